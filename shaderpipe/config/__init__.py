@@ -1,0 +1,1 @@
+"""Reads shaderpipe.toml. Only `schema` imports pydantic; the rest of the build sees `settings`."""

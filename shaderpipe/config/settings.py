@@ -1,0 +1,118 @@
+"""The config after profiles, programs and arguments are merged: plain values that need no pydantic."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from shaderpipe.spirv.stage import Stage
+
+Language = Literal["glsl", "hlsl", "slang", "spirv"]
+Optimize = Literal["none", "performance", "size"]
+Value = bool | int | str
+
+
+class Compiler(NamedTuple):
+    """`[compile.glsl]`, `[compile.hlsl]` or `[compile.slang]`."""
+
+    kind: Literal["bundled", "shaderc", "command"] = "bundled"
+    library: str | None = None
+    command: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+
+
+class Options(NamedTuple):
+    """`[compile]`, as it stands for one program. Paths are relative to the project's folder."""
+
+    target: str = "vulkan1.2"
+    include_dirs: tuple[str, ...] = ()
+    defines: tuple[tuple[str, str], ...] = ()
+    optimize: Optimize = "none"
+    debug: bool = False
+    language: Language = "glsl"
+    glsl: Compiler = Compiler()
+    hlsl: Compiler = Compiler()
+    slang: Compiler = Compiler()
+    register_shifts: tuple[tuple[str, int], ...] = ()
+    """By register letter: b, t, s or u."""
+    libraries: tuple[str, ...] = ()
+    merge: bool = False
+    flip_y: bool = False
+    remap_depth: bool = False
+    pack: bool = False
+
+
+class SetBinding(NamedTuple):
+    """One binding of a descriptor set that the engine owns, from `[sets.NAME]`."""
+
+    set_name: str
+    set: int
+    binding: int
+    name: str
+    kind: str
+    """The value of a `DescriptorKind`."""
+    count: int = 1
+    stages: tuple[Stage, ...] = ()
+    """Empty for all stages."""
+    dynamic: bool = False
+    line: int | None = None
+    """Where the config declares it."""
+
+
+class Host(NamedTuple):
+    """`[bindings]`: what the host knows and reflection cannot."""
+
+    dynamic: tuple[str, ...] = ()
+    array_sizes: tuple[tuple[str, int], ...] = ()
+    vertex_formats: tuple[tuple[str, str], ...] = ()
+    c_types: tuple[tuple[str, str], ...] = ()
+    c_includes: tuple[str, ...] = ()
+
+
+class Limits(NamedTuple):
+    """`[limits]`: how much input we take before refusing it."""
+
+    source_mib: int = 64
+    include_depth: int = 128
+    variants: int = 65536
+    compile_seconds: float = 300
+
+
+class Shader(NamedTuple):
+    """One stage of a program, before it is compiled."""
+
+    file: str
+    stage: Stage
+    entry: str
+    language: Language
+    label: str
+    """Unique in its program, and part of its output's name: "vert", or "rmiss2" for a second miss stage."""
+
+
+class Axis(NamedTuple):
+    name: str
+    values: tuple[Value, ...]
+
+
+class Program(NamedTuple):
+    """Everything that decides one program's outputs, apart from the content of its files."""
+
+    name: str
+    identifier: str
+    shaders: tuple[Shader, ...]
+    """In the order in which they run."""
+    project: str = "shaders"
+    """The prefix of generated names."""
+    options: Options = Options()
+    declared: bool = True
+    """False if its files were grouped by name, in which case it may be only part of a pipeline."""
+    axes: tuple[Axis, ...] = ()
+    exclude: tuple[tuple[tuple[str, Value], ...], ...] = ()
+    allow: tuple[str, ...] = ()
+    device_limits: tuple[tuple[str, int], ...] = ()
+    sets: tuple[SetBinding, ...] = ()
+    host: Host = Host()
+    limits: Limits = Limits()
+    config: str | None = None
+    """The config file's name, for diagnostics that point into it."""
+    line: int | None = None
+    """Where the config declares it."""

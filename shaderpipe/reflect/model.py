@@ -1,0 +1,146 @@
+"""The immutable description of a module that checks and generators work from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal
+
+from shaderpipe.reflect.types import Member, Scalar, Struct, Type
+from shaderpipe.spirv.stage import Stage
+
+
+class DescriptorKind(StrEnum):
+    SAMPLER = "sampler"
+    COMBINED_IMAGE_SAMPLER = "combined_image_sampler"
+    SAMPLED_IMAGE = "sampled_image"
+    STORAGE_IMAGE = "storage_image"
+    UNIFORM_TEXEL_BUFFER = "uniform_texel_buffer"
+    STORAGE_TEXEL_BUFFER = "storage_texel_buffer"
+    UNIFORM_BUFFER = "uniform_buffer"
+    STORAGE_BUFFER = "storage_buffer"
+    INPUT_ATTACHMENT = "input_attachment"
+    ACCELERATION_STRUCTURE = "acceleration_structure"
+
+
+@dataclass(frozen=True, slots=True)
+class Varying:
+    """An input or an output: a user's variable, a block of them, or a built-in."""
+
+    name: str
+    """The variable's name; for a block with no instance name, the block's."""
+    type: Type
+    """With the outer per-vertex or per-primitive array level removed."""
+    location: int | None = None
+    """None for a built-in. For a block, that of its first member."""
+    component: int = 0
+    builtin: str | None = None
+    """As SPIR-V names it, such as "Position"."""
+    semantic: str | None = None
+    arrayed: bool = False
+    """True if an outer array level was removed from `type`."""
+    decorations: frozenset[str] = frozenset()
+    """As SPIR-V names them: "Flat", "Patch", "PerPrimitiveEXT", "Invariant", "XfbBuffer", "Offset" and so on."""
+    index: int = 0
+    """The blend source of a fragment output."""
+    read: bool = False
+    written: bool = False
+    members: tuple[Varying, ...] = ()
+    """For a block or a struct, its members, each with its own location or built-in and its own use."""
+
+
+@dataclass(frozen=True, slots=True)
+class Descriptor:
+    name: str
+    """The variable's name; for a block with no instance name, the block's."""
+    set: int
+    binding: int
+    kind: DescriptorKind
+    count: int | None
+    """1 for a single descriptor, the product of all dimensions for an array, None if it is runtime-sized."""
+    used: bool
+    """Whether the entry point's call tree refers to it."""
+    type: Type
+    """Of one element: the block, image or opaque type."""
+    dimensions: tuple[int | None, ...] = ()
+    """Outermost first; empty if it is not an array."""
+    spec_ids: tuple[int, ...] = ()
+    """The specialization constants that can change `count`."""
+    readonly: bool = False
+    writeonly: bool = False
+    input_attachment: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class PushConstants:
+    name: str
+    """The variable's name; for a block with no instance name, the block's."""
+    offset: int
+    """Of the lowest member."""
+    size: int
+    """From `offset` to the end of the last member."""
+    type: Struct
+    used: bool
+
+    @property
+    def members(self) -> tuple[Member, ...]:
+        return self.type.members
+
+
+@dataclass(frozen=True, slots=True)
+class SpecConstant:
+    name: str
+    id: int
+    type: Scalar
+    default: bool | int | float
+
+
+@dataclass(frozen=True, slots=True)
+class Variable:
+    """Data that is neither a varying nor a descriptor: payloads, hit attributes and shared memory."""
+
+    name: str
+    storage: str
+    """As SPIR-V names it: "Workgroup", "TaskPayloadWorkgroupEXT", "RayPayloadKHR", "IncomingRayPayloadKHR",
+    "CallableDataKHR", "IncomingCallableDataKHR", "HitAttributeKHR" or "ShaderRecordBufferKHR"."""
+    type: Type
+    read: bool = False
+    written: bool = False
+    passed: bool = False
+    """Whether it is handed to a trace, a callable or the mesh stage."""
+
+
+@dataclass(frozen=True, slots=True)
+class EntryPoint:
+    name: str
+    stage: Stage
+    language: Literal["glsl", "hlsl", "slang"] = "glsl"
+    inputs: tuple[Varying, ...] = ()
+    """Those with a location, in its order."""
+    outputs: tuple[Varying, ...] = ()
+    builtin_inputs: tuple[Varying, ...] = ()
+    """A block such as `gl_PerVertex` is one item, whose `members` are the built-ins."""
+    builtin_outputs: tuple[Varying, ...] = ()
+    descriptors: tuple[Descriptor, ...] = ()
+    """By set and binding, unused ones included."""
+    push_constants: tuple[PushConstants, ...] = ()
+    spec_constants: tuple[SpecConstant, ...] = ()
+    variables: tuple[Variable, ...] = ()
+    pointees: tuple[Type, ...] = ()
+    """What each `Pointer` points to."""
+    workgroup_size: tuple[int, int, int] | None = None
+    workgroup_spec_ids: tuple[int | None, int | None, int | None] = (None, None, None)
+    """The specialization constant that sets each axis."""
+    modes: tuple[tuple[str, tuple[int, ...]], ...] = ()
+    """Execution modes as SPIR-V names them, with their operands: `("OutputVertices", (3,))`."""
+    capabilities: tuple[str, ...] = ()
+    """The module's, since a device must support them all to load it."""
+    extensions: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Reflection:
+    version: tuple[int, int]
+    entry_points: tuple[EntryPoint, ...]
+    capabilities: tuple[str, ...] = ()
+    extensions: tuple[str, ...] = ()

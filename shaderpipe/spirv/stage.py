@@ -1,0 +1,81 @@
+"""The shader stages and the Vulkan versions, which every layer names."""
+
+from enum import StrEnum
+
+
+class Stage(StrEnum):
+    """A shader stage. Graphics stages are listed in the order in which they run."""
+
+    VERTEX = "vertex"
+    TESS_CONTROL = "tessellation_control"
+    TESS_EVALUATION = "tessellation_evaluation"
+    GEOMETRY = "geometry"
+    TASK = "task"
+    MESH = "mesh"
+    FRAGMENT = "fragment"
+    COMPUTE = "compute"
+    RAY_GENERATION = "ray_generation"
+    INTERSECTION = "intersection"
+    ANY_HIT = "any_hit"
+    CLOSEST_HIT = "closest_hit"
+    MISS = "miss"
+    CALLABLE = "callable"
+
+    @property
+    def extension(self) -> str:
+        """The stage's file extension, without the dot."""
+        return _EXTENSIONS[self]
+
+    @property
+    def order(self) -> int:
+        return _ORDER[self]
+
+    @property
+    def pipeline(self) -> str:
+        """The kind of pipeline that runs this stage: "graphics", "compute" or "ray"."""
+        if self is Stage.COMPUTE:
+            return "compute"
+        return "graphics" if self.order < Stage.COMPUTE.order else "ray"
+
+
+_ORDER = {stage: index for index, stage in enumerate(Stage)}
+
+STAGE_BY_EXTENSION = {
+    "vert": Stage.VERTEX,
+    "tesc": Stage.TESS_CONTROL,
+    "tese": Stage.TESS_EVALUATION,
+    "geom": Stage.GEOMETRY,
+    "task": Stage.TASK,
+    "mesh": Stage.MESH,
+    "frag": Stage.FRAGMENT,
+    "comp": Stage.COMPUTE,
+    "rgen": Stage.RAY_GENERATION,
+    "rint": Stage.INTERSECTION,
+    "rahit": Stage.ANY_HIT,
+    "rchit": Stage.CLOSEST_HIT,
+    "rmiss": Stage.MISS,
+    "rcall": Stage.CALLABLE,
+}
+_EXTENSIONS = {stage: extension for extension, stage in STAGE_BY_EXTENSION.items()}
+
+# Every way to name a stage: ours, its extension, and the word in a `[shader("...")]` attribute.
+STAGE_BY_NAME = {
+    **{stage.value: stage for stage in Stage},
+    **STAGE_BY_EXTENSION,
+    "hull": Stage.TESS_CONTROL,
+    "domain": Stage.TESS_EVALUATION,
+    "amplification": Stage.TASK,
+    "pixel": Stage.FRAGMENT,
+    "raygeneration": Stage.RAY_GENERATION,
+    "anyhit": Stage.ANY_HIT,
+    "closesthit": Stage.CLOSEST_HIT,
+}
+
+# The newest SPIR-V that each target must accept. Targets compare correctly as strings.
+SPIRV_VERSION = {
+    "vulkan1.0": (1, 0),
+    "vulkan1.1": (1, 3),
+    "vulkan1.2": (1, 5),
+    "vulkan1.3": (1, 6),
+    "vulkan1.4": (1, 6),
+}

@@ -1,0 +1,23 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from support.project import Project
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def cache_folder(tmp_path, monkeypatch):
+    """No test sees the user's cache, or another test's."""
+    folder = tmp_path / "cache"
+    monkeypatch.setenv("SHADERPIPE_CACHE_DIR", str(folder))
+    return folder
+
+
+@pytest.fixture
+def project(tmp_path):
+    """An empty project, in a folder with a space and an accent in its name."""
+    return Project(tmp_path / "my jeu vidéo")

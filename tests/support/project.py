@@ -1,0 +1,74 @@
+"""A temporary project, and the real command run on it."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import shaderpipe
+
+COMMAND = [sys.executable, "-m", "shaderpipe"]
+
+VERTEX = """\
+#version 450
+layout(set = 0, binding = 0) uniform Camera { mat4 view; float exposure; } camera;
+layout(location = 0) in vec3 position;
+layout(location = 0) out vec2 uv;
+void main() { uv = position.xy; gl_Position = camera.view * vec4(position, 1.0); }
+"""
+
+FRAGMENT = """\
+#version 450
+layout(location = 0) in vec2 uv;
+layout(location = 0) out vec4 pixel;
+void main() { pixel = vec4(uv, 0.25, 1.0); }
+"""
+
+
+def tree(folder):
+    """Every file below a folder, with its bytes."""
+    files = (path for path in Path(folder).rglob("*") if path.is_file() and "__pycache__" not in path.parts)
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+class Project:
+    def __init__(self, root):
+        self.root = Path(root)
+        self.root.mkdir(parents=True, exist_ok=True)
+        self.output = self.root / "build" / "shaders"
+
+    def write(self, files):
+        for name, content in files.items():
+            path = self.root / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return self
+
+    def edit(self, name, old, new):
+        text = (self.root / name).read_bytes().decode()
+        assert old in text
+        self.write({name: text.replace(old, new)})
+
+    def build(self, **options):
+        """Build through the Python API, which is quicker than starting the command."""
+        return shaderpipe.build(self.root, **options)
+
+    def run(self, *arguments, env=None):
+        return subprocess.run(
+            [*COMMAND, *map(str, arguments)],
+            cwd=self.root,
+            env={**os.environ, **(env or {})},
+            capture_output=True,
+            encoding="utf-8",
+            timeout=300,
+        )
+
+    def json(self, *arguments, env=None):
+        """Run `shaderpipe build --format json`, or another command, and return its report."""
+        done = self.run(*(arguments or ["build"]), "--format", "json", env=env)
+        assert "Traceback" not in done.stderr, done.stderr
+        return json.loads(done.stdout)
+
+    def manifest(self):
+        return json.loads((self.output / "manifest.json").read_bytes())

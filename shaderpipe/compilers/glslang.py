@@ -86,10 +86,9 @@ def _library() -> ctypes.CDLL:
 
 def _call(data: bytes, target: str, **fields: object) -> tuple[bytes | None, str]:
     begin = ctypes.cast(c_char_p(data), c_void_p).value or 0
-    major, minor = SPIRV_VERSION[target]
-    request = _Request(
-        ctypes.sizeof(_Request), None, begin, begin + len(data), _sink, 0, _sink, 1, major=major, minor=minor, **fields
-    )
+    request = _Request(size=ctypes.sizeof(_Request), begin=begin, end=begin + len(data), **fields)
+    request.major, request.minor = SPIRV_VERSION[target]
+    request.log, request.log_data, request.output, request.output_data = _sink, 0, _sink, 1
     log, output = _received
     log.clear()
     output.clear()

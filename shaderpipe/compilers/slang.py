@@ -1,0 +1,202 @@
+"""HLSL and Slang, by the Slang library."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import json
+import os
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from shaderpipe.compilers import glslang, slang_source
+from shaderpipe.compilers.bundled import library_path
+from shaderpipe.compilers.job import CompileJob, Outcome
+from shaderpipe.compilers.slang_api import Code, Request, Slang
+from shaderpipe.compilers.slang_log import parse_log
+from shaderpipe.compilers.slang_module import OPENER_ENTRY, OPENER_FILE, OPENER_TEXT, finish
+from shaderpipe.compilers.slang_text import STAGE_NAMES, functions
+from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.spirv.stage import SPIRV_VERSION, Stage
+
+# A register with no `[[vk::binding]]`; a capability that the bare SPIR-V profile lacks; a SPIR-V older than 1.3.
+_QUIET = "39029,41012,50011"
+# A global that is a uniform without saying so, as all of HLSL's are.
+_QUIET_IN_HLSL = "39019"
+_NO_ENTRY_POINT, _INTERNAL_ERROR = "[E38000]", "[E99997]"
+
+# Slang crashes when told to keep one of these that is unused.
+_COUNTER_ARRAY = re.compile(rb"(?:Append|Consume)StructuredBuffer\s*<[^;(){}]{0,200}>\s*\w+\s*\[")
+_GLSL_MODULE = re.compile(rb"import\s+glsl\b|#\s*version\b")
+
+load = functools.cache(Slang)
+
+
+class _Run(NamedTuple):
+    request: Request
+    succeeded: bool
+    log: bytearray
+
+
+# The last file with both a vertex and a fragment shader, after the front end, which is half of the work for one stage.
+_parsed: list[tuple[CompileJob, _Run]] = []
+
+
+def compile_shader(job: CompileJob) -> Outcome:
+    try:
+        return _from_parsed_file(job) or _from_scratch(job)
+    except (OSError, AttributeError) as error:
+        if job.compiler.library is None:
+            raise
+        reason = str(error).replace(job.compiler.library, os.path.basename(job.compiler.library))
+        return _failure(f"the Slang library cannot be used: {reason}", "`library` must name Slang's slang-compiler")
+
+
+def _from_parsed_file(job: CompileJob) -> Outcome | None:
+    """The quick way, or None if it does not apply or anything goes wrong.
+
+    Whether it is taken depends on the job alone. Other stages are where Slang crashes after a last message, which
+    this way would lose.
+    """
+    if job.language != "slang" or job.debug or job.compiler.flags or _has(job, _COUNTER_ARRAY):
+        return None
+    entries = {
+        each for each in functions(job.sources.files[job.sources.root]) if each[0] in (Stage.VERTEX, Stage.FRAGMENT)
+    }
+    if len(entries) < 2 or (job.stage, job.entry) not in entries:
+        return None
+    file = job._replace(stage=Stage.VERTEX, entry="")
+    if _parsed and _parsed[0][0] != file:
+        _parsed.pop()[1].request.close()
+    if not _parsed:
+        inputs = [*_input(job), "-lang", "hlsl", OPENER_FILE]
+        _parsed.append((file, _run(job, ["-preserve-params", "-skip-codegen", *inputs])))
+    run = _parsed[0][1]
+    code, log = run.request.generate([(1, OPENER_ENTRY), (0, job.entry)]) if run.succeeded else (None, b"")
+    outcome = _outcome(job, code, run.log + log)
+    return outcome if _is_valid(outcome) else None
+
+
+def _from_scratch(job: CompileJob) -> Outcome:
+    """`-preserve-params` keeps the unused resources, but fails on some. Compiling matters more than listing those."""
+    if not _has(job, _COUNTER_ARRAY):
+        outcome, reflection = _attempt(job, keep_unused=True)
+        if reflection and (buffers := list(_byte_buffers(json.loads(reflection).get("parameters", [])))):
+            # Slang cannot write a byte address buffer that nothing reads. An export counts, and yields no code.
+            reads = " + ".join(f"{buffer}.Load(0)" for buffer in buffers)
+            outcome, _ = _attempt(
+                job, keep_unused=True, ending=f"\n\nexport uint shaderpipeKeep() {{ return {reads}; }}\n"
+            )
+        if _is_valid(outcome) or (outcome.spirv is None and not reflection):
+            return outcome
+    return _attempt(job, keep_unused=False)[0]
+
+
+def _attempt(job: CompileJob, keep_unused: bool, ending: str = "") -> tuple[Outcome, bytes]:
+    """The outcome, and Slang's reflection if the fault was Slang's own."""
+    arguments = []
+    if keep_unused:
+        arguments += ["-preserve-params"]
+        # Full debug information starts with a type of its own, and would keep the opener from being taken out.
+        if not any(re.fullmatch(r"-g(?![01]$).*", flag) for flag in (*_debug(job), *job.compiler.flags)):
+            arguments += ["-lang", "hlsl", OPENER_FILE, "-entry", OPENER_ENTRY]
+    arguments += [*_input(job), "-entry", job.entry, "-stage", STAGE_NAMES[job.stage]]
+    run = _run(job, arguments, ending)
+    with contextlib.closing(run.request) as request:
+        outcome = _outcome(job, request.code() if run.succeeded else None, run.log)
+        internal = any(each.message.endswith(_INTERNAL_ERROR) for each in outcome.diagnostics)
+        return outcome, request.reflection() if internal else b""
+
+
+def _run(job: CompileJob, arguments: list[str], ending: str = "") -> _Run:
+    files = slang_source.prepare(job)
+    files[job.sources.root] += ending.encode()
+    log = bytearray()
+
+    def hear(message: bytes) -> None:
+        log.extend(message)
+        # If Slang now crashes, what reached standard error is all that is left.
+        for each in parse_log(message.decode(errors="replace"), job.sources.files):
+            place = f"{each.file}:{each.line}: " if each.file else ""
+            os.write(2, f"{place}{each.severity}: {each.message}\n".encode(errors="replace"))
+
+    slang = load(job.compiler.library or library_path("slang"))
+    glsl = _has(job, _GLSL_MODULE) or "-allow-glsl" in job.compiler.flags
+    request = Request(slang, files | {OPENER_FILE: OPENER_TEXT}, slang_source.aliases(job.sources), hear, glsl)
+    return _Run(request, request.run([*_options(job), *arguments]), log)
+
+
+def _options(job: CompileJob) -> list[str]:
+    flags, hlsl = job.compiler.flags, job.language == "hlsl"
+    version = "spirv_{}_{}".format(*SPIRV_VERSION[job.target])
+    return [
+        "-enable-machine-readable-diagnostics",
+        *("-target", "spirv", "-capability" if "-profile" in flags else "-profile", version),
+        *("-O0", "-skip-spirv-validation", "-fvk-use-entrypoint-name", "-matrix-layout-column-major"),
+        *("-warnings-disable", f"{_QUIET},{_QUIET_IN_HLSL}" if hlsl else _QUIET),
+        *_debug(job),
+        *(["-D__spirv__=1"] if hlsl else []),
+        *(f"-D{name}={value}" for name, value in job.defines),
+        *(f"-I{folder or '.'}" for folder in job.sources.include_dirs),
+        *flags,
+    ]
+
+
+def _debug(job: CompileJob) -> list[str]:
+    """More than lines and files takes a device extension before Vulkan 1.3."""
+    return ["-g2" if job.target >= "vulkan1.3" else "-g1"] if job.debug else []
+
+
+def _input(job: CompileJob) -> list[str]:
+    root = job.sources.root
+    return ["-lang", job.language, f"./{root}" if root.startswith("-") else root]
+
+
+def _outcome(job: CompileJob, code: Code | None, log: bytes | bytearray) -> Outcome:
+    text = log.decode(errors="replace")
+    diagnostics = parse_log(text, job.sources.files)
+    errors = [each for each in diagnostics if each.severity == "error"]
+    if any(each.message.endswith(_NO_ENTRY_POINT) for each in errors):
+        return _no_entry_point(job)
+    if errors:
+        return Outcome(None, diagnostics)
+    if code is None:
+        return _failure(f"Slang wrote no SPIR-V: {' '.join(text.split()) or 'it gave no reason'}")
+    return Outcome(finish(code, job), diagnostics)
+
+
+def _no_entry_point(job: CompileJob) -> Outcome:
+    found = list(functions(job.sources.files[job.sources.root]))
+    names = [name for stage, name in found if stage is job.stage] or [name for stage, name in found if not stage]
+    message = f"there is no entry point called '{job.entry}'"
+    if not names:
+        return _failure(message)
+    # A function comes after those that it calls, so the last is the likeliest.
+    stage = (
+        f'{{ file = {json.dumps(job.sources.root, ensure_ascii=False)}, stage = "{job.stage}", entry = "{names[-1]}" }}'
+    )
+    return _failure(message, f"if it is '{names[-1]}', say so among the `stages` of a program in the config: {stage}")
+
+
+def _byte_buffers(variables: list[dict[str, Any]], prefix: str = "") -> Iterator[str]:
+    """An expression for each byte address buffer among some variables of Slang's reflection."""
+    for variable in variables:
+        path, type = prefix + variable.get("name", ""), variable.get("type", {})
+        while type.get("kind") in ("array", "constantBuffer", "parameterBlock"):
+            path, type = path + "[0]" * (type["kind"] == "array"), type["elementType"]
+        if type.get("baseShape") == "byteAddressBuffer":
+            yield path
+        yield from _byte_buffers(type.get("fields", []), f"{path}.")
+
+
+def _has(job: CompileJob, pattern: re.Pattern[bytes]) -> bool:
+    return any(map(pattern.search, job.sources.files.values()))
+
+
+def _is_valid(outcome: Outcome) -> bool:
+    return outcome.spirv is not None and glslang.validate(outcome.spirv) is None
+
+
+def _failure(message: str, hint: str | None = None) -> Outcome:
+    return Outcome(None, (Diagnostic("error", "compile-error", message, hint=hint),))

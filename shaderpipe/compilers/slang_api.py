@@ -1,0 +1,271 @@
+"""The C interface of the Slang library: compile requests that read their files from memory."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import os
+import posixpath
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from ctypes import CFUNCTYPE, POINTER, byref, c_char_p, c_int, c_int64, c_size_t, c_uint, c_void_p
+from typing import Any, NamedTuple
+
+_Out = POINTER(c_void_p)
+_Listener = CFUNCTYPE(None, c_char_p, c_void_p)
+_SIGNATURES: dict[str, tuple[Any, ...]] = {
+    "slang_createBlob": (c_void_p, c_char_p, c_size_t),
+    "slang_createGlobalSession2": (c_int, POINTER(c_uint), _Out),
+    "spGetBuildTagString": (c_char_p,),
+    "spCreateCompileRequest": (c_void_p, c_void_p),
+    "spDestroyCompileRequest": (None, c_void_p),
+    "spSetFileSystem": (None, c_void_p, c_void_p),
+    "spSetDiagnosticCallback": (None, c_void_p, _Listener, c_void_p),
+    "spProcessCommandLineArguments": (c_int, c_void_p, POINTER(c_char_p), c_int),
+    "spCompile": (c_int, c_void_p),
+    "spGetTargetCodeBlob": (c_int, c_void_p, c_int, _Out),
+    "spGetReflection": (c_void_p, c_void_p),
+    "spReflection_ToJson": (c_int, c_void_p, c_void_p, _Out),
+    "spReflection_getEntryPointCount": (c_size_t, c_void_p),
+    "spReflection_getEntryPointByIndex": (c_void_p, c_void_p, c_int64),
+    "spReflectionEntryPoint_getParameterCount": (c_uint, c_void_p),
+    "spReflectionEntryPoint_getParameterByIndex": (c_void_p, c_void_p, c_uint),
+    "spReflectionEntryPoint_getResultVarLayout": (c_void_p, c_void_p),
+    "spReflectionVariable_GetName": (c_char_p, c_void_p),
+    "spReflectionVariableLayout_GetVariable": (c_void_p, c_void_p),
+    "spReflectionVariableLayout_GetTypeLayout": (c_void_p, c_void_p),
+    "spReflectionVariableLayout_GetSemanticName": (c_char_p, c_void_p),
+    "spReflectionVariableLayout_GetSemanticIndex": (c_size_t, c_void_p),
+    "spReflectionTypeLayout_GetElementTypeLayout": (c_void_p, c_void_p),
+    "spReflectionTypeLayout_getKind": (c_uint, c_void_p),
+    "spReflectionTypeLayout_GetFieldCount": (c_uint, c_void_p),
+    "spReflectionTypeLayout_GetFieldByIndex": (c_void_p, c_void_p, c_uint),
+    "spCompileRequest_getSession": (c_int, c_void_p, _Out),
+    "spCompileRequest_getProgram": (c_int, c_void_p, _Out),
+    "spCompileRequest_getModule": (c_int, c_void_p, c_int64, _Out),
+}
+
+# Methods of Slang's objects: the place in the table of virtual functions, the result and the arguments.
+_RELEASE = (2, c_uint)
+_BLOB_POINTER = (3, c_void_p)
+_BLOB_SIZE = (4, c_size_t)
+_COMPOSE = (6, c_int, _Out, c_int64, _Out, _Out)
+_GET_LAYOUT = (4, c_void_p, c_int64, _Out)
+_GET_TARGET_CODE = (14, c_int, c_int64, _Out, _Out)
+_FIND_ENTRY_POINT = (17, c_int, c_char_p, _Out)
+
+_OK, _NOT_IMPLEMENTED, _NO_INTERFACE, _NOT_FOUND = 0, 0x80004001, 0x80004002, 0x82000005
+_FILE = 1
+_SYSTEM_PATH = 3
+_POINTER = 18
+# The first words of the ids of ISlangUnknown, ISlangFileSystem and ISlangFileSystemExt.
+_FILE_SYSTEM_INTERFACES = (0x00000000, 0x003A09FC, 0x5FB632D2)
+
+
+class Code(NamedTuple):
+    spirv: bytes
+    semantics: dict[str, str | None]
+    """Of the last entry point's parameters and their fields, by dotted path. The path of its result is empty."""
+
+
+class Slang:
+    """One Slang library."""
+
+    def __init__(self, path: str) -> None:
+        self.folder = os.path.dirname(path)
+        self.c = ctypes.CDLL(path)
+        for name, (result, *arguments) in _SIGNATURES.items():
+            function = getattr(self.c, name)
+            function.restype, function.argtypes = result, arguments
+        self.version: str = self.c.spGetBuildTagString().decode()
+        self._sessions: dict[bool, c_void_p] = {}
+
+    def session(self, glsl: bool) -> c_void_p:
+        """A global session, which takes as long to start as ten shaders take to compile."""
+        if glsl not in self._sessions:
+            session = c_void_p()
+            # SlangGlobalSessionDesc: its size, the interface's version, the oldest language version, and enableGLSL.
+            if self.c.slang_createGlobalSession2((c_uint * 20)(80, 0, 2025, glsl), byref(session)) < 0:
+                raise OSError("it could not load its built-in modules")
+            self._sessions[glsl] = session
+        return self._sessions[glsl]
+
+
+class Request:
+    """What one run of `slangc` would do. `hear` is given each message as soon as Slang has it."""
+
+    def __init__(
+        self,
+        slang: Slang,
+        files: Mapping[str, bytes],
+        aliases: Mapping[str, str],
+        hear: Callable[[bytes], None],
+        glsl: bool,
+    ) -> None:
+        self._c = slang.c
+        self._files = _file_system(slang, files, aliases)
+        self._listener = _Listener(lambda message, _: hear(message))
+        self._handle = self._c.spCreateCompileRequest(slang.session(glsl))
+        self._c.spSetFileSystem(self._handle, self._files.address)
+        self._c.spSetDiagnosticCallback(self._handle, self._listener, None)
+
+    def close(self) -> None:
+        self._c.spDestroyCompileRequest(self._handle)
+
+    def run(self, arguments: Sequence[str]) -> bool:
+        argv = (c_char_p * len(arguments))(*map(os.fsencode, arguments))
+        accepted = self._c.spProcessCommandLineArguments(self._handle, argv, len(argv)) >= 0
+        return bool(accepted and self._c.spCompile(self._handle) >= 0)
+
+    def code(self) -> Code | None:
+        """The result of a run that succeeded. None if its flags asked for no code."""
+        with _objects(1) as (spirv,):
+            self._c.spGetTargetCodeBlob(self._handle, 0, byref(spirv))
+            return Code(_content(spirv), self._semantics(self._c.spGetReflection(self._handle))) if spirv else None
+
+    def generate(self, entries: Sequence[tuple[int, str]]) -> tuple[Code | None, bytes]:
+        """After a run with `-skip-codegen`: the code of some entry points, each in the source file of that number.
+
+        What Slang has to say comes back with the result, and is lost if it crashes.
+        """
+        with _objects(6 + 2 * len(entries)) as (session, program, linked, spirv, layout_log, code_log, *places):
+            self._c.spCompileRequest_getSession(self._handle, byref(session))
+            self._c.spCompileRequest_getProgram(self._handle, byref(program))
+            for (unit, name), module, function in zip(entries, places[::2], places[1::2], strict=True):
+                self._c.spCompileRequest_getModule(self._handle, unit, byref(module))
+                if _call(module, _FIND_ENTRY_POINT, name.encode(), byref(function)) < 0:
+                    return None, b""
+            parts = (c_void_p * (1 + len(entries)))(program, *places[1::2])
+            if _call(session, _COMPOSE, parts, len(parts), byref(linked), None) < 0:
+                return None, b""
+            if layout := _call(linked, _GET_LAYOUT, 0, byref(layout_log)):
+                _call(linked, _GET_TARGET_CODE, 0, byref(spirv), byref(code_log))
+            code = Code(_content(spirv), self._semantics(layout)) if spirv else None
+            return code, _content(layout_log) + _content(code_log)
+
+    def reflection(self) -> bytes:
+        """The JSON of `slangc -reflection-json`, after a run that got as far as generating code."""
+        with _objects(1) as (text,):
+            if layout := self._c.spGetReflection(self._handle):
+                self._c.spReflection_ToJson(layout, None, byref(text))
+            return _content(text)
+
+    def _semantics(self, layout: int) -> dict[str, str | None]:
+        """The JSON would be simpler, but it leaves out what patches and meshes hold."""
+        c = self._c
+        entry = c.spReflection_getEntryPointByIndex(layout, c.spReflection_getEntryPointCount(layout) - 1)
+        found: dict[str, str | None] = {}
+
+        def name_of(variable: int) -> str:
+            name = c.spReflectionVariable_GetName(c.spReflectionVariableLayout_GetVariable(variable))
+            return bytes(name or b"").decode(errors="replace")
+
+        def visit(variable: int, path: str) -> None:
+            semantic = c.spReflectionVariableLayout_GetSemanticName(variable)
+            index = c.spReflectionVariableLayout_GetSemanticIndex(variable)
+            found[path] = f"{semantic.decode(errors='replace').upper()}{index}" if semantic else None
+            type = c.spReflectionVariableLayout_GetTypeLayout(variable)
+            # Pointers can lead in a circle, and nothing behind one is a varying.
+            while c.spReflectionTypeLayout_getKind(type) != _POINTER:
+                if not (element := c.spReflectionTypeLayout_GetElementTypeLayout(type)):
+                    break
+                type = element
+            for number in range(c.spReflectionTypeLayout_GetFieldCount(type)):
+                field = c.spReflectionTypeLayout_GetFieldByIndex(type, number)
+                visit(field, f"{path}.{name_of(field)}")
+
+        for number in range(c.spReflectionEntryPoint_getParameterCount(entry)):
+            parameter = c.spReflectionEntryPoint_getParameterByIndex(entry, number)
+            visit(parameter, name_of(parameter))
+        if result := c.spReflectionEntryPoint_getResultVarLayout(entry):
+            visit(result, "")
+        return found
+
+
+def _call(this: c_void_p, method: tuple[Any, ...], *arguments: object) -> Any:
+    index, result, *types = method
+    table = ctypes.cast(this, POINTER(_Out))[0]
+    return CFUNCTYPE(result, c_void_p, *types)(table[index])(this, *arguments)
+
+
+def _content(blob: c_void_p) -> bytes:
+    return ctypes.string_at(_call(blob, _BLOB_POINTER), _call(blob, _BLOB_SIZE)) if blob else b""
+
+
+@contextlib.contextmanager
+def _objects(count: int) -> Iterator[list[c_void_p]]:
+    """Empty places for Slang to put objects in. Those that it fills are released afterwards."""
+    places = [c_void_p() for _ in range(count)]
+    try:
+        yield places
+    finally:
+        for place in filter(None, reversed(places)):
+            _call(place, _RELEASE)
+
+
+class _Object:
+    """A C++ object whose virtual functions are Python's."""
+
+    def __init__(self, *methods: Any) -> None:
+        self._methods = methods
+        self._table = (c_void_p * len(methods))(*(ctypes.cast(method, c_void_p) for method in methods))
+        self._this = ctypes.pointer(self._table)
+        self.address = ctypes.addressof(self._this)
+
+
+def _file_system(slang: Slang, files: Mapping[str, bytes], aliases: Mapping[str, str]) -> _Object:
+    """An ISlangFileSystemExt that holds `files`, and the standard modules that came with the library."""
+
+    def name_of(path: bytes) -> str:
+        name = os.fsdecode(path).replace("\\", "/")
+        return aliases.get(name) or posixpath.normpath(name)
+
+    def give(out: Any, data: bytes) -> int:
+        out[0] = slang.c.slang_createBlob(data, len(data))
+        return _OK
+
+    def give_path(out: Any, path: bytes) -> int:
+        return give(out, os.fsencode(name_of(path)))
+
+    def query(this: int, interface: Any, out: Any) -> int:
+        out[0] = this if interface[0] in _FILE_SYSTEM_INTERFACES else None
+        return _OK if out[0] else _NO_INTERFACE
+
+    def load(_: int, path: bytes, out: Any) -> int:
+        name = name_of(path)
+        if name in files:
+            # Slang has no empty blob.
+            return give(out, files[name] or b"\n")
+        if name.endswith(".slang-module") and os.path.normpath(name).startswith(slang.folder + os.sep):
+            with contextlib.suppress(OSError), open(name, "rb") as module:
+                return give(out, module.read())
+        return _NOT_FOUND
+
+    def combine(_: int, start_type: int, start: bytes, path: bytes, out: Any) -> int:
+        return give_path(out, posixpath.join(posixpath.dirname(start) if start_type == _FILE else start, path))
+
+    def path_type(_: int, path: bytes, out: Any) -> int:
+        out[0] = _FILE
+        return _OK if name_of(path) in files else _NOT_FOUND
+
+    def spell(_: int, kind: int, path: bytes, out: Any) -> int:
+        return _NOT_IMPLEMENTED if kind == _SYSTEM_PATH else give_path(out, path)
+
+    def method(function: Callable[..., int], *types: Any) -> Any:
+        return CFUNCTYPE(c_uint, c_void_p, *types)(function)
+
+    return _Object(
+        method(query, POINTER(c_uint), _Out),
+        method(lambda _: 1),  # addRef
+        method(lambda _: 1),  # release
+        CFUNCTYPE(c_void_p, c_void_p, POINTER(c_uint))(
+            lambda this, interface: this if interface[0] in _FILE_SYSTEM_INTERFACES else None
+        ),  # castAs
+        method(load, c_char_p, _Out),
+        method(lambda _, path, out: give_path(out, path), c_char_p, _Out),  # getFileUniqueIdentity
+        method(combine, c_uint, c_char_p, c_char_p, _Out),
+        method(path_type, c_char_p, POINTER(c_uint)),
+        method(spell, c_int, c_char_p, _Out),
+        method(lambda _: _OK),  # clearCache
+        method(lambda *_: _NOT_IMPLEMENTED, c_char_p, c_void_p, c_void_p),  # enumeratePathContents
+        method(lambda _: 0),  # getOSPathKind: none
+    )

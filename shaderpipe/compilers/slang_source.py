@@ -1,0 +1,75 @@
+"""Prepares source text for Slang, where it would not read it as its author meant."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import re
+
+from shaderpipe.compilers.job import CompileJob, Sources
+
+_SHIFTS_HEADER = "shaderpipe-register-shifts.h"
+
+# Slang counts these two from the draw's base, as Direct3D does, which also takes a device feature. DXC does not.
+_INDEX_SEMANTIC = re.compile(rb"(:\s*SV_)((?:Vertex|Instance)ID)\b", re.IGNORECASE)
+# Slang ignores DXC's attribute for built-ins that HLSL lacks, and has semantics of its own for them.
+_BUILTIN = re.compile(rb'\[\[\s*vk::builtin\s*\(\s*"(\w+)"\s*\)\s*\]\]([^:;,(){}]*:\s*)\w+')
+_BUILTIN_SEMANTICS = {
+    b"PointSize": b"SV_PointSize",
+    b"DrawIndex": b"SV_DrawIndex",
+    b"BaseVertex": b"SV_StartVertexLocation",
+    b"BaseInstance": b"SV_StartInstanceLocation",
+    b"DeviceIndex": b"SV_DeviceIndex",
+}
+
+
+def prepare(job: CompileJob) -> dict[str, bytes]:
+    """The files that Slang may see. Each line keeps its number."""
+    # A stray byte of a legacy encoding makes Slang skip the bytes after it, which may be the end of a comment.
+    files = {name: text.decode(errors="replace").encode() for name, text in job.sources.files.items()}
+    if job.language == "hlsl":
+        files = {name: _as_dxc_reads_it(text) for name, text in files.items()}
+    if any(shift for _, shift in job.register_shifts):
+        header = _shifts_header(job)
+        prelude = f'#include "/{_SHIFTS_HEADER}"\n#line 1\n'.encode()
+        files = {name: prelude + text for name, text in files.items()} | {f"/{_SHIFTS_HEADER}": header}
+    return files
+
+
+def aliases(sources: Sources) -> dict[str, str]:
+    """Paths that Slang will try whose file has another name: absolute ones, and those with `..` after a link."""
+    found = {}
+    for (includer, written), file in sources.includes.items():
+        name = written[1:-1].replace("\\", "/")
+        if file and ((written[0] == '"' and "../" in name) or os.path.isabs(name)):
+            found[posixpath.join(posixpath.dirname(includer), name)] = file
+    return found
+
+
+def _as_dxc_reads_it(text: bytes) -> bytes:
+    def builtin(match: re.Match[bytes]) -> bytes:
+        semantic = _BUILTIN_SEMANTICS.get(match[1])
+        return match[2] + semantic if semantic else match[0]
+
+    return _BUILTIN.sub(builtin, _INDEX_SEMANTIC.sub(rb"\1Vulkan\2", text))
+
+
+def _shifts_header(job: CompileJob) -> bytes:
+    """Macros that turn `register(t3)` into `register(t103)`, however the `t3` comes about.
+
+    Slang's own `-fvk-t-shift` overrides `[[vk::binding]]`, moves resources that have no register onto each other,
+    and crashes unless all four kinds are shifted.
+    """
+    text = b"\n".join([*job.sources.files.values(), repr((job.defines, job.compiler.flags)).encode()])
+    # The preprocessor cannot add, so every register that the text could spell gets a macro. Pasting may use any number.
+    numbers = set(re.findall(rb"\b(?:[btsuc]|space)?(\d{1,7})\b", text, re.IGNORECASE))
+    shifts = {"b": 0, "t": 0, "s": 0, "u": 0, "c": 0, "space": 0} | dict(job.register_shifts)
+    lines = [
+        "#pragma once",
+        "#define register(...) SHADERPIPE_SHIFT(__VA_ARGS__)",
+        "#define SHADERPIPE_SHIFT(...) register(SHADERPIPE_##__VA_ARGS__)",
+    ]
+    for number in sorted(map(bytes.decode, numbers)):
+        for kind, shift in shifts.items():
+            lines += (f"#define SHADERPIPE_{each}{number} {kind}{int(number) + shift}" for each in (kind, kind.upper()))
+    return "\n".join([*lines, ""]).encode()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
+from shaderpipe.reflect.layout import components_at, location_count
 from shaderpipe.reflect.types import Member, Scalar, Struct, Type
 from shaderpipe.spirv.stage import Stage
 
@@ -137,6 +138,27 @@ class EntryPoint:
     """The module's, since a device must support them all to load it."""
     extensions: tuple[str, ...] = ()
 
+    def input_at(self, location: int, component: int | None = None) -> Varying | None:
+        """The first input that occupies a location, or the one that occupies that component of it."""
+        return _at(self.inputs, location, component)
+
+    def output_at(self, location: int, component: int | None = None) -> Varying | None:
+        return _at(self.outputs, location, component)
+
+    def input_by_semantic(self, semantic: str) -> Varying | None:
+        """As in HLSL, case is ignored and `TEXCOORD` means `TEXCOORD0`."""
+        return _by_semantic(self.inputs + self.builtin_inputs, semantic)
+
+    def output_by_semantic(self, semantic: str) -> Varying | None:
+        return _by_semantic(self.outputs + self.builtin_outputs, semantic)
+
+    def input_by_builtin(self, builtin: str) -> Varying | None:
+        """By SPIR-V's name, such as "FragCoord". Finds the members of `gl_PerVertex` too."""
+        return _by_builtin(self.builtin_inputs, builtin)
+
+    def output_by_builtin(self, builtin: str) -> Varying | None:
+        return _by_builtin(self.builtin_outputs, builtin)
+
 
 @dataclass(frozen=True, slots=True)
 class Reflection:
@@ -144,3 +166,30 @@ class Reflection:
     entry_points: tuple[EntryPoint, ...]
     capabilities: tuple[str, ...] = ()
     extensions: tuple[str, ...] = ()
+
+
+def split_semantic(semantic: str) -> tuple[str, int]:
+    """A semantic's name in capitals and its index, which is 0 if it is left out."""
+    name = semantic.rstrip("0123456789")
+    return name.upper(), int(semantic[len(name) :][-18:] or 0)
+
+
+def _at(varyings: tuple[Varying, ...], location: int, component: int | None) -> Varying | None:
+    for varying in varyings:
+        for part in varying.members or (varying,):
+            if part.location is not None and 0 <= location - part.location < location_count(part.type):
+                taken = components_at(part.type, location - part.location, part.component)
+                if component is None or component in taken:
+                    return varying
+    return None
+
+
+def _by_semantic(varyings: tuple[Varying, ...], semantic: str) -> Varying | None:
+    wanted = split_semantic(semantic)
+    parts = (part for varying in varyings for part in (varying, *varying.members))
+    return next((part for part in parts if part.semantic and split_semantic(part.semantic) == wanted), None)
+
+
+def _by_builtin(varyings: tuple[Varying, ...], builtin: str) -> Varying | None:
+    parts = (part for varying in varyings for part in (varying, *varying.members))
+    return next((part for part in parts if part.builtin == builtin), None)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from shaderpipe.diagnostics import Severity
+
+Role = Literal["input", "output", "global", "word"]
 
 
 class Subject(NamedTuple):
@@ -15,12 +17,23 @@ class Subject(NamedTuple):
     path: tuple[str, ...] = ()
     """From the outside in: a variable's or block's name, then members. Empty for the stage as a whole."""
     note: str = ""
+    role: Role = "global"
+    """A "word" has no declaration, like a built-in or a mode: `path` is then the ways to write it, best first."""
+    alias: str = ""
+    """What to look for if the compiler made the name up: a varying's semantic, or a variable's struct."""
+
+
+class Setting(NamedTuple):
+    """A place in the config that a finding is about."""
+
+    line: int | None
+    note: str = ""
 
 
 class Finding(NamedTuple):
     severity: Severity
     code: str
     message: str
-    subjects: tuple[Subject, ...] = ()
+    subjects: tuple[Subject | Setting, ...] = ()
     """The first is where the diagnostic points."""
     hint: str | None = None

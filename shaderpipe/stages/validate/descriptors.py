@@ -1,0 +1,166 @@
+"""Variables that share a set and a binding, across stages and within each."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from shaderpipe.config.settings import Program
+from shaderpipe.reflect.model import Descriptor, DescriptorKind
+from shaderpipe.reflect.types import Array, Image, Struct
+from shaderpipe.stages.validate import blocks
+from shaderpipe.stages.validate.finding import Finding, Subject
+from shaderpipe.stages.validate.unit import Unit, article
+
+COMBINABLE = (DescriptorKind.SAMPLER, DescriptorKind.SAMPLED_IMAGE, DescriptorKind.COMBINED_IMAGE_SAMPLER)
+
+_SHIFTS = (
+    "Registers b0, t0, s0 and u0 are all binding 0 in Vulkan. Move them apart with "
+    "`register_shifts = { t = 16, s = 32, u = 48 }` under `[compile]`, or with `[[vk::binding(N)]]`."
+)
+
+
+class Use(NamedTuple):
+    unit: Unit
+    descriptor: Descriptor
+
+    def __str__(self) -> str:
+        type, name = self.descriptor.type, self.descriptor.name
+        for length in reversed(self.descriptor.dimensions):
+            type = Array(type, length)
+        return self.unit.declare(type, name)
+
+    @property
+    def place(self) -> str:
+        return f"set {self.descriptor.set}, binding {self.descriptor.binding}"
+
+    @property
+    def block_name(self) -> str:
+        return self.descriptor.type.name if isinstance(self.descriptor.type, Struct) else ""
+
+    def subject(self, note: str = "") -> Subject:
+        return Subject(self.unit.shader, (self.descriptor.name,), note, alias=self.block_name)
+
+
+Bindings = dict[tuple[int, int], list[Use]]
+
+
+def bindings_of(units: Sequence[Unit]) -> Bindings:
+    bindings: Bindings = {}
+    for unit in units:
+        for descriptor in unit.entry.descriptors:
+            bindings.setdefault((descriptor.set, descriptor.binding), []).append(Use(unit, descriptor))
+    return bindings
+
+
+def kind_words(kind: str) -> str:
+    return article(kind.replace("_", " "))
+
+
+def is_listed(program: Program, unit: Unit) -> bool:
+    """Whether an unreferenced variable still counts as used: glslang lists it in the entry point from SPIR-V 1.4."""
+    return program.options.target >= "vulkan1.2" and unit.language == "glsl"
+
+
+def unreferenced(finding: Finding, name: str, unit: Unit) -> Finding:
+    """What would be an error if the variable were used."""
+    hint = f"Nothing in {unit} uses {name}, so this is harmless for now. Remove it, or make it agree."
+    return finding._replace(severity="warning", code="unused-conflict", hint=hint)
+
+
+def check(program: Program, bindings: Bindings) -> Iterator[Finding]:
+    for group in bindings.values():
+        if len(group) > 1:
+            yield from _binding(program, group)
+    yield from _moved_blocks(bindings)
+
+
+def _binding(program: Program, group: list[Use]) -> Iterator[Finding]:
+    """At most one finding of each code, and only the errors if there are any."""
+    found: dict[str, Finding] = {}
+    for first, second in combinations(group, 2):
+        idle = [use for use in (first, second) if not use.descriptor.used]
+        if first.descriptor == second.descriptor or not all(is_listed(program, use.unit) for use in idle):
+            continue
+        for finding in _pair(program, first, second):
+            if not idle:
+                found.setdefault(finding.code, finding)
+            elif finding.severity == "error":
+                found.setdefault("unused-conflict", unreferenced(finding, str(idle[0]), idle[0].unit))
+    yield from [finding for finding in found.values() if finding.severity == "error"] or found.values()
+
+
+def _pair(program: Program, first: Use, second: Use) -> Iterator[Finding]:
+    a, b = first.descriptor, second.descriptor
+
+    def both(what: str = "", other: str = "") -> tuple[str, tuple[Subject, Subject]]:
+        message = f"{first.place} is {first}{what} in {first.unit} but {second}{other} in {second.unit}"
+        if first.unit is second.unit:
+            message = f"{first.place} is both {first}{what} and {second}{other} in {first.unit}"
+        return message, (second.subject(), first.subject("also at this binding"))
+
+    registers = first.unit.language != "glsl" or second.unit.language != "glsl"
+    registers = registers and a.name != b.name and not program.options.register_shifts
+    apart = _SHIFTS if registers else "Give one of them another binding, or declare both alike."
+    if a.kind != b.kind and not (a.kind in COMBINABLE and b.kind in COMBINABLE):
+        yield Finding("error", "binding-conflict", *both(f" ({kind_words(a.kind)})", f" ({kind_words(b.kind)})"), apart)
+        return
+    if a.count and b.count and a.count != b.count:
+        hint = f"The binding gets {max(a.count, b.count)} descriptors. If one length is stale, make them equal."
+        yield Finding("warning", "descriptor-count-mismatch", *both(), hint)
+    if isinstance(a.type, Image) and isinstance(b.type, Image):
+        if not a.dimensions and not b.dimensions and _view(a.type) != _view(b.type):
+            hint = "No image view fits both. Give one of them another binding, or declare both alike."
+            yield Finding("error", "image-mismatch", *both(), hint)
+    elif isinstance(a.type, Struct) and isinstance(b.type, Struct):
+        views = a.kind is DescriptorKind.STORAGE_BUFFER and not (a.type.name and a.type.name == b.type.name)
+        if not views:
+            yield from _blocks(first, a.type, second, b.type)
+        elif registers and first.unit is second.unit and a.readonly != b.readonly and not a.dimensions:
+            yield Finding("warning", "shared-register", *both(), _SHIFTS)
+
+
+def _view(image: Image) -> tuple[object, ...]:
+    # A 16-bit sampled type reads the same formats as a 32-bit one.
+    numbers = image.sampled_type.kind, max(image.sampled_type.bits, 32)
+    return image.dimension, image.arrayed, image.multisampled, numbers
+
+
+def _blocks(first: Use, a: Struct, second: Use, b: Struct) -> Iterator[Finding]:
+    conflicts, renamed = blocks.compare(a, b)
+    namesakes = a.name and a.name == b.name
+    if not conflicts and not (renamed and namesakes):
+        return
+    sides = blocks.Block(first.unit, first.descriptor.name, a), blocks.Block(second.unit, second.descriptor.name, b)
+    text, subjects = blocks.explain(*sides, conflicts or renamed)
+    if not namesakes:
+        message = f"{first} and {second} share {first.place}, and their layouts differ: {text}"
+        hint = "Both read the same buffer. Give one of them another binding, or declare both alike."
+        yield Finding("warning", "aliased-blocks", message, subjects, hint)
+    elif conflicts:
+        hint = "Declare it once, in a file that both include. A stage may leave members out if the rest keep their offsets."
+        yield Finding("error", "block-mismatch", f"block `{a.name}` has two layouts: {text}", subjects, hint)
+    else:
+        hint = "If they are the same thing, give them the same name."
+        yield Finding("warning", "member-name-mismatch", f"in block `{a.name}`, {text}", subjects, hint)
+
+
+def _moved_blocks(bindings: Bindings) -> Iterator[Finding]:
+    # HLSL and Slang reuse one struct for many buffers, so there it is the variable that names the block.
+    named: dict[str, list[Use]] = {}
+    for group in bindings.values():
+        for use in group:
+            if use.descriptor.used and use.block_name:
+                named.setdefault(use.block_name if use.unit.language == "glsl" else use.descriptor.name, []).append(use)
+    for name, uses in named.items():
+        for first, second in combinations(uses if name else (), 2):
+            if first.unit is not second.unit and first.place != second.place:
+                yield Finding(
+                    "warning",
+                    "block-at-two-bindings",
+                    f"block `{name}` is at {first.place} in {first.unit} but at {second.place} in {second.unit}",
+                    (second.subject(), first.subject(f"at {first.place}")),
+                    "If it is one buffer, give both the same binding. If they are two, give each its own name.",
+                )
+                break

@@ -1,0 +1,80 @@
+"""Outputs and inputs that Vulkan accepts, and that are almost surely not what the author meant."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from shaderpipe.spirv.stage import Stage
+from shaderpipe.stages.validate.finding import Finding
+from shaderpipe.stages.validate.footprint import Leaf
+from shaderpipe.stages.validate.unit import Unit, listing
+
+Pairs = list[tuple[Leaf, list[Leaf]]]
+"""Each input, with the outputs that feed it."""
+
+
+def check(consumer: Unit, outputs: list[Leaf], pairs: Pairs, failed: list[Leaf]) -> Iterator[Finding]:
+    """`failed` are the inputs that have an error, of which these warnings would only be echoes."""
+    if not failed:
+        yield from _crossed(outputs, pairs)
+    yield from _unwritten([pair for pair in pairs if pair[0] not in failed])
+    yield from _unused(consumer, outputs, pairs, {leaf.path[-1] for leaf in failed} - {""})
+
+
+def _crossed(outputs: list[Leaf], pairs: Pairs) -> Iterator[Finding]:
+    named = {leaf.path[-1]: leaf for leaf in outputs if leaf.path[-1]}
+    crossed = [
+        (leaf, sources[0], named[leaf.path[-1]])
+        for leaf, sources in pairs
+        if leaf.path[-1] in named
+        and sources
+        and all(source.path[-1] != leaf.path[-1] for source in sources)
+        and not (leaf.varying.semantic and sources[0].varying.semantic)
+    ]
+    if crossed:
+        leaf, _, namesake = crossed[0]
+        yield Finding(
+            "warning",
+            "crossed-varyings",
+            f"in {leaf.unit}, " + listing(f"{input} receives {source}" for input, source, _ in crossed),
+            (leaf.subject(), namesake.subject(f"{namesake.unit} has it at {namesake.place}, not {leaf.place}")),
+            "Stages are paired by location, not by name. Give each name the same location in both.",
+        )
+
+
+def _unwritten(pairs: Pairs) -> Iterator[Finding]:
+    for leaf, sources in pairs:
+        for source in sources:
+            # An input that stands as an output is passed through by the hardware.
+            if leaf.varying.read and not source.varying.written and source.role == "output":
+                yield Finding(
+                    "warning",
+                    "unwritten-output",
+                    f"{source.unit} never writes {source}, which {leaf.unit} reads at {leaf.place}",
+                    (source.subject(), leaf.subject(f"read as {leaf}")),
+                    "Its value is undefined. Write the output, or stop reading the input.",
+                )
+
+
+def _unused(consumer: Unit, outputs: list[Leaf], pairs: Pairs, misplaced: set[str]) -> Iterator[Finding]:
+    needed = {id(source.root) for _, sources in pairs for source in sources}
+    for leaf in outputs:
+        captured = "Offset" in leaf.decorations or "XfbBuffer" in leaf.decorations
+        read_back = leaf.unit.stage is Stage.TESS_CONTROL and leaf.varying.read
+        if captured or read_back or leaf.path[-1] in misplaced or leaf.role == "input":
+            needed.add(id(leaf.root))
+    unused = {}
+    for leaf in outputs:
+        if id(leaf.root) not in needed:
+            needed.add(id(leaf.root))
+            unused[leaf.start, leaf.path] = leaf._replace(varying=leaf.root, path=leaf.path[:1], type=leaf.root.type)
+    if unused:
+        first, *others = unused.values()
+        them = "them" if others else "it"
+        yield Finding(
+            "warning",
+            "unused-output",
+            f"{first.unit} outputs {listing(map(str, unused.values()))}, which {consumer} does not take",
+            tuple(leaf.subject(f"unused at {leaf.place}") for leaf in [first, *others[:7]]),
+            f"Remove {them}, or allow `unused-output` if another pipeline needs {them}.",
+        )

@@ -1,0 +1,162 @@
+"""Merges the declarations of a block, and gives each of a layout's structs a name that tells it from the others."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from shaderpipe.codegen.hosttypes import Lowering, Record, Series, innermost, named_members, records_in
+from shaderpipe.reflect.types import Member, Struct
+
+
+class Declaration(NamedTuple):
+    struct: Struct
+    variable: str
+    label: str
+    """Of the shader that declares it."""
+
+
+class Block(NamedTuple):
+    record: Record
+    declarations: tuple[Declaration, ...]
+    place: str = ""
+    """Tells it from a block of the same name elsewhere: "0_1" for set 0, binding 1."""
+
+
+def merge(
+    declarations: Sequence[Declaration], lowering: Lowering, place: str, uniform: bool = False, step: int | None = None
+) -> list[Block]:
+    """The blocks at one place. Declarations of one name become one block, unless they contradict each other."""
+    merged: list[tuple[Struct, Block]] = []
+    for declaration in declarations:
+        record = lowering.block(declaration.struct, uniform, step)
+        if record is None:
+            continue
+        for index, (struct, block) in enumerate(merged):
+            if struct.name != declaration.struct.name:
+                continue
+            union = struct if record == block.record else _union(struct, block.record, declaration.struct, record)
+            whole = union and lowering.block(union, uniform, step)
+            if union and whole:
+                merged[index] = union, Block(whole, (*block.declarations, declaration), place)
+                break
+        else:
+            merged.append((declaration.struct, Block(record, (declaration,), place)))
+    return [block for _, block in merged]
+
+
+def _union(first: Struct, first_record: Record, second: Struct, second_record: Record) -> Struct | None:
+    fields = {field.offset: field for field in first_record.fields}
+    names = {field.name for field in first_record.fields}
+    added = set()
+    for field in second_record.fields:
+        if field.offset in fields:
+            known = fields[field.offset]
+            if known.type.shape != field.type.shape or (field.name != known.name and field.name in names):
+                return None
+        elif field.name in names:
+            return None
+        else:
+            fields[field.offset] = field
+            added.add(field.name)
+    for before, after in pairwise(fields[offset] for offset in sorted(fields)):
+        unbounded = isinstance(before.type, Series) and before.type.length is None
+        if unbounded or before.offset + before.type.extent > after.offset:
+            return None
+    members = named_members(first) + [each for each in named_members(second) if each[0] in added]
+    return Struct(first.name, tuple(Member(name, member.type, offset) for name, offset, member in members))
+
+
+def name_types(blocks: Sequence[Block], elements: Iterable[Record] = ()) -> dict[str, Record]:
+    """Every block, and every struct inside one, by name. Inner structs come first.
+
+    `elements` are blocks that the shader indexes as arrays.
+    """
+    places: dict[Record, list[Block]] = {}
+    for block in blocks:
+        places.setdefault(block.record, []).append(block)
+    uses: dict[Record, list[tuple[str, str]]] = {}
+    indexed = set(elements)
+    block_names = _block_names(blocks)
+    for block, owner in zip(blocks, block_names, strict=True):
+        _collect(block.record, owner, "", uses, indexed, set())
+
+    wishes: list[tuple[Record, list[str]]] = []
+    plain = _plain_names(list(uses), indexed, places)
+    for record, owners in uses.items():
+        name = plain[record]
+        for owner, member in owners:
+            if member:
+                inside = f"{name}_in_{owner}"
+                wishes.append((record, [name, inside, f"{inside}_{member}"] if name else [f"{owner}_{member}"]))
+            else:
+                wishes.append((record, [owner]))
+    return _grant(wishes)
+
+
+def _collect(
+    record: Record,
+    owner: str,
+    member: str,
+    uses: dict[Record, list[tuple[str, str]]],
+    indexed: set[Record],
+    seen: set[Record],
+) -> None:
+    seen.add(record)
+    for field in record.fields:
+        inner = records_in(field.type)
+        if inner and isinstance(field.type, Series) and innermost(field.type) == inner[0]:
+            indexed.add(inner[0])
+        for each in inner:
+            if each not in seen:
+                _collect(each, owner, field.name, uses, indexed, seen)
+    uses.setdefault(record, []).append((owner, member))
+
+
+def _block_names(blocks: Sequence[Block]) -> list[str]:
+    """A name that has several layouts is followed by the block's place or, failing that, by its stage."""
+    rivals: dict[str, list[Block]] = {}
+    for block in blocks:
+        rivals.setdefault(block.record.name, []).append(block)
+    names = []
+    for block in blocks:
+        name, first = block.record.name, block.declarations[0]
+        others = [other for other in rivals[name] if other.record != block.record]
+        if not name:
+            name = f"Block_at_{block.place}"
+        elif any(other.place != block.place for other in others):
+            name = f"{name}_at_{block.place}"
+        if any(other.place == block.place for other in others):
+            name = f"{name}_{first.label}"
+        names.append(name)
+    return names
+
+
+def _plain_names(records: list[Record], indexed: set[Record], blocks: dict[Record, list[Block]]) -> dict[Record, str]:
+    """Of structs that differ only in their padding, array elements keep the name, and the rest add their size."""
+    twins: dict[tuple[str, str], list[Record]] = {}
+    for record in records:
+        twins.setdefault((record.name, record.shape), []).append(record)
+    names = {}
+    for (name, _), group in twins.items():
+        chosen = [each for each in group if each in indexed or each in blocks] or [max(group, key=lambda r: r.size)]
+        for record in group:
+            names[record] = name if record in chosen or not name else f"{name}_{record.size}"
+    return names
+
+
+def _grant(wishes: list[tuple[Record, list[str]]]) -> dict[str, Record]:
+    """Give each the first of its names that no other layout wants as much."""
+    wanted: dict[str, set[Record]] = {}
+    for record, names in wishes:
+        for name in names:
+            wanted.setdefault(name, set()).add(record)
+    types: dict[str, Record] = {}
+    for record, names in wishes:
+        name = base = next((name for name in names if len(wanted[name]) == 1), names[-1])
+        number = 1
+        while types.setdefault(name, record) != record:
+            number += 1
+            name = f"{base}_{number}"
+    return types

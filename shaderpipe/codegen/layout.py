@@ -1,0 +1,147 @@
+"""Everything that the host must know to run one variant of a program. The back ends only spell it."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from shaderpipe.codegen.blocks import Block, Declaration, merge, name_types
+from shaderpipe.codegen.descriptors import Binding, Use, build_bindings
+from shaderpipe.codegen.hosttypes import Field, Lowering, Record, Value, records_in, round_up
+from shaderpipe.codegen.push import Push, Range, build_push
+from shaderpipe.codegen.vertex import Attribute, Output, build_outputs, build_vertex
+from shaderpipe.config.settings import Program
+from shaderpipe.reflect.model import EntryPoint, SpecConstant
+from shaderpipe.reflect.types import Array, Scalar, Struct
+from shaderpipe.spirv.stage import Stage
+
+
+class Constant(NamedTuple):
+    name: str
+    id: int
+    type: Scalar
+    default: bool | int | float
+    offset: int
+    size: int
+    shaders: tuple[int, ...]
+    """Those that declare it, as indices into the program's."""
+
+
+class Workgroup(NamedTuple):
+    shader: int
+    size: tuple[int, int, int]
+    spec_ids: tuple[int | None, int | None, int | None]
+
+
+class Layout(NamedTuple):
+    types: dict[str, Record]
+    """Inner structs come before those that hold them. One struct may have several names."""
+    bindings: tuple[Binding, ...]
+    push_ranges: tuple[Range, ...]
+    pushes: tuple[Push, ...]
+    attributes: tuple[Attribute, ...]
+    vertex: Record | None
+    outputs: tuple[Output, ...]
+    constants: tuple[Constant, ...]
+    specialization: Record | None
+    workgroups: tuple[Workgroup, ...]
+
+
+def build_layout(
+    program: Program, entries: Sequence[EntryPoint], users: dict[tuple[int, int], Use], lowering: Lowering
+) -> Layout:
+    bindings = build_bindings(program, entries, users, lowering)
+    push_ranges, pushes = build_push(program, entries, lowering)
+    referenced, indexed = _referenced(program, entries, lowering)
+    blocks = [block for binding in bindings for block in binding.blocks] + [push.block for push in pushes]
+    types = name_types(blocks + referenced, indexed)
+
+    stages = {entry.stage: entry for entry in entries}
+    vertex_stage, fragment_stage = stages.get(Stage.VERTEX), stages.get(Stage.FRAGMENT)
+    attributes, vertex = build_vertex(vertex_stage.inputs if vertex_stage else (), program.host)
+    outputs = build_outputs(fragment_stage.outputs, fragment_stage.language) if fragment_stage else ()
+    constants, specialization = _constants(program, entries)
+    for record in (vertex, specialization):
+        if record:
+            name = record.name
+            while name in types:
+                name += "_"
+            types[name] = record
+    workgroups = tuple(
+        Workgroup(index, entry.workgroup_size, entry.workgroup_spec_ids)
+        for index, entry in enumerate(entries)
+        if entry.workgroup_size
+    )
+    return Layout(
+        types, bindings, push_ranges, pushes, attributes, vertex, outputs, constants, specialization, workgroups
+    )
+
+
+def _referenced(
+    program: Program, entries: Sequence[EntryPoint], lowering: Lowering
+) -> tuple[list[Block], list[Record]]:
+    """The blocks that no descriptor holds: shader records, and what buffer references point to."""
+    pointees, shader_records, blocks = [], [], []
+    for shader, entry in zip(program.shaders, entries, strict=True):
+        for type in entry.pointees:
+            if isinstance(type, Struct):
+                pointees.append(Declaration(type, "", shader.label))
+            elif isinstance(type, Array) and (series := lowering.lower(type)):
+                declaration = Declaration(Struct("", ()), "", shader.label)
+                blocks += [Block(record, (declaration,), "address") for record in records_in(series)]
+        for variable in entry.variables:
+            if variable.storage == "ShaderRecordBufferKHR" and isinstance(variable.type, Struct):
+                shader_records.append(Declaration(variable.type, variable.name, shader.label))
+    indexed = [block.record for block in blocks]
+    # A pointee is padded as a C struct is, which is the stride that pointer arithmetic uses in Slang.
+    for block in merge(pointees, lowering, "address", step=1):
+        record = block.record
+        size = record.size if record.tail else round_up(record.size, record.grain)
+        blocks.append(block._replace(record=Record(record.name, record.fields, size)))
+    return blocks + merge(shader_records, lowering, "record"), indexed
+
+
+def _default(constant: SpecConstant) -> bool | int | float:
+    """2.2, as the author wrote it, for the 32-bit float that Python would print as 2.200000047683716."""
+    value = constant.default
+    if constant.type == Scalar("float", 32) and abs(value) < 3e38:
+        for digits in range(1, 9):
+            if struct.pack("<f", short := float(f"{value:.{digits}g}")) == struct.pack("<f", value):
+                return short
+    return value
+
+
+def _constants(program: Program, entries: Sequence[EntryPoint]) -> tuple[tuple[Constant, ...], Record | None]:
+    """Stages share a constant only if they declare it alike, as each has its own `VkSpecializationInfo`."""
+    declared: dict[tuple[int, str, Scalar, str], tuple[SpecConstant, list[int]]] = {}
+    for index, entry in enumerate(entries):
+        by_id: dict[int, SpecConstant] = {}
+        for constant in entry.spec_constants:
+            if constant.id not in by_id or not by_id[constant.id].name:
+                by_id[constant.id] = constant
+        for id, constant in by_id.items():
+            name = constant.name or f"constant_{id}"
+            if not constant.name and id in entry.workgroup_spec_ids:
+                name = "workgroup_size_" + "xyz"[entry.workgroup_spec_ids.index(id)]
+            declared.setdefault((id, name, constant.type, repr(constant.default)), (constant, []))[1].append(index)
+    if not declared:
+        return (), None
+
+    names = [name for _, name, _, _ in declared]
+    constants = []
+    fields: dict[str, Field] = {}
+    end = 0
+    for (id, name, scalar, _), (constant, shaders) in sorted(declared.items(), key=lambda item: item[0][0]):
+        if names.count(name) > 1:
+            name = f"{name}_{program.shaders[shaders[0]].label}"
+        while name in fields:
+            name += "_"
+        type = Value(scalar)
+        offset = round_up(end, type.size)
+        fields[name] = Field(name, offset, type)
+        constants.append(Constant(name, id, scalar, _default(constant), offset, type.size, tuple(shaders)))
+        end = offset + type.size
+    size = round_up(end, max(each.size for each in constants))
+    defaults = tuple(each.default for each in constants)
+    return tuple(constants), Record("Specialization", tuple(fields.values()), size, defaults)

@@ -1,0 +1,1 @@
+"""Support files that are copied, as they are, beside the generated bindings."""

@@ -51,6 +51,13 @@ class Part(NamedTuple):
     spirv: bytes
     stage: Stage
     entry: str
+    moved_inputs: tuple[tuple[tuple[int, int], tuple[int, int]], ...] = ()
+    """Pairs of an input's location and component, and where it goes."""
+    pruned_inputs: tuple[tuple[int, int], ...] = ()
+    """Those to make private, each by its location and component after any move."""
+    pruned_outputs: tuple[tuple[int, int], ...] = ()
+    flip_y: bool = False
+    remap_depth: bool = False
 
 
 class LinkJob(NamedTuple):
@@ -81,3 +88,18 @@ class Executor(Protocol):
 
     def close(self) -> None:
         """Stop at once, dropping unfinished jobs."""
+
+
+def too_large(file: str, limits: Limits) -> Diagnostic:
+    message = f"the source with its includes is larger than the limit of {limits.source_mib} MiB"
+    hint = "look for a header without an include guard, or raise `source_mib` under [limits]"
+    return Diagnostic("error", "limit-exceeded", message, file, hint=hint)
+
+
+# A worker prints this after a job that may have printed, so that a later crash is not blamed for those words.
+END_OF_JOB = b"\0\0\0\n"
+
+
+def needs_scratch(job: Job) -> bool:
+    """Whether the job's compiler may write temporary files."""
+    return isinstance(job, CompileJob) and (job.compiler.kind == "command" or job.language in ("hlsl", "slang"))

@@ -48,6 +48,8 @@ class Varying:
     written: bool = False
     members: tuple[Varying, ...] = ()
     """For a block or a struct, its members, each with its own location or built-in and its own use."""
+    pinned: bool = False
+    """True if the author of an HLSL or Slang varying is known to have given its location too."""
 
 
 @dataclass(frozen=True, slots=True)

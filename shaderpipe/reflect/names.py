@@ -36,14 +36,15 @@ def buffer_block(block: Struct, variable: str) -> Struct:
     return block
 
 
-def varying(name: str) -> tuple[str, str | None]:
-    """An input's or output's name, and its semantic if the name gives that away."""
+def varying(name: str) -> tuple[str, str | None, bool]:
+    """An input's or output's name, its semantic if the name gives that away, and whether its location is pinned."""
     if ":" in name:
         # Our Slang adapter writes `uv:TEXCOORD1`, since a UserSemantic decoration needs a device extension.
+        # A final `!` says that the author chose the location.
         name, _, semantic = name.rpartition(":")
-        return name, semantic or None
+        return name, semantic.removesuffix("!") or None, semantic.endswith("!")
     if name.startswith(("in.var.", "out.var.")):
         semantic = name.split(".", 2)[2]
-        return semantic, semantic
+        return semantic, semantic, False
     parameter, _, field = name.partition(".")
-    return field or parameter.removeprefix("entryPointParam_"), None
+    return field or parameter.removeprefix("entryPointParam_"), None, False

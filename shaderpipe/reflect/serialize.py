@@ -64,6 +64,7 @@ def _varying(varying: Varying) -> Json:
         index=varying.index,
         builtin=varying.builtin,
         semantic=varying.semantic,
+        pinned=varying.pinned,
         arrayed=varying.arrayed,
         decorations=sorted(varying.decorations),
         read=varying.read,
@@ -131,7 +132,7 @@ def _type(type: Type) -> str | Json:
                 head["size"] = size_of(type)
             return head
         case Pointer():
-            return {"kind": "pointer", "name": type.name, "index": type.index}
+            return _with({"kind": "pointer", "name": type.name, "index": type.index}, stride=type.stride)
         case Image():
             return _with(
                 {"kind": "image", "dimension": type.dimension, "sampled_type": _type(type.sampled_type)},

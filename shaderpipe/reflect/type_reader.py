@@ -125,7 +125,8 @@ class TypeReader:
         if op == Op.TypeSampledImage:
             return self._image(self._expect(operands[0], Op.TypeImage), combined=True)
         if op == Op.TypePointer and operands[0] == StorageClass.PhysicalStorageBuffer:
-            return Pointer(self._pointee_name(operands[1]), self._pointer_index(operands[1]))
+            stride = index.decorations.get(id, NO_DECORATIONS).get(Decoration.ArrayStride)
+            return Pointer(self._pointee_name(operands[1]), self._pointer_index(operands[1]), stride)
         return Opaque(_OPAQUE_NAMES.get(op) or TYPE_NAMES.get(op) or f"opcode {op}")
 
     def _expect(self, id: int, op: int) -> list[int]:

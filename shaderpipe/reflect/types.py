@@ -63,6 +63,8 @@ class Pointer:
 
     name: str
     index: int
+    stride: int | None = None
+    """Bytes from one element to the next, where the pointer can be indexed as Slang's can."""
 
 
 @dataclass(frozen=True, slots=True)

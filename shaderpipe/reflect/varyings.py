@@ -59,13 +59,13 @@ class VaryingReader:
         if isinstance(type, Array) and self._is_arrayed(variable.storage, listed, decorations.get(Decoration.BuiltIn)):
             arrayed, type, type_id = True, type.element, index.type(type_id)[1][0]
             uses = _within_any(uses)
-        name, semantic = index.name(id), None
+        name, semantic, pinned = index.name(id), None, False
         if self._language != "glsl":
-            name, semantic = names.varying(name)
+            name, semantic, pinned = names.varying(name)
         if not name and isinstance(element, Struct):
             name = element.name
         location = decorations.get(Decoration.Location)
-        return self._varying(name, type, type_id, decorations, listed, location, uses, semantic, arrayed)
+        return self._varying(name, type, type_id, decorations, listed, location, uses, semantic, pinned, arrayed)
 
     def _is_arrayed(self, storage: int, listed: frozenset[str], builtin: int | None) -> bool:
         stage = self._stage
@@ -94,6 +94,7 @@ class VaryingReader:
         location: int | None,
         uses: Uses,
         semantic: str | None = None,
+        pinned: bool = False,
         arrayed: bool = False,
     ) -> Varying:
         members = self._members(type, type_id, listed, location, uses) if isinstance(type, Struct) else ()
@@ -112,6 +113,7 @@ class VaryingReader:
             bool(flags & READ),
             bool(flags & WRITE),
             members,
+            pinned,
         )
 
     def _members(

@@ -1,0 +1,125 @@
+"""The worker's half of linking: our passes, then the bundled linker, optimiser and validator."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+
+from shaderpipe.compilers import glslang
+from shaderpipe.compilers.job import LinkJob, Outcome, Part
+from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.spirv import SpirvError
+from shaderpipe.spirv.builder import Builder, relist_interfaces
+from shaderpipe.spirv.grammar import Capability, Decoration, LinkageType, Op, StorageClass
+from shaderpipe.spirv.module import Module, decode_string
+from shaderpipe.spirv.passes import entries
+from shaderpipe.spirv.passes.interface import make_private, move_inputs
+from shaderpipe.spirv.passes.position import fix_position
+from shaderpipe.spirv.passes.strip import strip
+from shaderpipe.spirv.stage import Stage
+
+
+def link(job: LinkJob) -> Outcome:
+    try:
+        modules = [_rewrite(part) for part in job.parts]
+        if {Stage.TASK, Stage.MESH} <= {part.stage for part in job.parts}:
+            for module in modules:
+                entries.localize_workgroup_size(module)
+        module = _join(modules) if len(modules) > 1 else modules[0]
+        if job.optimize != "none" and not job.debug:
+            strip(module)
+        spirv = module.write()
+        if job.optimize != "none":
+            spirv = glslang.optimize(spirv, job.optimize, job.target)
+    except (SpirvError, glslang.ToolError) as error:
+        return _failure(job, str(error))
+    if reason := glslang.validate(spirv):
+        return _failure(job, f"the SPIR-V validator rejects the result: {reason}")
+    return Outcome(spirv)
+
+
+def link_libraries(spirv: bytes, libraries: tuple[tuple[str, bytes], ...]) -> Outcome:
+    """Join a module with the libraries that it imports from, directly or through each other."""
+    try:
+        stage = Module(spirv)
+        if all(declared.operands != [Capability.Linkage] for declared in stage.find(Op.Capability)):
+            return Outcome(spirv)
+        exporters: dict[str, list[tuple[str, Module]]] = {}
+        for owner, module in [("the shader", stage), *(_library(*library) for library in dict(libraries).items())]:
+            for symbol in _symbols(module, LinkageType.Export):
+                exporters.setdefault(symbol, []).append((owner, module))
+
+        needed, errors = [("the shader", stage)], []
+        for owner, module in needed:
+            for symbol in _symbols(module, LinkageType.Import):
+                found = exporters.get(symbol, [])
+                if len(found) != 1:
+                    errors.append(_unresolved(owner, symbol, [name for name, _ in found], exporters.keys()))
+                elif found[0] not in needed:
+                    needed.append(found[0])
+        if errors:
+            return Outcome(None, tuple(errors))
+        return Outcome(_join([module for _, module in needed]).write())
+    except (SpirvError, glslang.ToolError) as error:
+        return Outcome(None, (Diagnostic("error", "cannot-link", f"cannot link the shader's libraries: {error}"),))
+
+
+def _rewrite(part: Part) -> Module:
+    module = Module(part.spirv)
+    entry = entries.isolate(module, part.stage, part.entry)
+    if part.moved_inputs or part.pruned_inputs or part.pruned_outputs or part.flip_y or part.remap_depth:
+        entries.ungroup_decorations(module)
+        builder = Builder(module)
+        move_inputs(builder, entry, dict(part.moved_inputs))
+        make_private(builder, entry, StorageClass.Input, part.pruned_inputs)
+        make_private(builder, entry, StorageClass.Output, part.pruned_outputs)
+        if part.flip_y or part.remap_depth:
+            fix_position(builder, entry, part.flip_y, part.remap_depth)
+        relist_interfaces(module)
+    return module
+
+
+def _join(modules: Sequence[Module]) -> Module:
+    entries.share_addressing(modules)
+    newest = max(module.version for module in modules)
+    for module in modules:
+        module.version, module.big_endian = newest, False
+    joined = Module(glslang.link([module.write() for module in modules]))
+    # The linker neither adds a library's globals to an entry point, nor minds that the version may have risen.
+    relist_interfaces(joined)
+    return joined
+
+
+def _library(name: str, spirv: bytes) -> tuple[str, Module]:
+    try:
+        module = Module(spirv)
+    except SpirvError as error:
+        raise SpirvError(f"{name}: {error}") from None
+    entries.keep_entries(module, [])
+    return name, module
+
+
+def _symbols(module: Module, linkage: int) -> list[str]:
+    marks = (mark.operands for mark in module.find(Op.Decorate) if mark.operands[1] == Decoration.LinkageAttributes)
+    return list(dict.fromkeys(decode_string(mark, 2)[0] for mark in marks if mark[-1] == linkage))
+
+
+def _unresolved(owner: str, symbol: str, exporters: list[str], exported: Collection[str]) -> Diagnostic:
+    from difflib import get_close_matches
+
+    if exporters:
+        message = f"{owner} imports '{symbol}', which {' and '.join(exporters)} each export"
+        return Diagnostic("error", "cannot-link", message, hint="keep only one of them in `libraries`")
+    hint = "add the module that exports it to `libraries` under [compile]"
+    for similar in get_close_matches(symbol, exported, 1):
+        hint = f"the nearest export is '{similar}'; if that is another function, {hint}"
+    return Diagnostic("error", "unresolved-import", f"{owner} imports '{symbol}', which no library exports", hint=hint)
+
+
+def _failure(job: LinkJob, reason: str) -> Outcome:
+    if len(job.parts) > 1:
+        message, hint = f"cannot merge the stages: {reason}", "set `merge = false` for this program"
+    elif job.optimize != "none":
+        message, hint = f"cannot optimise the shader: {reason}", 'set `optimize = "none"` for this program'
+    else:
+        message, hint = f"cannot link the shader: {reason}", None
+    return Outcome(None, (Diagnostic("error", "cannot-link", message, hint=hint),))

@@ -1,0 +1,1 @@
+"""Rewrites of a valid module, each of which leaves it valid."""

@@ -1,0 +1,111 @@
+"""Pairs the varyings of HLSL and Slang stages by semantic, as Direct3D does, since Vulkan knows only locations."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from shaderpipe.config.settings import Program
+from shaderpipe.reflect.layout import location_count
+from shaderpipe.reflect.model import EntryPoint, Varying, split_semantic
+from shaderpipe.spirv.stage import Stage
+from shaderpipe.stages.validate.finding import Finding, Subject
+
+Slot = tuple[int, int]
+"""A location and a component."""
+
+
+def wire(program: Program, entries: Sequence[EntryPoint]) -> tuple[tuple[EntryPoint, ...], list[Finding]]:
+    """The entries with each input at the location of the output that has its semantic.
+
+    An input that has no such output is reported and left out, so that the rules on locations say no more of it.
+    """
+    wired, findings = list(entries), []
+    for before, after in neighbours(entries):
+        if routes := _routes(entries[before], entries[after]):
+            inputs = [_moved(input, slot) for input, slot in routes if slot is not None]
+            inputs.sort(key=slot_of)
+            wired[after] = replace(entries[after], inputs=tuple(inputs))
+            findings += [_missing(program, entries, before, after, input) for input, slot in routes if slot is None]
+    return tuple(wired), findings
+
+
+def moves(producer: EntryPoint, consumer: EntryPoint) -> tuple[tuple[Slot, Slot], ...]:
+    """Which inputs must move, and where, for the module to be as `wire` describes it."""
+    routes = _routes(producer, consumer)
+    if not routes:
+        return ()
+    # If its error is allowed, an input with no output goes where it cannot pick up another's.
+    taken = [(output.location or 0, output) for output in producer.outputs]
+    taken += [(slot[0], input) for input, slot in routes if slot is not None]
+    free = max((location + location_count(varying.type) for location, varying in taken), default=0)
+    found = []
+    for input, slot in routes:
+        if slot is None:
+            slot, free = (free, input.component), free + location_count(input.type)
+        if slot != slot_of(input):
+            found.append((slot_of(input), slot))
+    return tuple(found)
+
+
+def neighbours(entries: Sequence[EntryPoint]) -> Iterator[tuple[int, int]]:
+    """The index of each graphics stage that hands varyings on, and of the stage that takes them."""
+    for (before, producer), (after, consumer) in pairwise(enumerate(entries)):
+        if producer.stage.order < consumer.stage.order <= Stage.FRAGMENT.order and consumer.stage is not Stage.MESH:
+            yield before, after
+
+
+def slot_of(varying: Varying) -> Slot:
+    return varying.location or 0, varying.component
+
+
+def _routes(producer: EntryPoint, consumer: EntryPoint) -> list[tuple[Varying, Slot | None]]:
+    """Each input with where it belongs, or None if nothing feeds it. Empty if locations alone decide."""
+    if not any(input.semantic for input in consumer.inputs):
+        return []
+    has_semantics = any(output.semantic for output in producer.outputs)
+    if not has_semantics and (producer.outputs or producer.language == "glsl"):
+        return []
+    routes = [(input, _route(producer, input)) for input in consumer.inputs]
+    return routes if any(slot != slot_of(input) for input, slot in routes) else []
+
+
+def _route(producer: EntryPoint, input: Varying) -> Slot | None:
+    if not input.semantic:
+        return slot_of(input)
+    name, index = split_semantic(input.semantic)
+    candidates = []
+    for output in producer.outputs:
+        output_name, first = split_semantic(output.semantic or "")
+        # An array or a matrix takes one index of its semantic for each of its locations.
+        if output.semantic and output_name == name and 0 <= index - first < location_count(output.type):
+            slot = ((output.location or 0) + index - first, output.component)
+            other_rate = ("Patch" in output.decorations) != ("Patch" in input.decorations)
+            candidates.append((other_rate, first != index, output.name != input.name, slot != slot_of(input), slot))
+    if input.pinned:
+        opposite = producer.output_at(*slot_of(input))
+        if not candidates or (opposite is not None and opposite.pinned):
+            return slot_of(input)
+    return min(candidates)[-1] if candidates else None
+
+
+def _moved(varying: Varying, slot: Slot) -> Varying:
+    shift = slot[0] - (varying.location or 0)
+    members = tuple(_moved(member, ((member.location or 0) + shift, member.component)) for member in varying.members)
+    return replace(varying, location=slot[0], component=slot[1], members=members)
+
+
+def _missing(program: Program, entries: Sequence[EntryPoint], before: int, after: int, input: Varying) -> Finding:
+    producer, consumer = (entries[at].stage.value.replace("_", " ") for at in (before, after))
+    offered = ", ".join(dict.fromkeys(output.semantic for output in entries[before].outputs if output.semantic))
+    return Finding(
+        "error",
+        "missing-semantic",
+        f"{consumer} input '{input.name}' has the semantic {input.semantic}, which no {producer} output has",
+        (
+            Subject(after, (input.name,)),
+            Subject(before, (), f"the {producer} stage writes {offered or 'no varying'}"),
+        ),
+        f"give an output in {program.shaders[before].file} that semantic, or delete the input",
+    )

@@ -108,9 +108,10 @@ def compile_text(
 def validate(spirv: bytes) -> str | None:
     """Why the module is invalid for Vulkan 1.4 with scalar block layout, or None."""
     validator = _library().glslang_validateSPIRV
+    if validator(spirv, len(spirv) // 4):
+        return None
     with streams.captured() as printed:
-        if validator(spirv, len(spirv) // 4):
-            return None
+        validator(spirv, len(spirv) // 4)
         return re.sub(r"^error: line \d+: ", "", printed().strip()) or "the validator gave no reason"
 
 

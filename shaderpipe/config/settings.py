@@ -105,6 +105,8 @@ class Program(NamedTuple):
     options: Options = Options()
     declared: bool = True
     """False if its files were grouped by name, in which case it may be only part of a pipeline."""
+    closed: bool = False
+    """True if its stages can be taken to run only with each other: it is declared, or no stage lacks a partner."""
     axes: tuple[Axis, ...] = ()
     exclude: tuple[tuple[tuple[str, Value], ...], ...] = ()
     allow: tuple[str, ...] = ()
@@ -116,3 +118,27 @@ class Program(NamedTuple):
     """The config file's name, for diagnostics that point into it."""
     line: int | None = None
     """Where the config declares it."""
+
+
+class Cache(NamedTuple):
+    """`[cache]`."""
+
+    size_mib: int | None = None
+    shared: str | None = None
+    """A URL, or the absolute path of a folder."""
+    upload: bool = False
+    timeout_seconds: float = 5
+
+
+class Request(NamedTuple):
+    """What the caller asks of a build, beside the config."""
+
+    path: str
+    """An absolute path, of a config file or a folder."""
+    output: str | None = None
+    profile: str | None = None
+    defines: tuple[tuple[str, str], ...] = ()
+    werror: bool = False
+    publish: bool = True
+    jobs: int | None = None
+    scheduler: str | None = None

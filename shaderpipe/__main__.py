@@ -1,0 +1,5 @@
+import sys
+
+from shaderpipe.cli import main
+
+sys.exit(main())

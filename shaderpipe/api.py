@@ -1,0 +1,44 @@
+"""The build, for Python programs."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping
+from contextlib import closing
+
+from shaderpipe.config.resolve import macro_text
+from shaderpipe.config.settings import Request
+from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.pipeline import Builder
+from shaderpipe.result import Result
+
+__all__ = ["Diagnostic", "Result", "build"]
+
+
+def build(
+    path: str | os.PathLike[str] = ".",
+    *,
+    output: str | os.PathLike[str] | None = None,
+    profile: str | None = None,
+    defines: Mapping[str, bool | int | float | str] | None = None,
+    jobs: int | None = None,
+    werror: bool = False,
+) -> Result:
+    """Do what `shaderpipe build` does. Faults in the shaders or the config are diagnostics, not exceptions."""
+    macros = tuple(checked_define(name, macro_text(value)) for name, value in (defines or {}).items())
+    if jobs is not None and jobs < 1:
+        raise ValueError("jobs must be at least 1")
+    folder = os.path.abspath(output) if output is not None else None
+    with closing(Builder(Request(os.path.abspath(path), folder, profile, macros, werror, jobs=jobs))) as builder:
+        summary = builder.run()
+        builder.save()
+    return summary.result
+
+
+def checked_define(name: str, value: str) -> tuple[str, str]:
+    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
+        raise ValueError(f"{name!r} is not a macro's name")
+    if not re.fullmatch(r"[^\x00-\x08\n-\x1f\ud800-\udfff]*(?<!\\)", value):
+        raise ValueError(f"the value of {name} is not one line of text")
+    return name, value

@@ -1,0 +1,128 @@
+"""The few file operations that everything else builds on. The fast path runs on these alone, so imports stay light."""
+
+import marshal
+import os
+import stat
+import sys
+import time
+
+from xxhash import xxh3_128, xxh3_128_digest, xxh3_128_hexdigest
+
+ABSENT = "absent"
+"""The digest of a path at which there is no file."""
+NO_STAMP = 0
+"""The stamp of such a path."""
+
+# File times advance in ticks: at most 16 ms where they have a fraction, and 2 s on FAT.
+_FINE_TICK_NS = 20_000_000
+_COARSE_TICK_NS = 2_100_000_000
+
+
+def cache_folder() -> str:
+    if chosen := os.environ.get("SHADERPIPE_CACHE_DIR"):
+        return os.path.abspath(os.path.expanduser(chosen))
+    if sys.platform == "win32":
+        base = os.environ.get("LOCALAPPDATA") or "~/AppData/Local"
+    elif sys.platform == "darwin":
+        base = "~/Library/Caches"
+    else:
+        base = os.environ.get("XDG_CACHE_HOME") or "~/.cache"
+    return os.path.abspath(os.path.join(os.path.expanduser(base), "shaderpipe"))
+
+
+def stamp_of(status: os.stat_result) -> int:
+    return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino))
+
+
+def stamp(path: str) -> int:
+    try:
+        return stamp_of(os.stat(path))
+    except (OSError, ValueError):
+        return NO_STAMP
+
+
+def settles_at(status: os.stat_result) -> int:
+    """The time from which any change to the file must change its stamp. Until then, only its content can tell."""
+    tick = _FINE_TICK_NS if status.st_mtime_ns % 1_000_000_000 else _COARSE_TICK_NS
+    # A modification time far ahead was set by hand or by an archive, and the next write will move it.
+    modified = status.st_mtime_ns if status.st_mtime_ns < time.time_ns() + 60 * 10**9 else 0
+    return max(modified, status.st_ctime_ns) + tick
+
+
+def list_folder(path: str) -> list[str]:
+    """The names in a folder, in order, with a slash after those of folders."""
+    with os.scandir(path) as entries:
+        return sorted(entry.name + "/" if entry.is_dir() else entry.name for entry in entries)
+
+
+def digest_of_listing(names: list[str]) -> str:
+    return xxh3_128_hexdigest(os.fsencode("\0".join(names)))
+
+
+def digest(path: str) -> str:
+    """Of a file's bytes, or of a folder's names if the path ends with a slash."""
+    try:
+        if path.endswith("/"):
+            return digest_of_listing(list_folder(path))
+        if not stat.S_ISREG(os.stat(path).st_mode):
+            return ABSENT
+        hasher = xxh3_128()
+        with open(path, "rb", buffering=0) as file:
+            while chunk := file.read(1 << 18):
+                hasher.update(chunk)
+        return hasher.hexdigest()
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        return ABSENT
+    except OSError:
+        return "unreadable"
+
+
+def replace(path: str, data: bytes, temporary: str) -> os.stat_result:
+    """Write a file so that a reader sees all of the old bytes or all of the new."""
+    try:
+        with open(temporary, "wb") as file:
+            file.write(data)
+        for wait in (0.01, 0.05, 0.25, 1, None):
+            try:
+                os.replace(temporary, path)
+                break
+            except FileNotFoundError:
+                os.makedirs(os.path.dirname(path), exist_ok=True)
+                os.replace(temporary, path)
+                break
+            except PermissionError:
+                # Windows refuses while another process has the file open, as a game that reloads it briefly does.
+                if sys.platform != "win32" or wait is None:
+                    raise
+                time.sleep(wait)
+        return os.stat(path)
+    except BaseException:
+        if os.path.lexists(temporary):
+            os.unlink(temporary)
+        raise
+
+
+def record_path(*identity: object) -> str:
+    """Where this installation keeps what it remembers of one kind of build."""
+    name = xxh3_128_hexdigest(ascii((__file__, sys.version, *identity)).encode())
+    return os.path.join(cache_folder(), "builds", name)
+
+
+def save_record(path: str, value: object) -> None:
+    """Store plain values behind their checksum. A record only saves time, so failing to write one is no error."""
+    data = marshal.dumps(value)  # type: ignore[arg-type]
+    try:
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        replace(path, xxh3_128_digest(data) + data, f"{path}.{os.urandom(6).hex()}")
+    except OSError:
+        return
+
+
+def load_record(path: str) -> object:
+    """What was saved, or None if it is gone or damaged."""
+    try:
+        with open(path, "rb") as file:
+            checksum, data = file.read(16), file.read()
+        return marshal.loads(data) if xxh3_128_digest(data) == checksum else None
+    except (OSError, ValueError, EOFError):
+        return None

@@ -1,0 +1,66 @@
+"""Cache keys. A job is first described as tagged fields; the key hashes them and `--explain` compares them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from xxhash import xxh3_128_hexdigest
+
+from shaderpipe.compilers.job import CompileJob, Job, Sources
+
+FORMAT = "1"
+
+Description = dict[str, str]
+"""A tag reads well in "<tag> changed"."""
+
+
+def digest_of(description: Description) -> str:
+    fields = "".join(f"{len(tag)}:{tag}{len(value)}:{value}" for tag, value in description.items())
+    return xxh3_128_hexdigest(fields.encode(errors="surrogatepass"))
+
+
+def describe_sources(sources: Sources) -> Description:
+    description = {"the source's path": sources.root}
+    for name, text in sources.files.items():
+        description[f"file {name}"] = xxh3_128_hexdigest(text)
+    for (includer, written), found in sources.includes.items():
+        description[f"the file that {written} means in {includer}"] = found or ""
+    return description
+
+
+def describe_options(job: CompileJob, compiler: str) -> Description:
+    """All of a compile job but its sources. `compiler` identifies the code that will run it."""
+    return {
+        "the cache format": FORMAT,
+        "the compiler": compiler,
+        "the compiler's flags": repr(job.compiler.flags),
+        "the language": job.language,
+        "the stage": job.stage.value,
+        "the entry point": job.entry,
+        "the target": job.target,
+        "debug": repr(job.debug),
+        "register_shifts": repr(job.register_shifts),
+        # A hit must not let through what a clean build refuses. The time limit depends on the machine anyway.
+        "a limit": f"{job.limits.source_mib} {job.limits.include_depth}",
+        **{f"define {name}": value for name, value in job.defines},
+        **{f"library {name}": xxh3_128_hexdigest(spirv) for name, spirv in job.libraries},
+    }
+
+
+def key_of(job: Job, compiler: str) -> str:
+    if isinstance(job, CompileJob):
+        return digest_of({"sources": job.sources.digest, **describe_options(job, compiler)})
+    parts = [(xxh3_128_hexdigest(part.spirv), *part[1:]) for part in job.parts]
+    return digest_of({"format": FORMAT, "linker": compiler, "link": repr((parts, job.target, job.optimize, job.debug))})
+
+
+def differences(before: Description, after: Description) -> Iterable[str]:
+    for tag, value in after.items():
+        if tag not in before:
+            if not tag.startswith("the file that"):
+                yield f"{tag} is new".removeprefix("file ")
+        elif before[tag] != value:
+            yield f"{tag} changed".removeprefix("file ")
+    for tag in before:
+        if tag not in after and not tag.startswith("the file that"):
+            yield f"{tag} is no longer used".removeprefix("file ")

@@ -1,0 +1,114 @@
+"""The command's arguments. Each subcommand is a module with a `run`, imported only when it is chosen."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from importlib import import_module
+
+from shaderpipe import __version__
+from shaderpipe.config.settings import Request
+from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
+
+
+def run(words: list[str]) -> int:
+    arguments = parser().parse_args(words)
+    try:
+        module, function = arguments.run.split(".")
+        status: int = getattr(import_module(f"shaderpipe.cli.{module}"), function)(arguments)
+        return status
+    except ShaderpipeError as error:
+        diagnostics = error.diagnostics
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        diagnostics = (Diagnostic("error", "io-error", f"cannot use {error.filename}: {error.strerror}"),)
+    from shaderpipe.cli.render import Style, diagnostics_text
+
+    path = os.path.abspath(getattr(arguments, "path", "."))
+    root = path if os.path.isdir(path) else os.path.dirname(path)
+    sys.stderr.write(diagnostics_text(diagnostics, root, Style(sys.stderr)))
+    return 2
+
+
+def request_of(arguments: argparse.Namespace) -> Request:
+    given = vars(arguments)
+    return Request(
+        os.path.abspath(arguments.path),
+        given.get("output") and os.path.abspath(arguments.output),
+        given.get("profile"),
+        tuple(given.get("defines", ())),
+        given.get("werror", False),
+        arguments.command != "check",
+        given.get("jobs"),
+        os.environ.get("SHADERPIPE_SCHEDULER"),
+    )
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(
+        "shaderpipe",
+        description="Compile shaders to SPIR-V, check that their stages agree, and generate C and Python bindings.",
+        allow_abbrev=False,
+    )
+    top.add_argument("--version", action="version", version=f"shaderpipe {__version__}")
+    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, run: str, summary: str, path: bool = True) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        added.set_defaults(run=run)
+        if path:
+            added.add_argument("path", nargs="?", default=".", metavar="PATH", help="a config file or a folder")
+        return added
+
+    build = command("build", "build.build", "build what has changed")
+    check = command("check", "build.build", "give build's verdict, and write no outputs")
+    watch = command("watch", "watch.watch", "build, and build again on each save")
+    reflect = command("reflect", "inspect.reflect", "show a shader's interface and layouts", path=False)
+    command("init", "init.init", "write a config for the shaders that are here")
+    clean = command("clean", "upkeep.clean", "remove the outputs")
+    doctor = command("doctor", "inspect.doctor", "show each compiler, and try it")
+    cache = command("cache", "upkeep.cache", "look after the local cache", path=False)
+    command("schema", "upkeep.schema", "print the config's JSON Schema, for editors", path=False)
+    command("cmake-dir", "upkeep.cmake_dir", "print the folder for CMake's find_package", path=False)
+
+    reflect.add_argument("file", metavar="FILE", help="a .spv or a source file")
+    reflect.add_argument("--format", choices=("text", "json"), default="text")
+    cache.add_argument("action", choices=("stats", "prune", "clear"))
+    cache.add_argument("--size-mib", type=_positive, metavar="N", help="prune to this size, not to the config's")
+    for each in (build, watch, clean):
+        each.add_argument("-o", "--output", metavar="DIR", help="the output folder")
+    for each in (build, check, watch, reflect, doctor):
+        each.add_argument("--profile", metavar="NAME", help="apply [profiles.NAME]")
+    for each in (build, check, watch, reflect):
+        each.add_argument(
+            "-D", dest="defines", action="append", default=[], type=_define, metavar="NAME=VALUE", help="define a macro"
+        )
+    for each in (build, check, watch):
+        each.add_argument("-j", "--jobs", type=_positive, metavar="N", help="compilers at once; one a core by default")
+        each.add_argument("--werror", action="store_true", help="treat warnings as errors")
+        each.add_argument("--all-warnings", action="store_true", help="show more than the first few of each kind")
+        each.add_argument("--explain", action="store_true", help="say why each stage was built")
+        each.add_argument("--format", choices=("text", "json", "github"), default="text")
+    for each in (build, check):
+        each.add_argument("--depfile", metavar="FILE", help="write what the build depends on, as a Make rule")
+        each.add_argument("--stamp", metavar="FILE", help="touch this file when the build succeeds")
+    watch.add_argument("--poll", action="store_true", help="look for changes, where the system reports none")
+    return top
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a positive number")
+    return int(text)
+
+
+def _define(text: str) -> tuple[str, str]:
+    from shaderpipe.api import checked_define
+
+    name, equals, value = text.partition("=")
+    try:
+        return checked_define(name, value if equals else "1")
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None

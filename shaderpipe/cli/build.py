@@ -1,0 +1,78 @@
+"""`shaderpipe build` and `shaderpipe check`."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from argparse import Namespace
+from contextlib import closing
+
+from shaderpipe.cache import disk
+from shaderpipe.cli import memo, render
+from shaderpipe.cli.arguments import request_of
+from shaderpipe.cli.progress import progress_bar
+from shaderpipe.pipeline import Builder
+from shaderpipe.result import Result, Summary
+from shaderpipe.stages import manifest
+from shaderpipe.stages.output import LOCK
+
+_MOST_PASSES = 5
+
+
+def build(arguments: Namespace) -> int:
+    started = time.monotonic()
+    with closing(Builder(request_of(arguments))) as builder, progress_bar() as progress:
+        summary = builder.run(progress=progress)
+        # A build system takes a new stamp to cover every earlier edit, also one made while we ran.
+        for _ in range(_MOST_PASSES if arguments.stamp else 0):
+            if summary.aborted or not builder.has_changes():
+                break
+            summary = builder.run(progress=progress)
+    builder.save()
+    status = render.exit_status(summary)
+    _serve_build_system(arguments, builder, summary)
+    out, err = report(summary, arguments, time.monotonic() - started)
+    sys.stderr.write(err)
+    sys.stdout.write(out)
+    if builder.is_settled():
+        _remember(arguments, builder, summary, status)
+    return status
+
+
+def report(summary: Summary, arguments: Namespace, seconds: float | None) -> tuple[str, str]:
+    """What goes to the standard output, and to the standard error."""
+    if arguments.format == "json":
+        return render.json_line(summary, arguments.explain), ""
+    out = render.reasons_text(summary) if arguments.explain and not summary.aborted else ""
+    out += render.summary_line(summary, seconds, render.Style(sys.stdout))
+    if arguments.format == "github":
+        return render.github_lines(summary) + out, ""
+    style = render.Style(sys.stderr)
+    return out, render.diagnostics_text(summary.result.diagnostics, summary.root, style, arguments.all_warnings)
+
+
+def _serve_build_system(arguments: Namespace, builder: Builder, summary: Summary) -> None:
+    if arguments.depfile and not summary.aborted:
+        from shaderpipe.integrations.depfile import write_depfile
+
+        target = arguments.stamp or os.path.join(builder.state.output, manifest.NAME)
+        write_depfile(arguments.depfile, target, builder.inputs())
+    if arguments.stamp and summary.result.ok:
+        os.makedirs(os.path.dirname(os.path.abspath(arguments.stamp)), exist_ok=True)
+        with open(arguments.stamp, "ab"):
+            os.utime(arguments.stamp)
+
+
+def _remember(arguments: Namespace, builder: Builder, summary: Summary, status: int) -> None:
+    """Store what this command will say as long as nothing changes."""
+    result, seen = summary.result, dict(builder.state.files.seen)
+    lasting = tuple(found for found in result.diagnostics if found.code != "cache-unavailable")
+    again = Summary(
+        Result(lasting, 0, result.compiled + result.cached), summary.root, False, summary.programs, summary.failed
+    )
+    if builder.request.publish:
+        seen[os.path.join(builder.state.output, LOCK)] = (disk.NO_STAMP, disk.ABSENT)
+    if arguments.depfile:
+        seen[os.path.abspath(arguments.depfile)] = (None, disk.digest(arguments.depfile))
+    memo.remember(seen, status, *report(again, arguments, None), arguments.stamp if result.ok else None)

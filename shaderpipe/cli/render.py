@@ -1,0 +1,156 @@
+"""Turns a build's summary into text, JSON or GitHub annotations, and into an exit status."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any, TextIO
+
+from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.result import Summary
+
+_WARNINGS_OF_A_KIND = 3
+_LONGEST_SOURCE_LINE = 200
+_CODES = {"bold": "1", "dim": "2", "error": "1;31", "good": "1;32", "warning": "1;33", "note": "1;36"}
+
+
+class Style:
+    def __init__(self, stream: TextIO) -> None:
+        terminal = stream.isatty() and os.environ.get("TERM") != "dumb"
+        if os.name == "nt":  # The old console shows escape codes as text.
+            terminal = terminal and any(name in os.environ for name in ("WT_SESSION", "TERM_PROGRAM", "TERM"))
+        self._coloured = not os.environ.get("NO_COLOR") and (terminal or bool(os.environ.get("FORCE_COLOR")))
+
+    def __call__(self, look: str, text: str) -> str:
+        return f"\x1b[{_CODES[look]}m{text}\x1b[0m" if self._coloured else text
+
+
+def exit_status(summary: Summary) -> int:
+    if summary.aborted or any(found.code == "config-error" for found in summary.result.diagnostics):
+        return 2
+    return 0 if summary.result.ok else 1
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def printable(text: str) -> str:
+    """Text from a user's file must not drive the terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text)
+
+
+def shown_path(root: str, file: str) -> str:
+    """A path that works from the current folder, so that editors can open it."""
+    path, here = os.path.normpath(os.path.join(root, file)), os.path.join(os.getcwd(), "")
+    return path.removeprefix(here).replace(os.sep, "/")
+
+
+def diagnostics_text(diagnostics: Sequence[Diagnostic], root: str, style: Style, all_warnings: bool = False) -> str:
+    """Warnings come first, so that errors end up next to the prompt."""
+    rows: list[str] = []
+    warnings: Counter[str] = Counter()
+    for diagnostic in diagnostics:
+        if diagnostic.severity == "warning":
+            warnings[diagnostic.code] += 1
+            if all_warnings or warnings[diagnostic.code] <= _WARNINGS_OF_A_KIND:
+                rows += _rows(diagnostic, root, style)
+    hidden = [
+        f"{number - _WARNINGS_OF_A_KIND} {code}" for code, number in warnings.items() if number > _WARNINGS_OF_A_KIND
+    ]
+    if hidden and not all_warnings:
+        rows += [style("dim", f"More warnings, which --all-warnings shows: {', '.join(hidden)}"), ""]
+    for diagnostic in diagnostics:
+        if diagnostic.severity == "error":
+            rows += _rows(diagnostic, root, style)
+    return "".join(row + "\n" for row in rows)
+
+
+def _rows(diagnostic: Diagnostic, root: str, style: Style) -> Iterable[str]:
+    def place(file: str | None, line: int | None, source: str | None, kind: str, message: str) -> Iterable[str]:
+        where = f"{printable(shown_path(root, file))}{f':{line}' if line else ''}" if file else "shaderpipe"
+        yield f"{style('bold', where + ':')} {style(kind, kind + ':')} {message}"
+        if source and source.strip():
+            yield f"{style('dim', f'{line:5} |')} {printable(source.strip()[:_LONGEST_SOURCE_LINE])}"
+
+    first, *rest = printable(diagnostic.message).split("\n")
+    headline = f"{first} {style('dim', f'[{diagnostic.code}]')}"
+    yield from place(diagnostic.file, diagnostic.line, diagnostic.source, diagnostic.severity, headline)
+    yield from (f"        {row}" for row in rest)
+    for other in diagnostic.related:
+        yield from place(other.file, other.line, other.source, "note", printable(other.message))
+    if diagnostic.hint:
+        first, *rest = printable(diagnostic.hint).split("\n")
+        yield f"  {style('note', 'hint:')} {first}"
+        yield from (f"        {row}".rstrip() for row in rest)
+    yield ""
+
+
+def reasons_text(summary: Summary) -> str:
+    rows = [
+        f"{shown_path(summary.root, reason.file)}: {'compiled' if reason.compiled else 'from the cache'}, "
+        f"as {', and '.join(reason.causes)}"
+        for reason in summary.reasons
+    ]
+    explained = {reason.program for reason in summary.reasons}
+    rows += (
+        f"{name}: written again, as its outputs or its settings changed"
+        for name in summary.updated
+        if name not in explained
+    )
+    return "".join(printable(row) + "\n" for row in dict.fromkeys(rows)) or "No shader, include or setting changed.\n"
+
+
+def summary_line(summary: Summary, seconds: float | None, style: Style) -> str:
+    if summary.aborted:
+        return ""
+    result = summary.result
+    programs = count(summary.programs, "program")
+    errors = sum(diagnostic.severity == "error" for diagnostic in result.diagnostics)
+    if errors:
+        head = style("error", f"{summary.failed:,} of {programs} failed")
+    else:
+        head = style("good", f"{programs} {'ok' if summary.rebuilt or summary.written else 'up to date'}")
+    parts = [f"{result.compiled:,} compiled", f"{result.cached:,} cached"]
+    parts += [count(errors, "error")] * bool(errors)
+    parts += [count(len(result.diagnostics) - errors, "warning")] * (len(result.diagnostics) > errors)
+    return f"{head}: {', '.join(parts)}{style('dim', f' ({duration(seconds)})') if seconds else ''}\n"
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds * 1000:.0f} ms" if seconds < 1 else f"{seconds:.1f} s"
+
+
+def json_line(summary: Summary, explain: bool, **more: object) -> str:
+    result = summary.result
+    report: dict[str, Any] = {"ok": result.ok, "compiled": result.compiled, "cached": result.cached, **more}
+    report["updated"] = summary.updated
+    report["layout_changes"] = [{"program": name, "message": message} for name, message in summary.layout_changes]
+    report["diagnostics"] = [
+        found._asdict() | {"related": [place._asdict() for place in found.related]} for found in result.diagnostics
+    ]
+    if explain:
+        report["reasons"] = [reason._asdict() for reason in summary.reasons]
+    return json.dumps(report) + "\n"
+
+
+def github_lines(summary: Summary) -> str:
+    """Workflow commands, which GitHub shows beside the lines of a pull request."""
+
+    def escape(text: str, special: str = "") -> str:
+        return re.sub(f"[%\r\n{special}]", lambda match: f"%{ord(match[0]):02X}", text)
+
+    workspace = os.path.join(os.environ.get("GITHUB_WORKSPACE") or os.getcwd(), "")
+    rows = []
+    for found in summary.result.diagnostics:
+        file = found.file and os.path.normpath(os.path.join(summary.root, found.file)).removeprefix(workspace)
+        fields = {"file": file and file.replace(os.sep, "/"), "line": found.line, "title": found.code}
+        properties = ",".join(f"{name}={escape(str(value), ':,')}" for name, value in fields.items() if value)
+        body = [found.message]
+        body += (f"{place.file}{f':{place.line}' if place.line else ''}: {place.message}" for place in found.related)
+        body += [f"hint: {found.hint}"] * bool(found.hint)
+        rows.append(f"::{found.severity} {properties}::{escape(chr(10).join(body))}\n")
+    return "".join(rows)

@@ -1,0 +1,55 @@
+"""The small commands: `clean`, `cache`, `schema` and `cmake-dir`."""
+
+from __future__ import annotations
+
+import json
+import os
+from argparse import Namespace
+
+from shaderpipe import integrations
+from shaderpipe.cache import disk
+from shaderpipe.cache.files import Files
+from shaderpipe.cache.store import DEFAULT_MIB, Store
+from shaderpipe.cli.arguments import request_of
+from shaderpipe.cli.render import count
+from shaderpipe.config import document
+
+
+def clean(arguments: Namespace) -> int:
+    from shaderpipe.pipeline import Builder
+
+    print(f"Removed {count(Builder(request_of(arguments)).clean(), 'file')}")
+    return 0
+
+
+def cache(arguments: Namespace) -> int:
+    store = Store(disk.cache_folder())
+    before = store.usage()
+    limit = 0
+    if arguments.action != "clear":
+        configured = document.load(os.getcwd(), Files({})).data.get("cache", {}).get("size_mib", DEFAULT_MIB)
+        limit = (arguments.size_mib or configured) << 20
+    if arguments.action == "stats":
+        print(f"{store.folder}\n{count(before.files, 'file')}, {_mib(before.size)} of {limit >> 20:,} MiB")
+        return 0
+    if before.files:
+        store.prune(limit)
+    after = store.usage()
+    print(f"Removed {count(before.files - after.files, 'file')}, {_mib(before.size - after.size)}")
+    return 0
+
+
+def schema(arguments: Namespace) -> int:
+    from shaderpipe.config.schema import Config
+
+    print(json.dumps(Config.model_json_schema(), indent=2))
+    return 0
+
+
+def cmake_dir(arguments: Namespace) -> int:
+    print(os.path.join(os.path.dirname(os.path.abspath(integrations.__file__)), "cmake").replace(os.sep, "/"))
+    return 0
+
+
+def _mib(size: int) -> str:
+    return f"{size / (1 << 20):,.1f} MiB"

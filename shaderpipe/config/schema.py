@@ -1,0 +1,266 @@
+"""The form of shaderpipe.toml, as pydantic models. They check a config and give editors its JSON Schema."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Iterator
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, WrapValidator
+from pydantic_core import ErrorDetails, PydanticCustomError
+
+from shaderpipe.config.document import Document, Key, suggest
+from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.spirv.stage import SPIRV_VERSION, STAGE_BY_NAME
+
+
+def _refuse(message: str, hint: str | None = None) -> PydanticCustomError:
+    return PydanticCustomError("ours", "{message}", {"message": message, "hint": hint})
+
+
+def _one_of(noun: str, known: Callable[[], Collection[str]]) -> tuple[object, ...]:
+    """`known` is a function, so that a table is imported only for a config that uses it."""
+
+    def check(value: str) -> str:
+        if value not in known():
+            raise _refuse(f"`{value}` is not among the {noun}", suggest(value, known(), noun))
+        return value
+
+    return AfterValidator(check), Field(json_schema_extra=lambda schema: schema.update(enum=sorted(known())))  # type: ignore[call-overload]
+
+
+def _matching(pattern: str, wanted: str) -> AfterValidator:
+    def check(value: str) -> str:
+        if not re.fullmatch(pattern, value):
+            raise _refuse(f"{value!r} is not {wanted}")
+        return value
+
+    return AfterValidator(check)
+
+
+def _either(wanted: str) -> WrapValidator:
+    """One message for a union, where pydantic would give one for each of its members."""
+
+    def check(value: object, handler: Callable[[object], object]) -> object:
+        try:
+            return handler(value)
+        except ValidationError:
+            raise _refuse(f"expected {wanted}") from None
+
+    return WrapValidator(check)
+
+
+def _table(module: str, name: str) -> Callable[[], Collection[str]]:
+    from importlib import import_module
+
+    return lambda: [str(item) for item in getattr(import_module(f"shaderpipe.{module}"), name)]
+
+
+Line = Annotated[str, _matching(r"[^\x00-\x08\n-\x1f]*(?<!\\)", "one line of text")]
+Path = Annotated[str, _matching(r"[^\x00-\x1f]+", "a path (write a backslash as a forward slash)")]
+Identifier = Annotated[str, _matching(r"[A-Za-z_][A-Za-z0-9_]*", "made of ASCII letters, digits and underscores")]
+Count = Annotated[int, Field(ge=1, lt=1 << 32)]
+Index = Annotated[int, Field(ge=0, lt=1 << 32)]
+Value = Annotated[bool | int | Line, _either("a boolean, an integer or one line of text")]
+Define = Annotated[
+    bool | int | Annotated[float, Field(allow_inf_nan=False)] | Line, _either("a boolean, a number or one line of text")
+]
+StageName = Annotated[str, *_one_of("stages", STAGE_BY_NAME.keys)]  # type: ignore[valid-type]
+Target = Annotated[str, *_one_of("targets", SPIRV_VERSION.keys)]  # type: ignore[valid-type]
+Code = Annotated[str, *_one_of("diagnostic codes", _table("stages.validate.codes", "CODES"))]  # type: ignore[valid-type]
+Limit = Annotated[str, *_one_of("device limits", _table("stages.validate.limits", "DEVICE_LIMITS"))]  # type: ignore[valid-type]
+Kind = Annotated[str, *_one_of("descriptor kinds", _table("reflect.model", "DescriptorKind"))]  # type: ignore[valid-type]
+Format = Annotated[str, *_one_of("vertex formats", _table("codegen.formats", "VERTEX_FORMATS"))]  # type: ignore[valid-type]
+
+
+class Table(BaseModel):
+    # Only the top model is ever used directly, so the others need no validator of their own.
+    model_config = ConfigDict(extra="forbid", strict=True, defer_build=True)
+
+
+class Project(Table):
+    name: Annotated[str, _matching(r"[A-Za-z][A-Za-z0-9_]*", "a name that C and Python can both use")] = Field(
+        "shaders", description="The prefix of generated names, and the name of the Python package."
+    )
+    sources: list[Path] = Field(["."], description="Folders that are searched for programs.")
+    output: Path = Field("build/shaders", description="The folder that outputs are written to.")
+
+
+class Compiler(Table):
+    compiler: Annotated[
+        Literal["bundled", "shaderc"] | Annotated[list[str], Field(min_length=1)],
+        _either('"bundled", "shaderc" or a command as a list of arguments'),
+    ] = Field("bundled", description="The bundled compiler, libshaderc, or a command as a list of arguments.")
+    library: Path | None = Field(None, description="Your own libshaderc, or your own Slang library.")
+    flags: list[Line] = Field([], description="Passed to the compiler as they are.")
+
+
+class Compile(Table):
+    target: Target = Field("vulkan1.2", description="The Vulkan version to build for.")
+    include_dirs: list[Path] = Field([], description="Folders that are searched for includes, in order.")
+    defines: dict[Identifier, Define] = Field({}, description="Preprocessor macros.")
+    optimize: Literal["none", "performance", "size"] = Field("none", description="What to optimise for.")
+    debug: bool = Field(False, description="Keep names, and add source text and line numbers.")
+    language: Literal["glsl", "hlsl", "slang"] = Field("glsl", description="For files whose extension does not say.")
+    glsl: Compiler | None = Field(None, description="The compiler of GLSL.")
+    hlsl: Compiler | None = Field(None, description="The compiler of HLSL.")
+    slang: Compiler | None = Field(None, description="The compiler of Slang.")
+    register_shifts: dict[Literal["b", "t", "s", "u"], Index] = Field({}, description="Added to HLSL registers.")
+    libraries: list[Path] = Field([], description="SPIR-V libraries that resolve the stages' imports.")
+    merge: bool = Field(False, description="Link a program's stages into one module.")
+    flip_y: bool = Field(False, description="Negate the position's y before rasterization.")
+    remap_depth: bool = Field(False, description="Map the position's depth from -1..1 to 0..1.")
+    pack: bool = Field(False, description="Write a program's modules only as its pack file.")
+
+
+class Bindings(Table):
+    dynamic: list[str] = Field([], description="Buffers, by variable or block name, bound with a dynamic offset.")
+    array_sizes: dict[str, Count] = Field({}, description="How many descriptors each runtime-sized array has.")
+    vertex_formats: dict[str, Format] = Field({}, description="A vertex input's VkFormat, without VK_FORMAT_.")
+    c_types: dict[str, Line] = Field({}, description="The C or C++ type to use for a shader type.")
+    c_includes: list[Line] = Field([], description="Headers that declare those types.")
+
+
+class Stage(Table):
+    file: Path
+    stage: StageName | None = Field(None, description="Needed if the file does not say.")
+    entry: Line | None = Field(None, description="The entry point's name.")
+
+
+def _path_or_table(value: object, handler: Callable[[object], object]) -> object:
+    if isinstance(value, dict):
+        return Stage.model_validate(value)
+    return _either("a path, or a table with `file`, `stage` and `entry`").func(value, handler)  # type: ignore[call-arg,arg-type]
+
+
+class Program(Compile):
+    stages: list[Annotated[Path | Stage, WrapValidator(_path_or_table)]] = Field(
+        min_length=1, description="The program's shaders."
+    )
+    variants: dict[Identifier, Annotated[list[Value], Field(min_length=1)]] = Field(
+        {}, description="Macros and their values. Every combination is built."
+    )
+    exclude: list[dict[str, Value]] = Field([], description="Combinations to leave out.")
+    allow: list[Code] = Field([], description="Diagnostic codes to silence in this program.")
+    bindings: Bindings | None = None
+
+
+class Check(Table):
+    allow: list[Code] = Field([], description="Diagnostic codes to silence, errors included.")
+    limits: dict[Limit, Annotated[int, Field(ge=0)]] = Field({}, description="What your devices support.")
+
+
+class Binding(Table):
+    binding: Index
+    name: Line
+    kind: Kind
+    count: Count = 1
+    stages: list[StageName] = Field([], description="The stages that may use it; all if empty.")
+    dynamic: bool = False
+
+
+class Set(Table):
+    set: Annotated[int, Field(ge=0, lt=256)]
+    programs: list[str] = Field(["*"], description="Patterns for the programs that use this set.")
+    bindings: list[Binding] = Field(min_length=1)
+
+
+class Limits(Table):
+    source_mib: Annotated[int, Field(ge=1, le=2000)] = Field(64, description="A shader's size with its includes.")
+    include_depth: Annotated[int, Field(ge=1, le=10_000)] = Field(128, description="How deep includes may nest.")
+    variants: Count = Field(65536, description="The variants of one program.")
+    compile_seconds: Annotated[float, Field(gt=0, le=1e6)] = Field(300, description="The time for one compile.")
+
+
+class Cache(Table):
+    size_mib: Count = Field(2048, description="The size of the local cache.")
+    shared: Path | None = Field(None, description="The team's cache: a folder, or an http or https URL.")
+    upload: bool = Field(False, description="Also write to the team's cache.")
+    timeout_seconds: Annotated[float, Field(gt=0, le=3600)] = Field(5, description="The longest wait for it.")
+
+
+class Cluster(Table):
+    scheduler: Line | None = Field(None, description="The address of a Dask scheduler to compile on.")
+
+
+class Config(Table):
+    model_config = ConfigDict(title="shaderpipe.toml")
+
+    project: Project | None = None
+    compile: Compile | None = None
+    profiles: dict[str, Compile] = Field({}, description="Overrides of [compile], chosen with --profile.")
+    check: Check | None = None
+    programs: dict[str, Program] = Field({}, description="Programs whose stages do not share a name.")
+    sets: dict[str, Set] = Field({}, description="Descriptor sets that the engine owns.")
+    bindings: Bindings | None = None
+    limits: Limits | None = None
+    cache: Cache | None = None
+    cluster: Cluster | None = None
+
+
+def check(document: Document) -> list[Diagnostic]:
+    undecoded = next(_undecoded(document.data, ()), None)
+    if undecoded is not None:
+        return [document.diagnostic(undecoded, "this text is not UTF-8", "save the file as UTF-8")]
+    try:
+        Config.model_validate(document.data)
+    except ValidationError as error:
+        return [_explain(document, details) for details in error.errors()[:20]]
+    return []
+
+
+def _undecoded(value: object, key: Key) -> Iterator[Key]:
+    if isinstance(value, str) and not value.isascii() and re.search("[\udc80-\udcff]", value):
+        yield key
+    elif isinstance(value, dict | list) and len(key) < 16:
+        for name, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _undecoded(name, key)
+            yield from _undecoded(item, (*key, name))
+
+
+def _explain(document: Document, details: ErrorDetails) -> Diagnostic:
+    key = tuple(part for part in details["loc"] if part != "[key]")
+    context, given = details.get("ctx", {}), details["input"]
+    word = given if isinstance(given, str) and "[key]" not in details["loc"] else None
+    match details["type"]:
+        case "extra_forbidden":
+            return document.diagnostic(key, "unknown key", _suggest_key(key))
+        case "missing":
+            return document.diagnostic(key[:-1], f"`{key[-1]}` is missing")
+        case "ours":
+            return document.diagnostic(key, context["message"], context["hint"], word)
+        case "literal_error":
+            choices = re.findall(r"'([^']*)'", context["expected"])
+            hint = suggest(str(given), choices, "choices")
+            return document.diagnostic(key, f"`{given}` is not among the choices", hint, word)
+        case "model_type" | "dict_type":
+            return document.diagnostic(key, "expected a table")
+        case "list_type":
+            return document.diagnostic(key, "expected a list", f'write ["{word}"]' if word else None)
+        case "too_short":
+            return document.diagnostic(key, "this list cannot be empty")
+        case "bool_type":
+            return document.diagnostic(key, "expected true or false, without quotes")
+    return document.diagnostic(key, details["msg"].replace("Input should be", "expected").replace("a valid ", "a "))
+
+
+def _suggest_key(key: Key) -> str:
+    table: type[Table] = Config
+    for part in key[:-1]:
+        if isinstance(part, str) and part in table.model_fields:
+            table = next(_tables_in(table.model_fields[part].annotation), table)
+    name = str(key[-1])
+    homes = [
+        home
+        for home, field in Config.model_fields.items()
+        if any(name in other.model_fields for other in _tables_in(field.annotation))
+    ]
+    hint = suggest(name, table.model_fields)
+    return f"`{name}` belongs under [{homes[0]}]" if homes and not hint.startswith("did you") else hint
+
+
+def _tables_in(annotation: Any) -> Iterator[type[Table]]:
+    if isinstance(annotation, type) and issubclass(annotation, Table):
+        yield annotation
+    for argument in get_args(annotation):
+        yield from _tables_in(argument)

@@ -1,0 +1,1 @@
+"""What other build tools need in order to run shaderpipe."""

@@ -1,0 +1,47 @@
+"""What a build returns."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from shaderpipe.diagnostics import Diagnostic
+
+
+class Result(NamedTuple):
+    diagnostics: tuple[Diagnostic, ...] = ()
+    compiled: int = 0
+    """Stage compilations that really ran."""
+    cached: int = 0
+    """Those that did not need to."""
+
+    @property
+    def ok(self) -> bool:
+        return not any(diagnostic.severity == "error" for diagnostic in self.diagnostics)
+
+
+class Reason(NamedTuple):
+    """Why a stage was looked at again."""
+
+    program: str
+    file: str
+    compiled: bool
+    causes: tuple[str, ...]
+
+
+class Summary(NamedTuple):
+    """A result, with what only the command line shows."""
+
+    result: Result
+    root: str
+    """The folder that the diagnostics' files are relative to."""
+    aborted: bool = False
+    """The config or the arguments were wrong, or a folder could not be used."""
+    programs: int = 0
+    failed: int = 0
+    rebuilt: tuple[str, ...] = ()
+    updated: tuple[str, ...] = ()
+    """The programs whose outputs changed."""
+    written: int = 0
+    reasons: tuple[Reason, ...] = ()
+    layout_changes: tuple[tuple[str, str], ...] = ()
+    """A program, and a sentence on what moved in it."""

@@ -1,0 +1,64 @@
+"""Turns a program into compile jobs: one for each stage and each value of the axes that the stage can see."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from shaderpipe.cache.keys import Description, describe_options, describe_sources, key_of
+from shaderpipe.compilers.job import CompileJob, Job, Sources
+from shaderpipe.config.resolve import macro_text
+from shaderpipe.config.settings import Compiler, Program, Shader
+from shaderpipe.stages.preprocess import Reader
+from shaderpipe.stages.toolchain import Toolchain
+from shaderpipe.stages.variants import Values, visible_axes
+
+
+class StageJobs(NamedTuple):
+    sources: Sources
+    jobs: dict[str, Job]
+    keys: list[str]
+    """The key of each variant's job."""
+    description: Description
+
+
+def compiler_of(program: Program, shader: Shader) -> Compiler:
+    compiler: Compiler = getattr(program.options, shader.language, Compiler())
+    return compiler
+
+
+def plan_stage(
+    program: Program, shader: Shader, variants: list[Values], reader: Reader, toolchain: Toolchain, inputs: set[str]
+) -> StageJobs:
+    """Adds to `inputs` each path that the jobs depend on."""
+    options = program.options
+    tool = toolchain.tool(compiler_of(program, shader), shader.language)
+    inputs.update(tool.paths)
+    sources = reader.gather(shader.file, shader.language, options.include_dirs, inputs)
+    base = CompileJob(
+        sources,
+        shader.language,
+        shader.stage,
+        shader.entry,
+        options.target,
+        options.defines,
+        options.debug,
+        tool.compiler,
+        options.register_shifts if shader.language != "glsl" else (),
+        tuple((name, reader.module(name, inputs)) for name in options.libraries),
+        program.limits,
+    )
+    visible = visible_axes(program.axes, base)
+    jobs: dict[str, Job] = {}
+    known: dict[tuple[tuple[str, str], ...], str] = {}
+    keys = []
+    for values in variants:
+        defines = tuple((program.axes[index].name, macro_text(values[index])) for index in visible)
+        if defines not in known:
+            job = base._replace(defines=base.defines + defines)
+            known[defines] = key_of(job, tool.identity)
+            jobs[known[defines]] = job
+        keys.append(known[defines])
+    description = describe_sources(sources) | describe_options(base, tool.identity)
+    if visible:
+        description["the set of variants"] = repr((program.axes, program.exclude))
+    return StageJobs(sources, jobs, keys, description)

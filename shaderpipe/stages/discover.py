@@ -1,0 +1,205 @@
+"""Decides which programs a project has: those that the config declares, and those that file names make."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from shaderpipe.cache import disk
+from shaderpipe.cache.files import Files, TooLarge
+from shaderpipe.config.document import suggest
+from shaderpipe.config.resolve import Settings
+from shaderpipe.config.settings import Language, Program, Shader
+from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.spirv.stage import STAGE_BY_EXTENSION, STAGE_BY_NAME, Stage
+
+_LANGUAGES: dict[str, Language] = {"glsl": "glsl", "hlsl": "hlsl", "slang": "slang", "spv": "spirv"}
+# A folder that holds one of these is an environment or another tool's build tree, with shaders that are not ours.
+_FOREIGN = frozenset(("pyvenv.cfg", "conda-meta/", "CMakeCache.txt", "meson-private/", "CACHEDIR.TAG"))
+_NOT_A_NAME = r'(?:^|/)\.{0,2}(?:/|$)|[\\:*?"<>|\x00-\x1f]'
+
+
+class Plan(NamedTuple):
+    programs: dict[str, Program]
+    problems: dict[str, Diagnostic]
+    """By name, the programs that cannot be built as they stand."""
+    inputs: set[str]
+    """The folders and files that were looked at."""
+
+
+def split_name(file: str) -> tuple[str, Stage | None, Language | None]:
+    """A file's stem, and what its extensions say."""
+    stem, _, extension = file.rpartition(".")
+    language = _LANGUAGES.get(extension)
+    if language is None:
+        return stem, STAGE_BY_EXTENSION.get(extension), None
+    inner, _, extension = stem.rpartition(".")
+    stage = STAGE_BY_EXTENSION.get(extension) if inner else None
+    return inner if stage else stem, stage, language
+
+
+def is_discovered(name: str) -> bool:
+    """Whether a file of this name can be a stage without being declared."""
+    stem, stage, language = split_name(name)
+    return bool(stem) and name[0] != "." and language != "spirv" and (stage is not None or language == "slang")
+
+
+def discover(settings: Settings, files: Files) -> Plan:
+    return _Discovery(settings, files).plan()
+
+
+def _lacks_first_stage(shaders: list[Shader]) -> bool:
+    """Such a program borrows another's vertex or mesh shader, and may read any of its outputs."""
+    return all(s.stage.pipeline == "graphics" and s.stage not in (Stage.VERTEX, Stage.MESH) for s in shaders)
+
+
+class _Discovery:
+    def __init__(self, settings: Settings, files: Files) -> None:
+        self._settings = settings
+        self._files = files
+        self._plan = Plan({}, {}, set())
+        self._identifiers: dict[str, Program] = {}
+        self._ours = (settings.output, disk.cache_folder(), settings.cache.shared)
+
+    def plan(self) -> Plan:
+        settings = self._settings
+        named = set()
+        for program, stages in settings.declared():
+            if re.search(_NOT_A_NAME, program.name):
+                hint = 'a name becomes a path below the output folder, such as "pbr/mesh"'
+                raise settings.error(("programs", program.name), "this cannot be a program's name", hint)
+            shaders = [shader for item in stages for shader in self._declared_shaders(program, item)]
+            named.update(shader.file for shader in shaders)
+            self._add(program, shaders)
+        groups: dict[tuple[str, str], list[Shader]] = {}
+        for source in settings.sources:
+            if not os.path.isdir(settings.absolute(source)):
+                raise settings.error(("project", "sources"), f"there is no folder {source}", word=source)
+            prefix = "" if source == "." else source + "/"
+            for below in self._walk(os.path.join(settings.absolute(source), "")[:-1] + "/", "", set()):
+                if (file := prefix + below) not in named:
+                    named.add(file)
+                    stem, stage, language = split_name(below)
+                    found = self._shaders(file, stage, language or settings.template.options.language)
+                    groups.setdefault((source, stem), []).extend(found)
+        grouped = [program for (_, stem), shaders in groups.items() for program in self._programs_of(stem, shaders)]
+        closed = not any(_lacks_first_stage(members) for _, members in grouped)
+        for name, members in grouped:
+            self._add(settings.template._replace(name=name, closed=closed), members)
+        return self._plan
+
+    def _walk(self, folder: str, below: str, above: set[str]) -> Iterator[str]:
+        names = self._files.listing(folder)
+        if below and (markers := _FOREIGN.intersection(names)):
+            self._plan.inputs.add(folder + min(markers))
+            self._files.digest(folder + min(markers))
+            return
+        self._plan.inputs.add(folder)
+        for name in names:
+            if name[-1] != "/":
+                if is_discovered(name):
+                    yield below + name
+            elif name[0] != "." and name not in ("node_modules/", "__pycache__/"):
+                path = folder + name[:-1]
+                if os.path.islink(path):
+                    real = os.path.realpath(path)
+                    if real in above or os.path.join(os.path.realpath(folder), "").startswith(os.path.join(real, "")):
+                        continue
+                    yield from self._walk(path + "/", below + name, above | {real})
+                elif os.path.normpath(path) not in self._ours:
+                    yield from self._walk(path + "/", below + name, above)
+
+    def _shaders(self, file: str, stage: Stage | None, language: Language) -> list[Shader]:
+        """A file's entry points, as far as its name and its attributes tell."""
+        marked = [] if language == "glsl" else self._entry_points(file, language)
+        found = [item for item in marked if stage in (None, item[0])] or ([(stage, "main")] if stage else [])
+        return [Shader(file, stage, entry, language, "") for stage, entry in found]
+
+    def _entry_points(self, file: str, language: Language) -> list[tuple[Stage, str]]:
+        path = self._settings.absolute(file)
+        self._plan.inputs.add(path)
+        try:
+            data = self._files.read(path, self._settings.template.limits.source_mib << 22) or b""
+        except (OSError, TooLarge):
+            return []
+        if language != "spirv":
+            from shaderpipe.stages.imports import entry_points
+
+            return entry_points(data)
+        from shaderpipe.reflect import SpirvError, reflect
+
+        try:
+            return [(entry.stage, entry.name) for entry in reflect(data).entry_points]
+        except SpirvError:
+            # Any stage will do: building it reports what is wrong with the module.
+            return [(split_name(file)[1] or Stage.COMPUTE, "main")]
+
+    def _declared_shaders(self, program: Program, item: str | dict[str, Any]) -> list[Shader]:
+        settings, key = self._settings, ("programs", program.name, "stages")
+        table = {"file": item} if isinstance(item, str) else item
+        written, entry = table["file"], table.get("entry")
+        file = settings.relative(written)
+        if not os.path.isfile(settings.absolute(file)):
+            folder, name = os.path.split(settings.absolute(file))
+            self._files.digest(settings.absolute(file))
+            near = suggest(name, os.listdir(folder) if os.path.isdir(folder) else (), "files")
+            hint = near if near.startswith("did you") else "paths are relative to the config file"
+            raise settings.error(key, f"there is no file {written}", hint, written)
+        _, stage, language = split_name(posixpath.basename(file))
+        stage = STAGE_BY_NAME[table["stage"]] if "stage" in table else stage
+        shaders = self._shaders(file, stage, language or program.options.language)
+        if entry is not None:
+            chosen = [shader for shader in shaders if shader.entry == entry]
+            shaders = chosen or [shader._replace(entry=entry) for shader in shaders[:1] if stage]
+        if not shaders:
+            hint = f'write {{ file = "{written}", stage = "fragment", entry = "{entry or "main"}" }}'
+            raise settings.error(key, f"the stage of {written} cannot be told from the file", hint, written)
+        if stage and stage.pipeline != "ray" and len(shaders) > 1:
+            names = ", ".join(shader.entry for shader in shaders)
+            message = f"{written} has several {stage} entry points: {names}"
+            raise settings.error(key, message, "choose one with `entry`", written)
+        return shaders
+
+    def _programs_of(self, stem: str, shaders: list[Shader]) -> Iterator[tuple[str, list[Shader]]]:
+        """The programs that the files of one stem make. The first kind present takes the bare stem."""
+        taken = stem in self._plan.programs and self._plan.programs[stem].declared
+        for pipeline in ("graphics", "ray", "compute"):
+            members = [shader for shader in shaders if shader.stage.pipeline == pipeline]
+            if not members:
+                continue
+            if pipeline != "ray" and max(Counter((shader.file, shader.stage) for shader in members).values()) > 1:
+                # Nothing says which of a file's entry points belong together.
+                yield from ((f"{stem}_{shader.entry}", [shader]) for shader in members)
+            else:
+                yield f"{stem}_{pipeline}" if taken and pipeline != "graphics" else stem, members
+                taken = True
+
+    def _add(self, program: Program, shaders: Iterable[Shader]) -> None:
+        counts: dict[Stage, int] = {}
+        labelled = []
+        for shader in sorted(shaders, key=lambda shader: shader.stage.order):
+            count = counts[shader.stage] = counts.get(shader.stage, 0) + 1
+            labelled.append(Shader(*shader[:4], shader.stage.extension + (str(count) if count > 1 else "")))
+        identifier = re.sub(r"[^A-Za-z0-9]", "_", program.name)
+        program = program._replace(
+            identifier=identifier, shaders=tuple(labelled), sets=self._settings.sets_for(program.name)
+        )
+        # Windows and macOS would give two names that differ in case one file.
+        rival = self._identifiers.setdefault(identifier.lower(), program)
+        twice = [shader.file for shader in labelled if counts[shader.stage] > 1 and shader.stage.pipeline != "ray"]
+        if rival is not program:
+            message = (
+                f"the programs `{program.name}` ({labelled[0].file}) and `{rival.name}` ({rival.shaders[0].file}) "
+                f"would both be generated as `{identifier}`"
+            )
+        elif twice and not program.declared:
+            message = f"{twice[0]} and {twice[1]} would be the same stage of the program `{program.name}`"
+        else:
+            self._plan.programs[program.name] = program
+            return
+        hint = "rename one, or declare it in the config under another name, as [programs.NAME]"
+        self._plan.problems[program.name] = Diagnostic("error", "name-collision", message, labelled[0].file, hint=hint)

@@ -1,0 +1,66 @@
+"""manifest.json as text. Each program takes one line, so that one can be replaced without parsing the others."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
+
+NAME = "manifest.json"
+FORMAT = 1
+
+_OURS = r"(?:spv|include|src|python|packs)(?:/(?!\.\.?(?:/|$))[^/\0]+)+"
+
+
+def is_output(name: object) -> bool:
+    """Whether a name that was read from disk is one that we could have written. No other is ever removed."""
+    return isinstance(name, str) and re.fullmatch(_OURS, name) is not None
+
+
+def entry_text(entry: dict[str, Any]) -> str:
+    return json.dumps(entry, separators=(",", ":"))
+
+
+def text(project: str, files: Iterable[str], entries: dict[str, str]) -> bytes:
+    head = json.dumps({"format": FORMAT, "generator": "shaderpipe", "name": project, "files": sorted(files)})
+    rows = ",".join(f"\n{json.dumps(name)}: {entries[name]}" for name in sorted(entries))
+    return f'{head[:-1]}, "programs": {{{rows}\n}}}}\n'.encode()
+
+
+def split(data: bytes) -> dict[str, str]:
+    """The entries of a manifest that is known to be just as `text` made it."""
+    decoder = json.JSONDecoder()
+    entries = {}
+    for row in data.decode().split("\n")[1:-2]:
+        name, end = decoder.raw_decode(row)
+        entries[name] = row[end + 2 :].removesuffix(",")
+    return entries
+
+
+def parse(data: bytes, path: str) -> tuple[list[str], dict[str, dict[str, Any]]] | None:
+    """The project's files and the programs' entries of any manifest, or None if it is damaged."""
+    try:
+        top = json.loads(data)
+    except (ValueError, RecursionError):
+        return None
+    if not isinstance(top, dict) or top.get("generator") != "shaderpipe":
+        return None
+    if isinstance(top.get("format"), int) and top["format"] > FORMAT:
+        message = f"{path} has format {top['format']}, and this shaderpipe reads up to {FORMAT}"
+        hint = "upgrade shaderpipe, or delete the output folder"
+        raise ShaderpipeError(Diagnostic("error", "io-error", message, hint=hint))
+    match top:
+        case {"files": list(files), "programs": dict(programs)}:
+            whole = {name: entry for name, entry in programs.items() if _is_entry(entry)}
+            return list(filter(is_output, files)), whole
+    return None
+
+
+def _is_entry(entry: object) -> bool:
+    match entry:
+        case {"identifier": str(identifier), "files": list(files)}:
+            return re.fullmatch(r"[A-Za-z0-9_]+", identifier) is not None and all(map(is_output, files))
+    return False

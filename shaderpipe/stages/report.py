@@ -1,0 +1,63 @@
+"""Collects one program's diagnostics: applies `allow` and `--werror`, and folds the same fault in many variants."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from shaderpipe.compilers.job import Sources
+from shaderpipe.config.settings import Program
+from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.stages.variants import Values, describe
+
+
+class Report:
+    def __init__(self, program: Program, werror: bool, config_text: str) -> None:
+        self.failed = False
+        self.variants: Sequence[Values] = ()
+        self.sources: list[Sources] = []
+        self._program = program
+        self._werror = werror
+        self._config_text = config_text
+        self._found: dict[Diagnostic, set[int]] = {}
+
+    def add(self, diagnostic: Diagnostic, variants: Iterable[int] = ()) -> None:
+        """An error that reaches here stands, whatever `allow` says: there is nothing to go on with."""
+        if diagnostic.severity == "warning":
+            if diagnostic.code in self._program.allow:
+                return
+            if self._werror:
+                diagnostic = diagnostic._replace(severity="error")
+        self.failed |= diagnostic.severity == "error"
+        self._found.setdefault(diagnostic, set()).update(variants)
+
+    def has(self, *codes: str) -> bool:
+        return any(diagnostic.code in codes for diagnostic in self._found)
+
+    def diagnostics(self) -> tuple[Diagnostic, ...]:
+        return tuple(self._finish(diagnostic, variants) for diagnostic, variants in self._found.items())
+
+    def _finish(self, diagnostic: Diagnostic, variants: set[int]) -> Diagnostic:
+        message = diagnostic.message
+        if variants and len(self.variants) > 1:
+            chosen = [self.variants[index] for index in sorted(variants)]
+            first, newline, rest = message.partition("\n")
+            message = f"{first} ({describe(self._program.axes, chosen, self.variants)}){newline}{rest}"
+        return diagnostic._replace(
+            message=message,
+            source=diagnostic.source or self._text(diagnostic.file, diagnostic.line),
+            related=tuple(
+                place._replace(source=place.source or self._text(place.file, place.line))
+                for place in diagnostic.related
+            ),
+            program=self._program.name,
+        )
+
+    def _text(self, file: str | None, line: int | None) -> str | None:
+        if file is None or not line:
+            return None
+        if file == self._program.config:
+            text = self._config_text.encode(errors="replace")
+        else:
+            text = next((sources.files[file] for sources in self.sources if file in sources.files), b"")
+        rows = text.split(b"\n", line)
+        return rows[line - 1].decode(errors="replace") if text and line <= len(rows) else None

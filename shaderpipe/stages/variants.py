@@ -1,0 +1,98 @@
+"""A program's variants: which there are, which axes a stage can see, and how to name a set of them."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import re
+from collections.abc import Collection, Sequence
+
+from shaderpipe.compilers.job import CompileJob
+from shaderpipe.config.resolve import macro_text
+from shaderpipe.config.settings import Axis, Program, Value
+
+Values = tuple[Value, ...]
+
+# Exclusions may bring a large product under the limit, but we will not count through an endless one to find out.
+_LARGEST_PRODUCT = 16
+
+
+def combinations(program: Program) -> list[Values] | None:
+    """The product of the axes less the excluded, or None if that is past the limit."""
+    limit = program.limits.variants
+    if math.prod(len(axis.values) for axis in program.axes) > limit * (_LARGEST_PRODUCT if program.exclude else 1):
+        return None
+    position = {axis.name: index for index, axis in enumerate(program.axes)}
+    excluded: dict[tuple[int, ...], set[Values]] = {}
+    for rule in program.exclude:
+        excluded.setdefault(tuple(position[name] for name, _ in rule), set()).add(tuple(value for _, value in rule))
+    kept = (
+        values
+        for values in itertools.product(*(axis.values for axis in program.axes))
+        if not any(tuple(values[index] for index in indexes) in rules for indexes, rules in excluded.items())
+    )
+    found = list(itertools.islice(kept, limit + 1))
+    return found if len(found) <= limit else None
+
+
+def visible_axes(axes: Sequence[Axis], job: CompileJob) -> list[int]:
+    """The axes whose macro the stage could ever expand. To be safe, every word counts, even in a dead branch."""
+    if not axes or job.language == "spirv":
+        return []
+    if job.compiler.kind == "command":
+        return list(range(len(axes)))  # It may add text of its own.
+    values = [value for _, value in job.defines] + [str(value) for axis in axes for value in axis.values]
+    texts = [*job.sources.files.values(), *(text.encode() for text in (*values, *job.compiler.flags))]
+    text = b"\n".join(texts).replace(b"\\\n", b"").replace(b"-D", b"-D ")
+    words = set(re.findall(rb"\w+", text))
+    pastes = b"##" in text
+    return [
+        index
+        for index, axis in enumerate(axes)
+        if (name := axis.name.encode()) in words or (pastes and _can_be_pasted(name, words))
+    ]
+
+
+def _can_be_pasted(name: bytes, words: Collection[bytes]) -> bool:
+    # Digits can also come from `__LINE__` and its kin.
+    starts = {0}
+    for end in range(1, len(name) + 1):
+        if any(name[start:end] in words or name[start:end].isdigit() for start in starts):
+            starts.add(end)
+    return len(name) in starts
+
+
+def idle_axes(axes: Sequence[Axis], results: dict[Values, int]) -> list[Axis]:
+    """The axes that change nothing: wherever two variants differ only there, their results are equal."""
+    idle = []
+    for index, axis in enumerate(axes):
+        first: dict[Values, int] = {}
+        rest = ((values[:index] + values[index + 1 :], result) for values, result in results.items())
+        if all(first.setdefault(others, result) == result for others, result in rest) and len(first) < len(results):
+            idle.append(axis)
+    return idle
+
+
+def describe(axes: Sequence[Axis], chosen: Sequence[Values], every: Sequence[Values]) -> str:
+    """Which variants these are, in the fewest words that are exact."""
+    if len(chosen) == len(every):
+        return f"in all {len(every)} variants"
+    taken = [{values[index] for values in chosen} for index in range(len(axes))]
+
+    def matching(indexes: list[int]) -> int:
+        return sum(all(values[index] in taken[index] for index in indexes) for values in every)
+
+    count = f"in {len(chosen)} of {len(every)} variants"
+    narrowed = [index for index, axis in enumerate(axes) if len(taken[index]) < len(axis.values)]
+    if matching(narrowed) == len(chosen):
+        for index in list(narrowed):  # An exclusion can narrow an axis that has nothing to do with it.
+            if matching([other for other in narrowed if other != index]) == len(chosen):
+                narrowed.remove(index)
+        conditions = (
+            f"{axes[index].name}="
+            + "|".join(macro_text(value) for value in axes[index].values if value in taken[index])
+            for index in narrowed
+        )
+        return f"{count}: those with {' and '.join(conditions)}"
+    listed = (" ".join(f"{a.name}={macro_text(v)}" for a, v in zip(axes, values, strict=True)) for values in chosen[:4])
+    return f"{count}: {'; '.join(listed)}{'; ...' * (len(chosen) > 4)}"

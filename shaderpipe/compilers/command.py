@@ -140,12 +140,10 @@ def _write_sources(sources: Sources, top: str, folder: str) -> None:
 
 def _scrubber(top: str, folder: str, command: tuple[str, ...]) -> Callable[[str], str]:
     """A function that makes paths into the private folder relative, and takes the folders off the command's files."""
-    replacements = []
-    while folder != top:
-        replacements.append((folder + os.sep, "../" * (len(replacements) // 2)))
-        replacements.append((folder, "/".join([".."] * (len(replacements) // 2)) or "."))
+    replacements: list[tuple[str, str]] = []
+    for level in range(folder.count(os.sep) - top.count(os.sep)):
+        replacements += [(folder + os.sep, "../" * level), (folder, "../" * level + ".")]
         folder = os.path.dirname(folder)
-    replacements += [(top + os.sep, "../" * (len(replacements) // 2))]
     replacements += [(path, os.path.basename(path)) for path in command if os.path.isabs(path)]
     # slangc searches its own folder, and records that in its debug information.
     replacements += [(f'-I "{os.path.dirname(os.path.realpath(command[0]))}"', "")]

@@ -18,6 +18,7 @@ from shaderpipe.compilers.slang_log import parse_log
 from shaderpipe.compilers.slang_module import OPENER_ENTRY, OPENER_FILE, OPENER_TEXT, finish
 from shaderpipe.compilers.slang_text import STAGE_NAMES, functions
 from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.reflect import reflect
 from shaderpipe.spirv.stage import SPIRV_VERSION, Stage
 
 # A register with no `[[vk::binding]]`; a capability that the bare SPIR-V profile lacks; a SPIR-V older than 1.3.
@@ -25,9 +26,10 @@ _QUIET = "39029,41012,50011"
 # A global that is a uniform without saying so, as all of HLSL's are.
 _QUIET_IN_HLSL = "39019"
 _NO_ENTRY_POINT, _INTERNAL_ERROR = "[E38000]", "[E99997]"
+_OVERLAP = re.compile(r"parameter '(\w+)' overlaps with parameter '(\w+)' \[E39001\]")
 
-# Slang crashes when told to keep one of these that is unused.
-_COUNTER_ARRAY = re.compile(rb"(?:Append|Consume)StructuredBuffer\s*<[^;(){}]{0,200}>\s*\w+\s*\[")
+# Arrays of these buffers make `-preserve-params` fail or crash.
+_BUFFER_ARRAY = re.compile(rb"(?:(?:Append|Consume)StructuredBuffer\s*<[^;(){}]{0,200}>|ByteAddressBuffer)\s*\w+\s*\[")
 _GLSL_MODULE = re.compile(rb"import\s+glsl\b|#\s*version\b")
 
 load = functools.cache(Slang)
@@ -45,7 +47,7 @@ _parsed: list[tuple[CompileJob, _Run]] = []
 
 def compile_shader(job: CompileJob) -> Outcome:
     try:
-        return _from_parsed_file(job) or _from_scratch(job)
+        return _without_false_overlaps(_from_parsed_file(job) or _from_scratch(job))
     except (OSError, AttributeError) as error:
         if job.compiler.library is None:
             raise
@@ -59,7 +61,7 @@ def _from_parsed_file(job: CompileJob) -> Outcome | None:
     Whether it is taken depends on the job alone. Other stages are where Slang crashes after a last message, which
     this way would lose.
     """
-    if job.language != "slang" or job.debug or job.compiler.flags or _has(job, _COUNTER_ARRAY):
+    if job.language != "slang" or job.compiler.flags or _has(job, _BUFFER_ARRAY):
         return None
     entries = {
         each for each in functions(job.sources.files[job.sources.root]) if each[0] in (Stage.VERTEX, Stage.FRAGMENT)
@@ -75,12 +77,12 @@ def _from_parsed_file(job: CompileJob) -> Outcome | None:
     run = _parsed[0][1]
     code, log = run.request.generate([(1, OPENER_ENTRY), (0, job.entry)]) if run.succeeded else (None, b"")
     outcome = _outcome(job, code, run.log + log)
-    return outcome if _is_valid(outcome) else None
+    return outcome if _is_valid(outcome, job) else None
 
 
 def _from_scratch(job: CompileJob) -> Outcome:
     """`-preserve-params` keeps the unused resources, but fails on some. Compiling matters more than listing those."""
-    if not _has(job, _COUNTER_ARRAY):
+    if not _has(job, _BUFFER_ARRAY):
         outcome, reflection = _attempt(job, keep_unused=True)
         if reflection and (buffers := list(_byte_buffers(json.loads(reflection).get("parameters", [])))):
             # Slang cannot write a byte address buffer that nothing reads. An export counts, and yields no code.
@@ -88,7 +90,7 @@ def _from_scratch(job: CompileJob) -> Outcome:
             outcome, _ = _attempt(
                 job, keep_unused=True, ending=f"\n\nexport uint shaderpipeKeep() {{ return {reads}; }}\n"
             )
-        if _is_valid(outcome) or (outcome.spirv is None and not reflection):
+        if _is_valid(outcome, job) or (outcome.spirv is None and not reflection):
             return outcome
     return _attempt(job, keep_unused=False)[0]
 
@@ -99,7 +101,7 @@ def _attempt(job: CompileJob, keep_unused: bool, ending: str = "") -> tuple[Outc
     if keep_unused:
         arguments += ["-preserve-params"]
         # Full debug information starts with a type of its own, and would keep the opener from being taken out.
-        if not any(re.fullmatch(r"-g(?![01]$).*", flag) for flag in (*_debug(job), *job.compiler.flags)):
+        if not any(re.fullmatch(r"-g(?![01]$).*", flag) for flag in job.compiler.flags):
             arguments += ["-lang", "hlsl", OPENER_FILE, "-entry", OPENER_ENTRY]
     arguments += [*_input(job), "-entry", job.entry, "-stage", STAGE_NAMES[job.stage]]
     run = _run(job, arguments, ending)
@@ -135,17 +137,14 @@ def _options(job: CompileJob) -> list[str]:
         *("-target", "spirv", "-capability" if "-profile" in flags else "-profile", version),
         *("-O0", "-skip-spirv-validation", "-fvk-use-entrypoint-name", "-matrix-layout-column-major"),
         *("-warnings-disable", f"{_QUIET},{_QUIET_IN_HLSL}" if hlsl else _QUIET),
-        *_debug(job),
+        # Slang's next level takes a device extension, and makes every input look read.
+        *(["-g1"] if job.debug else []),
+        *(["-incomplete-library"] if job.libraries else []),
         *(["-D__spirv__=1"] if hlsl else []),
         *(f"-D{name}={value}" for name, value in job.defines),
         *(f"-I{folder or '.'}" for folder in job.sources.include_dirs),
         *flags,
     ]
-
-
-def _debug(job: CompileJob) -> list[str]:
-    """More than lines and files takes a device extension before Vulkan 1.3."""
-    return ["-g2" if job.target >= "vulkan1.3" else "-g1"] if job.debug else []
 
 
 def _input(job: CompileJob) -> list[str]:
@@ -166,6 +165,23 @@ def _outcome(job: CompileJob, code: Code | None, log: bytes | bytearray) -> Outc
     return Outcome(finish(code, job), diagnostics)
 
 
+def _without_false_overlaps(outcome: Outcome) -> Outcome:
+    """Slang warns of any two resources on one binding, even a texture and its sampler, or those of two pipelines.
+
+    Our own checks judge different kinds. That leaves two of a kind that this stage uses, such as buffers at t0 and u0.
+    """
+    overlaps = {each: match for each in outcome.diagnostics if (match := _OVERLAP.search(each.message))}
+    if outcome.spirv is None or not overlaps:
+        return outcome
+    descriptors = reflect(outcome.spirv).entry_points[0].descriptors
+
+    def kinds(name: str) -> set[str]:
+        return {each.kind for each in descriptors if each.used and name in each.name.split(".")}
+
+    false = {each for each, match in overlaps.items() if not kinds(match[1]) & kinds(match[2])}
+    return outcome._replace(diagnostics=tuple(each for each in outcome.diagnostics if each not in false))
+
+
 def _no_entry_point(job: CompileJob) -> Outcome:
     found = list(functions(job.sources.files[job.sources.root]))
     names = [name for stage, name in found if stage is job.stage] or [name for stage, name in found if not stage]
@@ -183,8 +199,8 @@ def _byte_buffers(variables: list[dict[str, Any]], prefix: str = "") -> Iterator
     """An expression for each byte address buffer among some variables of Slang's reflection."""
     for variable in variables:
         path, type = prefix + variable.get("name", ""), variable.get("type", {})
-        while type.get("kind") in ("array", "constantBuffer", "parameterBlock"):
-            path, type = path + "[0]" * (type["kind"] == "array"), type["elementType"]
+        if type.get("kind") in ("constantBuffer", "parameterBlock"):
+            type = type["elementType"]
         if type.get("baseShape") == "byteAddressBuffer":
             yield path
         yield from _byte_buffers(type.get("fields", []), f"{path}.")
@@ -194,8 +210,9 @@ def _has(job: CompileJob, pattern: re.Pattern[bytes]) -> bool:
     return any(map(pattern.search, job.sources.files.values()))
 
 
-def _is_valid(outcome: Outcome) -> bool:
-    return outcome.spirv is not None and glslang.validate(outcome.spirv) is None
+def _is_valid(outcome: Outcome, job: CompileJob) -> bool:
+    """A module that imports functions cannot be judged until it is linked."""
+    return outcome.spirv is not None and (bool(job.libraries) or glslang.validate(outcome.spirv) is None)
 
 
 def _failure(message: str, hint: str | None = None) -> Outcome:

@@ -36,6 +36,8 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "spReflectionVariableLayout_GetSemanticName": (c_char_p, c_void_p),
     "spReflectionVariableLayout_GetSemanticIndex": (c_size_t, c_void_p),
     "spReflectionTypeLayout_GetElementTypeLayout": (c_void_p, c_void_p),
+    "spReflectionType_GetName": (c_char_p, c_void_p),
+    "spReflectionTypeLayout_GetType": (c_void_p, c_void_p),
     "spReflectionTypeLayout_getKind": (c_uint, c_void_p),
     "spReflectionTypeLayout_GetFieldCount": (c_uint, c_void_p),
     "spReflectionTypeLayout_GetFieldByIndex": (c_void_p, c_void_p, c_uint),
@@ -56,15 +58,25 @@ _FIND_ENTRY_POINT = (17, c_int, c_char_p, _Out)
 _OK, _NOT_IMPLEMENTED, _NO_INTERFACE, _NOT_FOUND = 0, 0x80004001, 0x80004002, 0x82000005
 _FILE = 1
 _SYSTEM_PATH = 3
-_POINTER = 18
+_NO_KIND, _POINTER = 0, 18
 # The first words of the ids of ISlangUnknown, ISlangFileSystem and ISlangFileSystemExt.
 _FILE_SYSTEM_INTERFACES = (0x00000000, 0x003A09FC, 0x5FB632D2)
 
 
+class Parameter(NamedTuple):
+    """A parameter of an entry point, its result, or a field of either."""
+
+    semantic: str | None
+    structs: tuple[str, ...]
+    """The names of the structs that it is inside, outermost first."""
+    in_patch: bool
+    """Whether it is in an `InputPatch`, an `OutputPatch` or a mesh's output."""
+
+
 class Code(NamedTuple):
     spirv: bytes
-    semantics: dict[str, str | None]
-    """Of the last entry point's parameters and their fields, by dotted path. The path of its result is empty."""
+    parameters: dict[str, Parameter]
+    """Those of the last entry point by dotted path, in the order of their declarations. The result's path is empty."""
 
 
 class Slang:
@@ -120,7 +132,7 @@ class Request:
         """The result of a run that succeeded. None if its flags asked for no code."""
         with _objects(1) as (spirv,):
             self._c.spGetTargetCodeBlob(self._handle, 0, byref(spirv))
-            return Code(_content(spirv), self._semantics(self._c.spGetReflection(self._handle))) if spirv else None
+            return Code(_content(spirv), self._parameters(self._c.spGetReflection(self._handle))) if spirv else None
 
     def generate(self, entries: Sequence[tuple[int, str]]) -> tuple[Code | None, bytes]:
         """After a run with `-skip-codegen`: the code of some entry points, each in the source file of that number.
@@ -139,7 +151,7 @@ class Request:
                 return None, b""
             if layout := _call(linked, _GET_LAYOUT, 0, byref(layout_log)):
                 _call(linked, _GET_TARGET_CODE, 0, byref(spirv), byref(code_log))
-            code = Code(_content(spirv), self._semantics(layout)) if spirv else None
+            code = Code(_content(spirv), self._parameters(layout)) if spirv else None
             return code, _content(layout_log) + _content(code_log)
 
     def reflection(self) -> bytes:
@@ -149,21 +161,21 @@ class Request:
                 self._c.spReflection_ToJson(layout, None, byref(text))
             return _content(text)
 
-    def _semantics(self, layout: int) -> dict[str, str | None]:
+    def _parameters(self, layout: int) -> dict[str, Parameter]:
         """The JSON would be simpler, but it leaves out what patches and meshes hold."""
         c = self._c
         entry = c.spReflection_getEntryPointByIndex(layout, c.spReflection_getEntryPointCount(layout) - 1)
-        found: dict[str, str | None] = {}
+        found: dict[str, Parameter] = {}
 
         def name_of(variable: int) -> str:
-            name = c.spReflectionVariable_GetName(c.spReflectionVariableLayout_GetVariable(variable))
-            return bytes(name or b"").decode(errors="replace")
+            return _text(c.spReflectionVariable_GetName(c.spReflectionVariableLayout_GetVariable(variable)))
 
-        def visit(variable: int, path: str) -> None:
-            semantic = c.spReflectionVariableLayout_GetSemanticName(variable)
-            index = c.spReflectionVariableLayout_GetSemanticIndex(variable)
-            found[path] = f"{semantic.decode(errors='replace').upper()}{index}" if semantic else None
+        def visit(variable: int, path: str, structs: tuple[str, ...] = (), in_patch: bool = False) -> None:
             type = c.spReflectionVariableLayout_GetTypeLayout(variable)
+            in_patch = in_patch or c.spReflectionTypeLayout_getKind(type) == _NO_KIND
+            semantic = _text(c.spReflectionVariableLayout_GetSemanticName(variable)).upper()
+            index = c.spReflectionVariableLayout_GetSemanticIndex(variable)
+            found[path] = Parameter(f"{semantic}{index}" if semantic else None, structs, in_patch)
             # Pointers can lead in a circle, and nothing behind one is a varying.
             while c.spReflectionTypeLayout_getKind(type) != _POINTER:
                 if not (element := c.spReflectionTypeLayout_GetElementTypeLayout(type)):
@@ -171,7 +183,8 @@ class Request:
                 type = element
             for number in range(c.spReflectionTypeLayout_GetFieldCount(type)):
                 field = c.spReflectionTypeLayout_GetFieldByIndex(type, number)
-                visit(field, f"{path}.{name_of(field)}")
+                struct = _text(c.spReflectionType_GetName(c.spReflectionTypeLayout_GetType(type)))
+                visit(field, f"{path}.{name_of(field)}", (*structs, struct), in_patch)
 
         for number in range(c.spReflectionEntryPoint_getParameterCount(entry)):
             parameter = c.spReflectionEntryPoint_getParameterByIndex(entry, number)
@@ -179,6 +192,10 @@ class Request:
         if result := c.spReflectionEntryPoint_getResultVarLayout(entry):
             visit(result, "")
         return found
+
+
+def _text(data: bytes | None) -> str:
+    return (data or b"").decode(errors="replace")
 
 
 def _call(this: c_void_p, method: tuple[Any, ...], *arguments: object) -> Any:

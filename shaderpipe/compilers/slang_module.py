@@ -4,10 +4,18 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from typing import NamedTuple
 
+from shaderpipe.compilers.debug import embed_sources
 from shaderpipe.compilers.job import CompileJob
-from shaderpipe.compilers.slang_api import Code
+from shaderpipe.compilers.slang_api import Code, Parameter
+from shaderpipe.compilers.slang_text import Locations
+from shaderpipe.reflect.constants import Constants
+from shaderpipe.reflect.layout import location_count
+from shaderpipe.reflect.type_reader import TypeReader
+from shaderpipe.reflect.types import Array
 from shaderpipe.spirv.grammar import Decoration, Op, SourceLanguage, StorageClass
+from shaderpipe.spirv.index import Index
 from shaderpipe.spirv.module import Instruction, Module, decode_string, encode_string
 from shaderpipe.spirv.stage import Stage
 
@@ -20,87 +28,143 @@ OPENER_TEXT = (
 )
 
 _RESULT = "entryPointParam_"
-_PLACED_TARGET = re.compile(rb"location\s*\((?:[^;{}:,]|::){0,200}:\s*SV_Target", re.IGNORECASE)
+_VARYING_STORAGE = (StorageClass.Input, StorageClass.Output)
 _ABOUT_AN_ID = (Op.Name, Op.Decorate, Op.DecorateId, Op.DecorateString)
+
+
+class _Varying(NamedTuple):
+    id: int
+    pointer_type: int
+    output: bool
+    path: str
+    """Its name as Slang wrote it."""
+    parameter: Parameter | None
+    placed: bool
+    """Whether its location is the author's."""
+    name: Instruction
+    location: Instruction
+
+    @property
+    def semantic(self) -> str | None:
+        return self.parameter.semantic if self.parameter else None
 
 
 def finish(code: Code, job: CompileJob) -> bytes:
     module = Module(code.spirv)
     entry = _keep_one_entry_point(module)
-    varyings = _keep_the_interface(module, entry, job.stage)
-    semantics = _name_varyings(module, varyings, code.semantics, job.entry)
-    if job.stage is Stage.FRAGMENT and not any(map(_PLACED_TARGET.search, job.sources.files.values())):
-        _place_targets(module, semantics)
+    varyings = _read_varyings(module, code, job)
+    if job.stage is Stage.FRAGMENT:
+        _place_targets(varyings)
+    elif job.stage in (Stage.TESS_CONTROL, Stage.TESS_EVALUATION):
+        _place_patch_constants(module, varyings, job.stage)
+    _drop_unread_inputs(module, entry, varyings, job.stage)
+    _name(varyings, job.stage)
     for source in module.find(Op.Source):
         source.operands[0] = SourceLanguage.HLSL if job.language == "hlsl" else SourceLanguage.Slang
-    return module.write()
+    if not module.find(Op.String):
+        return module.write()
+    # Slang names each file that it opened, ours too, and then names again those that have code.
+    used = {id for each in module.find(Op.Line) for id in each.operands[:1]}
+    used.update(id for each in module.find(Op.ExtInst) for id in each.operands[4:])
+    module.remove(each for each in module.find(Op.String) if each.result not in used)
+    return embed_sources(module.write(), job.sources.files) if job.debug else module.write()
 
 
 def _keep_one_entry_point(module: Module) -> Instruction:
     *others, entry = module.find(Op.EntryPoint)
     functions = {other.operands[1] for other in others}
     code = [each for function in module.functions() if function[0].result in functions for each in function]
-    files = [each for each in module.find(Op.String) if decode_string(each.operands, 1)[0] == OPENER_FILE]
     # Slang also writes modes for a helper function that has a `[numthreads]`.
     modes = [
         each for each in module.find(Op.ExecutionMode, Op.ExecutionModeId) if each.operands[0] != entry.operands[1]
     ]
-    _remove(module, [*others, *code, *files, *modes])
+    _remove(module, [*others, *code, *modes])
     return entry
 
 
-def _keep_the_interface(module: Module, entry: Instruction, stage: Stage) -> dict[int, int]:
-    """Drop the inputs that are never read, and return the storage class of each varying that has a location."""
-    _, start = decode_string(entry.operands, 2)
-    located = _decorations(module, Decoration.Location)
-    variables = [
-        each for each in module.find(Op.Variable) if each.operands[2] in (StorageClass.Input, StorageClass.Output)
-    ]
-    listed = set(entry.operands[start:])
-    if stage is Stage.VERTEX:
-        # Attributes are the host's vertex layout, which must not change with the shader's body.
-        inputs = [each.operands[1] for each in variables if each.operands[2] == StorageClass.Input]
-        entry.operands += [id for id in inputs if id in located and id not in listed]
-        listed = set(entry.operands[start:])
-    # Debug information mentions the others.
-    if not any(
-        decode_string(each.operands, 1)[0].startswith("NonSemantic.Shader") for each in module.find(Op.ExtInstImport)
-    ):
-        _remove(module, [each for each in variables if each.operands[1] not in listed])
-    return {
-        id: storage for _, id, storage, *_ in (each.operands for each in variables) if id in listed and id in located
-    }
-
-
-def _name_varyings(
-    module: Module, varyings: dict[int, int], semantics: dict[str, str | None], function: str
-) -> dict[int, str]:
-    """Name each one `field:SEMANTIC`, and return the semantics by id.
-
-    A `UserSemantic` decoration would need a device extension before Vulkan 1.2, and wgpu cannot load one.
-    """
-    names = {each.operands[0]: each for each in module.find(Op.Name) if each.operands[0] in varyings}
-    paths = {id: decode_string(name.operands, 1)[0] for id, name in names.items()}
-    short = {id: path.partition(".")[2] or path.removeprefix(_RESULT) for id, path in paths.items()}
-    uses = Counter((varyings[id], name) for id, name in short.items())
-    found = {}
-    for id, path in paths.items():
-        name = short[id] if uses[varyings[id], short[id]] == 1 else path.removeprefix(_RESULT)
-        parameter, dot, fields = path.partition(".")
-        if semantic := semantics.get(dot + fields if parameter == _RESULT + function else path):
-            found[id] = semantic
-            name += f":{semantic}"
-        names[id].operands[1:] = encode_string(name)
+def _read_varyings(module: Module, code: Code, job: CompileJob) -> list[_Varying]:
+    locations = _decorations(module, Decoration.Location)
+    names = {each.operands[0]: each for each in module.find(Op.Name)}
+    written = Locations(job.sources.files.values(), job.entry)
+    found = []
+    for pointer, id, storage, *_ in (each.operands for each in module.find(Op.Variable)):
+        if storage in _VARYING_STORAGE and id in locations and id in names:
+            path = decode_string(names[id].operands, 1)[0]
+            root, dot, fields = path.partition(".")
+            parameter = code.parameters.get(dot + fields if root == _RESULT + job.entry else path)
+            in_struct = parameter is not None and not written.structs.isdisjoint(parameter.structs)
+            placed = in_struct or root in written.names
+            output = storage == StorageClass.Output
+            found.append(_Varying(id, pointer, output, path, parameter, placed, names[id], locations[id]))
     return found
 
 
-def _place_targets(module: Module, semantics: dict[int, str]) -> None:
+def _place_targets(varyings: list[_Varying]) -> None:
     """Slang numbers a pixel shader's outputs in the order of their declarations, whatever `SV_Target` they name."""
-    if any(each.operands[2] for each in _decorations(module, Decoration.Index).values()):
+    for each in varyings:
+        if each.output and not each.placed and (target := re.fullmatch(r"SV_TARGET(\d+)", each.semantic or "")):
+            each.location.operands[2] = int(target[1])
+
+
+def _place_patch_constants(module: Module, varyings: list[_Varying], stage: Stage) -> None:
+    """Slang leaves `Patch` off the author's patch constants, and gives them the control points' locations.
+
+    It knows their semantics only in the domain stage, so both stages put them after the control points, in order.
+    """
+    hull = stage is Stage.TESS_CONTROL
+    between = [each for each in varyings if each.output == hull]
+    if hull:
+        constants = [each for each in between if each.parameter is None and each.path.startswith(_RESULT)]
+    else:
+        constants = [each for each in between if each.parameter and not each.parameter.in_patch]
+    if not constants:
         return
-    for id, location in _decorations(module, Decoration.Location).items():
-        if target := re.fullmatch(r"SV_TARGET(\d+)", semantics.get(id, "")):
-            location.operands[2] = int(target[1])
+    index = Index(module.write())
+    types = TypeReader(index, Constants(index), "slang")
+    pointees = {each.operands[0]: each.operands[2] for each in module.find(Op.TypePointer)}
+    free = 0
+    for each in between:
+        if each not in constants and isinstance(points := types.read(pointees[each.pointer_type]), Array):
+            if not each.placed:
+                each.location.operands[2] = free
+            free = max(free, each.location.operands[2] + location_count(points.element))
+    patches = _decorations(module, Decoration.Patch)
+    for each in constants:
+        each.location.operands[2] = free
+        free += location_count(types.read(pointees[each.pointer_type]))
+        if each.id not in patches:
+            module.add(Op.Decorate, each.id, Decoration.Patch)
+        varyings[varyings.index(each)] = each._replace(parameter=None)
+
+
+def _drop_unread_inputs(module: Module, entry: Instruction, varyings: list[_Varying], stage: Stage) -> None:
+    """`-preserve-params` leaves them in the module, though not in the entry point's list."""
+    _, start = decode_string(entry.operands, 2)
+    if stage is Stage.VERTEX:
+        # These are the host's vertex layout, which must not change with the shader's body.
+        entry.operands += [each.id for each in varyings if not each.output and each.id not in entry.operands[start:]]
+    # Full debug information mentions them.
+    imports = (decode_string(each.operands, 1)[0] for each in module.find(Op.ExtInstImport))
+    if not any(name.startswith("NonSemantic.Shader") for name in imports):
+        listed = set(entry.operands[start:])
+        variables = (each for each in module.find(Op.Variable) if each.operands[2] in _VARYING_STORAGE)
+        _remove(module, [each for each in variables if each.result not in listed])
+
+
+def _name(varyings: list[_Varying], stage: Stage) -> None:
+    """Name each one `field:SEMANTIC`, with a `!` if it is between stages at a location of the author's.
+
+    A `UserSemantic` decoration would need a device extension before Vulkan 1.2, and wgpu cannot load one.
+    """
+    fields = [(each.output, each.path.partition(".")[2] or each.path) for each in varyings]
+    uses = Counter(fields)
+    for each, field in zip(varyings, fields, strict=True):
+        name = (field[1] if uses[field] == 1 else each.path).removeprefix(_RESULT)
+        faces_the_host = stage is (Stage.FRAGMENT if each.output else Stage.VERTEX)
+        semantic = each.semantic or ""
+        if semantic or "." in name:
+            name += f":{semantic}" + "!" * bool(semantic and each.placed and not faces_the_host)
+        each.name.operands[1:] = encode_string(name)
 
 
 def _decorations(module: Module, kind: int) -> dict[int, Instruction]:

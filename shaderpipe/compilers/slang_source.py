@@ -9,6 +9,7 @@ import re
 from shaderpipe.compilers.job import CompileJob, Sources
 
 _SHIFTS_HEADER = "shaderpipe-register-shifts.h"
+_REGISTER = re.compile(rb"\bregister(?=\s*\()")
 
 # Slang counts these two from the draw's base, as Direct3D does, which also takes a device feature. DXC does not.
 _INDEX_SEMANTIC = re.compile(rb"(:\s*SV_)((?:Vertex|Instance)ID)\b", re.IGNORECASE)
@@ -32,7 +33,9 @@ def prepare(job: CompileJob) -> dict[str, bytes]:
     if any(shift for _, shift in job.register_shifts):
         header = _shifts_header(job)
         prelude = f'#include "/{_SHIFTS_HEADER}"\n#line 1\n'.encode()
-        files = {name: prelude + text for name, text in files.items()} | {f"/{_SHIFTS_HEADER}": header}
+        # A macro called `register` that expands to that word would send Slang's preprocessor round for ever.
+        files = {name: prelude + _REGISTER.sub(b"SHADERPIPE_REGISTER", text) for name, text in files.items()}
+        files[f"/{_SHIFTS_HEADER}"] = header
     return files
 
 
@@ -66,7 +69,7 @@ def _shifts_header(job: CompileJob) -> bytes:
     shifts = {"b": 0, "t": 0, "s": 0, "u": 0, "c": 0, "space": 0} | dict(job.register_shifts)
     lines = [
         "#pragma once",
-        "#define register(...) SHADERPIPE_SHIFT(__VA_ARGS__)",
+        "#define SHADERPIPE_REGISTER(...) SHADERPIPE_SHIFT(__VA_ARGS__)",
         "#define SHADERPIPE_SHIFT(...) register(SHADERPIPE_##__VA_ARGS__)",
     ]
     for number in sorted(map(bytes.decode, numbers)):

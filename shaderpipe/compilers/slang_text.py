@@ -1,9 +1,9 @@
-"""Reads HLSL and Slang text just far enough to find its strings, its comments and its functions."""
+"""Reads HLSL and Slang text just far enough to find its strings, comments, functions and locations."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from shaderpipe.spirv.stage import STAGE_BY_NAME, Stage
 
@@ -51,6 +51,33 @@ def functions(text: bytes) -> Iterator[tuple[Stage | None, str]]:
             named = named or (bool(name) and token in (b":", b"->"))
             in_namespace = in_namespace or token == b"namespace"
             word = token
+
+
+class Locations:
+    """Where the author wrote `[[vk::location]]`, which Slang's reflection does not tell from its own numbering."""
+
+    def __init__(self, texts: Iterable[bytes], function: str) -> None:
+        self.structs: set[str] = set()
+        """Slang insists that a struct has the attribute on all its fields or on none."""
+        self.names: set[str] = set()
+        """The function's parameters that have it, among the other words of their declarations."""
+        whole = b"\n".join(texts)
+        if b"location" not in whole:
+            return
+        text = without_comments(whole).replace(b"::", b"_").decode(errors="replace")
+        macros = re.findall(r"#[ \t]*define[ \t]+(\w+).*vk_location", text)
+        attribute = re.compile(r"\b(?:{})\b".format("|".join(["vk_location", *macros])))
+        # What stands before a block, and the block as far as any block inside it.
+        parts = re.split(r"([{}])", re.sub(r"#.*", "", text))
+        for before, brace, inside in zip(parts[::2], parts[1::2], parts[2::2], strict=False):
+            head = before.rpartition(";")[2] if brace == "{" else ""
+            if re.search(rf"\b{re.escape(function)}\s*\(", head):
+                # Each parameter that matters ends with a colon and its semantic.
+                for declaration in head.split(":"):
+                    if match := attribute.search(declaration):
+                        self.names.update(re.findall(r"\w+", declaration[match.end() :]))
+            elif (struct := re.search(r"\b(?:struct|class)\s+(\w+)", head)) and attribute.search(inside):
+                self.structs.add(struct[1])
 
 
 def without_comments(text: bytes) -> bytes:

@@ -1,0 +1,104 @@
+"""`shaderpipe doctor`: shows each compiler, its version and its place, and compiles a test shader with it."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Sequence
+from importlib import metadata
+from queue import SimpleQueue
+
+from shaderpipe.cli.render import printable
+from shaderpipe.compilers import identity
+from shaderpipe.compilers.job import CompileJob, Executor, Outcome, Sources
+from shaderpipe.config.settings import Compiler, Language, Limits
+from shaderpipe.spirv.stage import Stage
+
+_NAMES = {"glsl": "GLSL", "hlsl": "HLSL", "slang": "Slang"}
+_SHADERS = {
+    "glsl": b"#version 450\nlayout(location = 0) out vec4 pixel;\nvoid main() { pixel = vec4(1.0); }\n",
+    "hlsl": b"float4 main() : SV_Target { return 1.0; }\n",
+    "slang": b'[shader("fragment")] float4 main() : SV_Target { return 1.0; }\n',
+}
+_SECONDS = 60
+
+
+def doctor(compilers: Sequence[tuple[Language, Compiler]], executor: Executor, folder: str | None = None) -> bool:
+    """Whether all of them work. `folder` is the project's."""
+    results = [_examine(language, compiler, executor, folder) for language, compiler in dict.fromkeys(compilers)]
+    return all(results)
+
+
+def _examine(language: Language, chosen: Compiler, executor: Executor, folder: str | None) -> bool:
+    print(printable(f"{_NAMES[language]}: {_title(chosen, language)}"))
+    try:
+        compiler = identity.resolve(chosen, language, folder)
+    except identity.CompilerNotFound as error:
+        return _failed(error.message, error.hint)
+    files = identity.files(compiler, language)
+    _row("version", _version(compiler, files[0]))
+    _row("place", "\n".join(files))
+    if compiler.flags:
+        _row("flags", " ".join(compiler.flags))
+
+    name = f"doctor.frag.{language}"
+    sources, limits = Sources(name, {name: _SHADERS[language]}, {}), Limits(compile_seconds=_SECONDS)
+    outcomes: SimpleQueue[Outcome] = SimpleQueue()
+    executor.submit(CompileJob(sources, language, Stage.FRAGMENT, compiler=compiler, limits=limits), outcomes.put)
+    spirv, diagnostics = outcomes.get()
+    if spirv is None:
+        first = next(each for each in diagnostics if each.severity == "error")
+        return _failed(first.message, first.hint)
+    _row("test", "ok")
+    return True
+
+
+def _title(compiler: Compiler, language: Language) -> str:
+    if compiler.kind == "command":
+        return " ".join(compiler.command)
+    if compiler.kind == "shaderc":
+        return "libshaderc"
+    return "Slang" if compiler.library else f"the bundled {'glslang' if language == 'glsl' else 'Slang'}"
+
+
+def _version(compiler: Compiler, path: str) -> str:
+    if compiler.kind == "command":
+        # A script among the arguments is the compiler, and its interpreter is not.
+        scripts = [each for each in compiler.command[1:2] if os.path.isabs(each)]
+        return _ask([path, *scripts]) or "unknown"
+    if compiler.kind == "shaderc":
+        # The library has no call that tells, but the glslc that came with it does.
+        above = os.path.dirname(os.path.dirname(os.path.realpath(path)))
+        glslc = shutil.which("glslc", path=os.path.join(above, "bin"))
+        return f"{version}, says the glslc beside it" if glslc and (version := _ask([glslc])) else "unknown"
+    release = re.search(r"20\d\d(?:\.\d+)+", os.path.basename(os.path.realpath(path)))
+    parts = [f"Slang release {release[0]}"] if release else []
+    if compiler.library is None:
+        parts.append(f"from slangpy {metadata.version('slangpy')}")
+    return ", ".join(parts) or "unknown"
+
+
+def _ask(command: list[str]) -> str | None:
+    for flag in ("--version", "-version"):
+        try:
+            done = subprocess.run([*command, flag], stdin=subprocess.DEVNULL, capture_output=True, timeout=10)
+        except (OSError, subprocess.TimeoutExpired):
+            return None
+        if done.returncode == 0 and (said := (done.stdout + done.stderr).decode(errors="replace").strip()):
+            return said.splitlines()[0]
+    return None
+
+
+def _failed(message: str, hint: str | None) -> bool:
+    _row("test", f"FAILED: {message}")
+    if hint:
+        _row("hint", hint)
+    return False
+
+
+def _row(label: str, text: str) -> None:
+    for line in text.splitlines():
+        print(f"  {label:8} {printable(line)}", flush=True)
+        label = ""

@@ -1,0 +1,385 @@
+import gc
+
+import psutil
+import pytest
+
+from shaderpipe.compilers import slang
+from shaderpipe.config.settings import Compiler
+from shaderpipe.reflect import Pointer, reflect
+from shaderpipe.spirv.grammar import Op
+from shaderpipe.spirv.module import Module, decode_string
+from shaderpipe.spirv.stage import SPIRV_VERSION
+from support.jobs import entry_of, make_job, module_of, run_job
+from support.tools import CASES, need, run
+
+WHITE = "float4 main() : SV_Target { return 1; }\n"
+
+BOTH_STAGES = """\
+struct Camera { float4x4 view; float gain; };
+ConstantBuffer<Camera> camera;
+Texture2D albedo;
+SamplerState smoothed;
+struct Varyings { float4 clip : SV_Position; float2 uv : TEXCOORD0; };
+[shader("vertex")] Varyings place(float4 p : POSITION) { return { mul(camera.view, p), p.xy }; }
+[shader("fragment")] float4 shade(Varyings v) : SV_Target { return albedo.Sample(smoothed, v.uv) * 1.5; }
+"""
+
+
+def semantics(varyings):
+    return [(each.name, each.semantic, each.location) for each in varyings]
+
+
+def bindings(entry):
+    return {each.name: (each.set, each.binding) for each in entry.descriptors}
+
+
+def names(spirv):
+    return [decode_string(each.operands, 1)[0] for each in Module(spirv).find(Op.Name)]
+
+
+def test_the_entry_point_and_the_language_are_the_authors():
+    entry = entry_of({"a.slang": BOTH_STAGES}, entry="shade")
+    assert (entry.name, entry.language) == ("shade", "slang")
+    assert entry_of(WHITE).language == "hlsl"
+
+
+def test_matrices_are_column_major_unless_the_author_says_otherwise():
+    text = (CASES / "field/matrix-order/b.vert.hlsl").read_text().replace("float tail;", "float tail; float3x4 plain;")
+    (pose,) = entry_of(text, "vert").descriptors
+    by_rows, by_columns, tail, plain = pose.type.members
+    assert pose.name == pose.type.name == "Pose"
+    assert (by_rows.offset, by_columns.offset, tail.offset) == (0, 48, 112)
+    # These are SPIR-V's terms, in which HLSL's matrices are transposed.
+    assert (by_rows.type.columns, by_rows.type.rows, by_rows.type.transposed) == (3, 4, True)
+    assert (by_rows.type.row_major, by_columns.type.row_major) == (False, True)
+    assert plain.type == by_columns.type
+
+
+def test_flags_reach_the_compiler():
+    text = "cbuffer Pose { float3x4 m; }; float4 main() : SV_Target { return m[0]; }"
+    flags = Compiler(flags=("-matrix-layout-row-major", "-profile", "sm_6_6"))
+    spirv = module_of(text, compiler=flags, target="vulkan1.3")
+    assert not reflect(spirv).entry_points[0].descriptors[0].type.members[0].type.row_major
+    assert reflect(spirv).version == (1, 6)
+    (error,) = run_job(WHITE, compiler=Compiler(flags=("-nonsense",))).diagnostics
+    assert (error.message, error.file) == ("unknown command-line option '-nonsense' [E00017]", None)
+
+
+def test_semantics_reach_the_reflection_with_no_extension():
+    entry = entry_of(
+        """
+        struct Light { float3 dir; float power; };
+        struct Out { float4 clip : SV_Position; float2 uv : texcoord1; Light light : LIGHT2; float plain; };
+        Out main(float3 p : POSITION, inout float fog : FOG) { Out o = (Out)0; o.uv = p.xy * fog; return o; }
+        """,
+        "vert",
+        target="vulkan1.1",
+    )
+    assert semantics(entry.inputs) == [("p", "POSITION0", 0), ("fog", "FOG0", 1)]
+    assert semantics(entry.outputs) == [
+        ("fog", "FOG0", 0),
+        ("uv", "TEXCOORD1", 1),
+        ("light.dir", "LIGHT2", 2),
+        ("light.power", "LIGHT3", 3),
+        ("plain", None, 4),
+    ]
+    assert entry.extensions == ()
+
+
+VARYINGS = "struct V { float4 clip : SV_Position; float2 uv : TEXCOORD1; float3 n : NORMAL; };\n"
+CONSTANTS = """
+struct C { float e[3] : SV_TessFactor; float i : SV_InsideTessFactor; float3 mid[2] : MID; float d : DEPTH; };
+"""
+HULL = """
+C constants(InputPatch<V, 3> v) { return (C)0; }
+[domain("tri")] [partitioning("integer")] [outputtopology("triangle_cw")] [outputcontrolpoints(3)]
+[patchconstantfunc("constants")]
+V main(InputPatch<V, 3> v, uint i : SV_OutputControlPointID) { return v[i]; }
+"""
+DOMAIN = """
+[domain("tri")] V main(C c, const OutputPatch<V, 3> v) { V o = v[0]; o.n += c.mid[1] * c.d; return o; }
+"""
+GEOMETRY = "[maxvertexcount(3)] void main(triangle V v[3], inout TriangleStream<V> s) { s.Append(v[0]); }"
+MESH = """
+[outputtopology("triangle")] [numthreads(1, 1, 1)]
+void main(out indices uint3 t[1], out vertices V v[3]) { SetMeshOutputCounts(3, 1); v[0] = (V)0; t[0] = 0; }
+"""
+
+
+@pytest.mark.parametrize(("stage", "text"), [("tesc", HULL), ("tese", DOMAIN), ("geom", GEOMETRY), ("mesh", MESH)])
+def test_semantics_of_patches_streams_and_meshes(stage, text):
+    entry = entry_of(VARYINGS + CONSTANTS + text, stage)
+    expected = [("uv", "TEXCOORD1", 0), ("n", "NORMAL0", 1)]
+    assert semantics(entry.outputs)[:2] == expected
+    assert semantics(entry.inputs)[:2] == ([] if stage == "mesh" else expected)
+
+
+def test_patch_constants_follow_the_control_points_in_both_stages():
+    hull, domain = entry_of(VARYINGS + CONSTANTS + HULL, "tesc"), entry_of(VARYINGS + CONSTANTS + DOMAIN, "tese")
+    for constants in (hull.outputs[2:], domain.inputs[2:]):
+        assert semantics(constants) == [("mid", None, 2), ("d", None, 4)]
+        assert all("Patch" in each.decorations and not each.arrayed for each in constants)
+
+
+def test_locations_that_the_author_wrote_are_marked():
+    spirv = module_of(
+        """
+        #define AT(n) [[vk::location(n)]]
+        struct In { AT(0) float2 uv : TEXCOORD0; };
+        struct Out { float4 clip : SV_Position; float2 uv : TEXCOORD0; };
+        [maxvertexcount(3)] void main(triangle In v[3], inout TriangleStream<Out> s) { s.Append({ 1, v[0].uv }); }
+        """,
+        "geom",
+    )
+    assert [name for name in names(spirv) if ":" in name] == ["uv:TEXCOORD0!", "uv:TEXCOORD0"]
+    spirv = module_of("float4 main([[vk::location(3)]] float a : A) : SV_Target { return a; }")
+    assert "a:A0!" in names(spirv)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("float4 main([[vk::location(0)]] float a : A) : SV_Target2 { return a; }", {"main": 2}),
+        ("struct O { float4 a : SV_Target3; float4 b : SV_Target; }; O main() { return (O)0; }", {"a": 3, "b": 0}),
+        ("void main([[vk::location(1)]] out float4 a : SV_Target0) { a = 1; }", {"a": 1}),
+        (
+            """struct O { [[vk::location(0), vk::index(0)]] float4 a : SV_Target0;
+                          [[vk::location(0), vk::index(1)]] float4 b : SV_Target1; };
+               O main() { return (O)0; }""",
+            {"a": 0, "b": 0},
+        ),
+    ],
+)
+def test_a_target_is_at_the_location_that_it_names(text, expected):
+    assert {each.name: each.location for each in entry_of(text).outputs} == expected
+
+
+def test_only_the_vertex_stage_keeps_unread_inputs():
+    text = "float4 main(float a : A, float b : B) : %s { return b; }"
+    assert semantics(entry_of(text % "SV_Position", "vert").inputs) == [("a", "A0", 0), ("b", "B0", 1)]
+    assert semantics(entry_of(text % "SV_Target").inputs) == [("b", "B0", 1)]
+
+
+@pytest.mark.parametrize("language", ["hlsl", "slang"])
+def test_unused_resources_are_listed_as_unused(language):
+    text = """
+        struct Material { float4 tint; Texture2D albedo; ByteAddressBuffer raw; };
+        cbuffer Pose { float4 eye; };
+        StructuredBuffer<Material2> lights;
+        RWByteAddressBuffer heap;
+        ParameterBlock<Material> material;
+        struct Material2 { float4 tint; };
+        float4 main() : SV_Target { return eye; }
+    """
+    entry = entry_of(text, language=language)
+    assert [(each.name, each.set, each.binding, each.used) for each in entry.descriptors] == [
+        ("Pose", 0, 0, True),
+        ("lights", 0, 1, False),
+        ("heap", 0, 2, False),
+        ("material", 1, 0, False),
+        ("material.albedo", 1, 1, False),
+        ("material.raw", 1, 2, False),
+    ]
+    assert len(Module(module_of(text, language=language)).find(Op.Function)) == 1
+
+
+@pytest.mark.parametrize(
+    "unused",
+    [
+        "AppendStructuredBuffer<float> queues[2];",
+        "ByteAddressBuffer heaps[];",
+        "tbuffer Table { float4 row; };",
+        "struct R { float r; }; [[vk::shader_record]] ConstantBuffer<R> record;",
+    ],
+)
+def test_a_resource_that_slang_cannot_keep_does_not_fail_the_shader(unused):
+    assert entry_of(unused + WHITE).descriptors == ()
+
+
+@pytest.mark.parametrize(("debug", "flags"), [(False, ()), (True, ()), (False, ("-g2",))])
+def test_a_shader_whose_first_type_is_a_pointer(debug, flags):
+    text = """
+        struct Node { float4 value; Node* next; };
+        Texture2D unused;
+        [shader("vertex")] float4 place(uniform Node* node) : SV_Position { return node.next.value; }
+        [shader("fragment")] float4 shade() : SV_Target { return 1; }
+    """
+    spirv = module_of({"a.slang": text}, "vert", entry="place", debug=debug, compiler=Compiler(flags=flags))
+    (entry,) = reflect(spirv).entry_points
+    assert isinstance(entry.push_constants[0].members[0].type, Pointer)
+    assert [each.name for each in entry.descriptors] == ["unused"]
+    assert b"shaderpipe" not in spirv
+
+
+def test_a_helper_with_numthreads():
+    text = """
+        RWStructuredBuffer<float> data;
+        [numthreads(2, 1, 1)] float twice(float x) { return 2 * x; }
+        [numthreads(8, 4, 1)] void main(uint i : SV_GroupIndex) { data[i] = twice(data[i]); }
+    """
+    assert entry_of(text, "comp").workgroup_size == (8, 4, 1)
+
+
+REGISTERS = """
+#define TEXTURE(name, n) Texture2D name : register(t##n)
+#define SLOT u1
+cbuffer Camera : register(b0) { float4 eye; };
+Texture2D map : register(T0);
+TEXTURE(detail, 7);
+SamplerState smoothed : register( s0, space2 );
+RWStructuredBuffer<float> counts : register(SLOT);
+[[vk::binding(5)]] Texture2D pinned : register(t3);
+Texture2D automatic;
+float4 main() : SV_Target { float t0 = 1; return eye * t0; }
+"""
+
+
+def test_register_shifts():
+    entry = entry_of(REGISTERS, register_shifts=(("t", 1), ("s", 200), ("u", 300)))
+    assert bindings(entry) == {
+        "Camera": (0, 0),
+        "map": (0, 1),
+        "automatic": (0, 2),
+        "pinned": (0, 5),
+        "detail": (0, 8),
+        "counts": (0, 301),
+        "smoothed": (2, 200),
+    }
+
+
+def test_shifts_reach_imported_modules_and_keep_line_numbers():
+    files = {"a.slang": "import maps;\n" + WHITE, "maps.slang": "// A map.\nTexture2D map : register(t2);\n"}
+    assert bindings(entry_of(files, register_shifts=(("t", 10),))) == {"map": (0, 12)}
+    files["maps.slang"] += "float f() { return missing; }\n"
+    error = run_job(files, register_shifts=(("t", 10),)).diagnostics[0]
+    assert (error.file, error.line) == ("maps.slang", 3)
+
+
+def test_an_overlap_is_a_warning_only_where_nothing_else_would_notice():
+    combined = "Texture2D t : register(t0); SamplerState s : register(s0);"
+    assert run_job(combined + "float4 main() : SV_Target { return t.Sample(s, 0); }").diagnostics == ()
+    buffers = "StructuredBuffer<float> a : register(t0);\nRWStructuredBuffer<float> b : register(u0);\n"
+    (warning,) = run_job(buffers + "float4 main() : SV_Target { return a[0] + b[0]; }").diagnostics
+    assert (warning.code, warning.line, warning.related[0].line) == ("compile-warning", 2, 1)
+    assert "'b' overlaps with parameter 'a'" in warning.message
+
+
+def test_hlsl_is_read_as_dxc_reads_it():
+    entry = entry_of(
+        """
+        #ifndef __spirv__
+        #error not for Vulkan
+        #endif
+        struct Out { float4 clip : SV_Position; [[vk::builtin("PointSize")]] float size : PSIZE; };
+        Out main(uint v : SV_VertexID, uint i : sv_instanceid) { Out o; o.clip = v; o.size = i; return o; }
+        """,
+        "vert",
+    )
+    assert {each.builtin for each in entry.builtin_inputs} == {"VertexIndex", "InstanceIndex"}
+    assert {each.builtin for each in entry.builtin_outputs} == {"Position", "PointSize"}
+    assert entry.capabilities == ("Shader",)
+
+
+@pytest.mark.parametrize("target", SPIRV_VERSION)
+def test_each_target(target, tmp_path):
+    text = "RWStructuredBuffer<float> data; [numthreads(1, 1, 1)] void main() { data[0] = 1; }"
+    spirv, diagnostics = run_job(text, "comp", target=target)
+    assert (reflect(spirv).version, diagnostics) == (SPIRV_VERSION[target], ())
+    (tmp_path / "a.spv").write_bytes(spirv)
+    run(need("spirv-val", "spirv-tools"), "--target-env", target, tmp_path / "a.spv")
+
+
+@pytest.mark.parametrize("target", ["vulkan1.0", "vulkan1.3"])
+def test_debug_names_the_files_as_the_project_does_and_changes_no_reflection(target):
+    files = {"shaders/a.slang": '#include "../../common/b.h"\n', "../common/b.h": BOTH_STAGES}
+    plain, debug = (module_of(files, entry="shade", target=target, debug=flag) for flag in (False, True))
+    assert "../common/b.h" in [decode_string(each.operands, 1)[0] for each in Module(debug).find(Op.String)]
+    assert debug.count(BOTH_STAGES.encode()) == 1
+    assert reflect(debug) == reflect(plain)
+
+
+def test_includes_imports_and_defines():
+    files = {
+        "-odd é/a.slang": 'import lib.my_math;\n#include <level.h>\n#include "empty.h"\n'
+        "[numthreads(twice, LEVEL, DEPTH)] void main() {}",
+        "-odd é/level.h": "#error brackets do not look here",
+        "-odd é/empty.h": "",
+        "../inc/level.h": b"/* caf\xe9*/ #define LEVEL 3 // caf\xe9\n#define TWO 2\n",
+        "../inc/lib/my-math.slang": 'module my_math;\n__include "part";',
+        "../inc/lib/part.slang": "implementing my_math;\npublic static const int twice = 2;",
+    }
+    entry = entry_of(files, "comp", include_dirs=("../inc",), defines=(("DEPTH", "(1 + 3)"),))
+    assert entry.workgroup_size == (2, 3, 4)
+
+
+def test_slangs_own_modules():
+    assert entry_of({"a.slang": "import glsl;\nfloat4 main() : SV_Target { return vec4(fract(1.5)); }"}).outputs
+    flags = Compiler(flags=("-experimental-feature",))
+    assert entry_of({"a.slang": "import slang.neural;\n" + WHITE}, compiler=flags).outputs
+
+
+def test_no_file_outside_the_job_is_read(tmp_path, monkeypatch):
+    (tmp_path / "real.h").write_text("")
+    monkeypatch.chdir(tmp_path)
+    for name in ("real.h", (tmp_path / "real.h").as_posix()):
+        (error,) = run_job(f'#include "{name}"\n' + WHITE).diagnostics
+        assert (error.file, error.line) == ("a.hlsl", 1)
+        assert "include file not found" in error.message
+
+
+def test_diagnostics_have_their_place_and_reach_standard_error(capfd):
+    files = {
+        "s/a.hlsl": '#include "../b.h"\nfloat f() { return 2; }\n' + WHITE,
+        "b.h": "#warning old\nfloat f() { return 1; }",
+    }
+    warning, error = run_job(files).diagnostics
+    assert (warning.code, warning.file, warning.line) == ("compile-warning", "b.h", 1)
+    assert (error.code, error.file, error.line) == ("compile-error", "s/a.hlsl", 2)
+    assert error.message.startswith("function 'f' already has a body")
+    assert [(each.file, each.line) for each in error.related] == [("b.h", 2)]
+    assert "s/a.hlsl:2: error: function 'f' already has a body" in capfd.readouterr().err
+
+
+def test_an_entry_point_with_another_name_gets_a_hint():
+    (error,) = run_job("float helper() { return 1; }\nfloat4 PSMain() : SV_Target { return helper(); }").diagnostics
+    assert error.message == "there is no entry point called 'main'"
+    assert error.hint.endswith('{ file = "a.hlsl", stage = "fragment", entry = "PSMain" }')
+
+
+def test_a_library_that_is_not_slang(tmp_path):
+    (tmp_path / "libslang.so").write_text("not a library")
+    (error,) = run_job(WHITE, compiler=Compiler(library=str(tmp_path / "libslang.so"))).diagnostics
+    assert error.message.startswith("the Slang library cannot be used")
+    assert str(tmp_path) not in error.message
+
+
+def test_a_result_does_not_depend_on_what_came_before():
+    text = "#warning always\n" + BOTH_STAGES
+    vertex, fragment = make_job({"a.slang": text}, "vert", entry="place"), make_job({"a.slang": text}, entry="shade")
+    edited = make_job({"a.slang": text.replace("1.5", "2.5")}, entry="shade")
+    defined = fragment._replace(defines=(("gain", "exposure"),))
+    first = {}
+    for job in (fragment, vertex, edited, vertex, fragment, fragment, defined, fragment, edited, defined):
+        outcome = slang.compile_shader(job)
+        assert [each.line for each in outcome.diagnostics] == [1]
+        assert first.setdefault(id(job), outcome) == outcome
+    assert len({outcome.spirv for outcome in first.values()}) == 4
+
+
+def test_a_fault_in_one_entry_point_does_not_fail_the_other():
+    files = {"a.slang": BOTH_STAGES.replace("shade(Varyings v)", "shade(Varyings v, float s : SV_PointSize)")}
+    assert run_job(files, "vert", entry="place").spirv
+    assert "SV_PointSize" in run_job(files, entry="shade").diagnostics[0].message
+
+
+def test_memory_stays_flat():
+    def resident_after(numbers):
+        for number in numbers:
+            # A large comment, so that keeping any job's text would show.
+            text = f"// {number} {'x' * 500_000}\n" + BOTH_STAGES
+            assert run_job({"a.slang": text}, entry="shade").spirv
+        gc.collect()
+        return psutil.Process().memory_info().rss
+
+    before = resident_after(range(5))
+    assert resident_after(range(5, 35)) - before < 10 << 20

@@ -17,7 +17,8 @@ void paint(uint3 texel : SV_DispatchThreadID) {
     if (any(texel.xy >= marble.size)) return;
 
     float2 p = TURN * (float2(texel.xy) + 0.5) / float2(marble.size);
-    for (float octave = 1.0; octave <= 7.0; octave++) {
+    [ForceUnroll]
+    for (int octave = 1; octave <= 7; octave++) {
         p += marble.swirl / octave * sin(octave * p.yx + 1.7 * octave);
     }
     float cloud = 0.6 + 0.3 * sin(2.0 * p.x - p.y) + 0.1 * sin(7.0 * p.y);

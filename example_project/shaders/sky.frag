@@ -5,18 +5,17 @@
 layout(location = 0) in vec3 direction;
 layout(location = 0) out vec4 pixel;
 
-float ridge(float x) {
-    return 0.5 + 0.30 * sin(x) + 0.14 * sin(2.3 * x + 1.0) + 0.05 * sin(5.9 * x) + 0.02 * sin(14.1 * x);
+// Puts a range of hills in front of `behind`. Range 1 is the farthest, and the haziest.
+vec3 hills(vec3 behind, vec3 ray, float range) {
+    float x = ray.x * (7.0 + 2.0 * range) + 4.2 * range;
+    float ridge = 0.5 + 0.30 * sin(x) + 0.14 * sin(2.3 * x + 1.0) + 0.05 * sin(5.9 * x) + 0.02 * sin(14.1 * x);
+    float top = (0.075 - 0.018 * range) * ridge;
+    vec3 haze = 0.5 * sky(normalize(vec3(ray.x, 0.13, ray.z)));
+    return mix(mix(LAKE, haze, 1.0 / (range * range)), behind, smoothstep(top - 0.001, top + 0.001, ray.y));
 }
 
 vec3 landscape(vec3 ray) {
-    vec3 color = sky(ray);
-    vec3 haze = 0.5 * sky(normalize(vec3(ray.x, 0.13, ray.z)));
-    for (float range = 1.0; range <= 3.0; range++) {
-        float top = (0.075 - 0.018 * range) * ridge(ray.x * (7.0 + 2.0 * range) + 4.2 * range);
-        color = mix(mix(LAKE, haze, 1.0 / (range * range)), color, smoothstep(top - 0.001, top + 0.001, ray.y));
-    }
-    return color;
+    return hills(hills(hills(sky(ray), ray, 1.0), ray, 2.0), ray, 3.0);
 }
 
 void main() {

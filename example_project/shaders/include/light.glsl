@@ -11,7 +11,7 @@ const vec3 LAKE = vec3(0.004, 0.030, 0.055);
 
 vec3 sky(vec3 ray) {
     float height = abs(ray.y);
-    float from_sun = distance(ray, normalize(frame.sun));
+    float from_sun = distance(ray, normalize(frame.to_sun));
     vec3 color = mix(ZENITH, HORIZON, exp(-9.0 * height));
     color += SUNLIGHT * 1.6 * exp(-4.5 * from_sun - 6.0 * height);
     return color + SUNLIGHT * 12.0 * (1.0 - smoothstep(0.020, 0.026, from_sun));

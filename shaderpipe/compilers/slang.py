@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from shaderpipe.compilers import glslang, slang_source
 from shaderpipe.compilers.bundled import library_path
-from shaderpipe.compilers.job import CompileJob, Outcome
+from shaderpipe.compilers.job import END_OF_JOB, CompileJob, Outcome
 from shaderpipe.compilers.slang_api import Code, Request, Slang
 from shaderpipe.compilers.slang_log import parse_log
 from shaderpipe.compilers.slang_module import OPENER_ENTRY, OPENER_FILE, OPENER_TEXT, finish
@@ -126,7 +126,11 @@ def _run(job: CompileJob, arguments: list[str], ending: str = "") -> _Run:
     slang = load(job.compiler.library or library_path("slang"))
     glsl = _has(job, _GLSL_MODULE) or "-allow-glsl" in job.compiler.flags
     request = Request(slang, files | {OPENER_FILE: OPENER_TEXT}, slang_source.aliases(job.sources), hear, glsl)
-    return _Run(request, request.run([*_options(job), *arguments]), log)
+    succeeded = request.run([*_options(job), *arguments])
+    if log:
+        # Some of what it said may never become a diagnostic, and must not be blamed for a later crash.
+        os.write(2, END_OF_JOB)
+    return _Run(request, succeeded, log)
 
 
 def _options(job: CompileJob) -> list[str]:

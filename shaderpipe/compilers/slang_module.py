@@ -67,7 +67,13 @@ def finish(code: Code, job: CompileJob) -> bytes:
     used = {id for each in module.find(Op.Line) for id in each.operands[:1]}
     used.update(id for each in module.find(Op.ExtInst) for id in each.operands[4:])
     module.remove(each for each in module.find(Op.String) if each.result not in used)
-    return embed_sources(module.write(), job.sources.files) if job.debug else module.write()
+    if not job.debug:
+        return module.write()
+    # The text takes the place of this instruction, and must follow the names of its files.
+    source, *_ = sources = module.find(Op.Source)
+    module.remove(sources)
+    module.add(Op.Source, *source.operands[:2])
+    return embed_sources(module.write(), job.sources.files)
 
 
 def _keep_one_entry_point(module: Module) -> Instruction:

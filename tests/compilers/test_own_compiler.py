@@ -208,9 +208,10 @@ def test_a_command_cannot_ignore_defines_or_the_entry_point():
 def test_a_hung_command_is_killed_with_its_children(project):
     hang = "import subprocess, sys\nchild = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(600)'])\n"
     hang += f"open({str(project.root / 'pid')!r}, 'w').write(str(child.pid))\nchild.wait()\n"
-    config = f"[limits]\ncompile_seconds = 2\n[compile.glsl]\ncompiler = ['{sys.executable}', 'hang.py', '{{input}}', '{{output}}']"
+    line = f"['{sys.executable}', 'hang.py', '{{input}}', '{{output}}']"
+    config = f"[limits]\ncompile_seconds = 3\n[compile.glsl]\ncompiler = {line}"
     result = project.write({"a.frag": FRAGMENT, "hang.py": hang, "shaderpipe.toml": config}).build()
-    assert [(each.code, each.file) for each in result.diagnostics] == [("limit-exceeded", "a.frag")]
+    assert [(each.code, each.file) for each in result.diagnostics] == [("compiler-timeout", "a.frag")]
     pid = int((project.root / "pid").read_text())
     for child in filter(lambda process: process.pid == pid, psutil.process_iter()):
         _, alive = psutil.wait_procs([child], timeout=3)

@@ -78,8 +78,14 @@ def test_a_crash_names_the_file_and_the_rest_is_built(project):
         [patchconstantfunc("constants")]
         V main(InputPatch<V, 3> v, uint i : SV_OutputControlPointID) { return v[i]; }
     """
-    project.write({"a.tesc.hlsl": hull, "b.frag.hlsl": "float4 main() : SV_Target { return 1; }"})
+    # Slang warns of this pair, and we drop the warning.
+    sampled = """
+        Texture2D t : register(t0); SamplerState s : register(s0);
+        float4 main() : SV_Target { return t.Sample(s, 0); }
+    """
+    project.write({"a.frag.hlsl": sampled, "b.tesc.hlsl": hull, "c.frag.hlsl": sampled})
     (error,) = project.json("build", "-j", "1")["diagnostics"]
-    assert error["file"] == "a.tesc.hlsl"
+    assert error["file"] == "b.tesc.hlsl"
     assert "unknown patch constant parameter" in error["message"]
-    assert (project.output / "spv/b.frag.spv").exists()
+    assert "overlap" not in error["message"]
+    assert sorted(tree(project.output / "spv")) == ["a.frag.spv", "c.frag.spv"]

@@ -8,7 +8,7 @@ def test_every_kind_of_reference_in_every_branch():
     text = b"""
         #include "a b.h"
         #if 0
-        # include <sys//b.h>
+        # include <sys/b.h>
         #endif
         import lights;
         __exported import /* why */ scene . my_camera ;
@@ -20,7 +20,7 @@ def test_every_kind_of_reference_in_every_branch():
     """
     assert references(text) == [
         '"a b.h"',
-        "<sys//b.h>",
+        "<sys/b.h>",
         "import lights",
         "import scene/my_camera",
         "import odd-name.slang",

@@ -9,9 +9,9 @@ from shaderpipe.compilers.job import LinkJob, Outcome, Part
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.spirv import SpirvError
 from shaderpipe.spirv.builder import Builder, relist_interfaces
-from shaderpipe.spirv.grammar import Capability, Decoration, LinkageType, Op, StorageClass
-from shaderpipe.spirv.module import Module, decode_string
-from shaderpipe.spirv.passes import entries
+from shaderpipe.spirv.grammar import Capability, LinkageType, Op, StorageClass
+from shaderpipe.spirv.module import Module
+from shaderpipe.spirv.passes import entries, linkage
 from shaderpipe.spirv.passes.interface import make_private, move_inputs
 from shaderpipe.spirv.passes.position import fix_position
 from shaderpipe.spirv.passes.strip import strip
@@ -41,16 +41,17 @@ def link_libraries(spirv: bytes, libraries: tuple[tuple[str, bytes], ...]) -> Ou
     """Join a module with the libraries that it imports from, directly or through each other."""
     try:
         stage = Module(spirv)
+        linkage.declare_imports(stage)
         if all(declared.operands != [Capability.Linkage] for declared in stage.find(Op.Capability)):
             return Outcome(spirv)
         exporters: dict[str, list[tuple[str, Module]]] = {}
         for owner, module in [("the shader", stage), *(_library(*library) for library in dict(libraries).items())]:
-            for symbol in _symbols(module, LinkageType.Export):
+            for symbol in linkage.symbols(module, LinkageType.Export):
                 exporters.setdefault(symbol, []).append((owner, module))
 
         needed, errors = [("the shader", stage)], []
         for owner, module in needed:
-            for symbol in _symbols(module, LinkageType.Import):
+            for symbol in linkage.symbols(module, LinkageType.Import):
                 found = exporters.get(symbol, [])
                 if len(found) != 1:
                     errors.append(_unresolved(owner, symbol, [name for name, _ in found], exporters.keys()))
@@ -84,6 +85,8 @@ def _join(modules: Sequence[Module]) -> Module:
     for module in modules:
         module.version, module.big_endian = newest, False
     joined = Module(glslang.link([module.write() for module in modules]))
+    # Reflection tells the language by the generator when `OpSource` does not say.
+    joined.generator = modules[0].generator
     # The linker neither adds a library's globals to an entry point, nor minds that the version may have risen.
     relist_interfaces(joined)
     return joined
@@ -96,11 +99,6 @@ def _library(name: str, spirv: bytes) -> tuple[str, Module]:
         raise SpirvError(f"{name}: {error}") from None
     entries.keep_entries(module, [])
     return name, module
-
-
-def _symbols(module: Module, linkage: int) -> list[str]:
-    marks = (mark.operands for mark in module.find(Op.Decorate) if mark.operands[1] == Decoration.LinkageAttributes)
-    return list(dict.fromkeys(decode_string(mark, 2)[0] for mark in marks if mark[-1] == linkage))
 
 
 def _unresolved(owner: str, symbol: str, exporters: list[str], exported: Collection[str]) -> Diagnostic:

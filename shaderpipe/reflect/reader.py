@@ -32,7 +32,7 @@ from shaderpipe.spirv.usage import PASS, READ, WRITE, Usage, Uses, combined
 
 _Language = Literal["glsl", "hlsl", "slang"]
 
-_LANGUAGES: dict[int, _Language] = {
+_LANGUAGES: dict[int | None, _Language] = {
     SourceLanguage.GLSL: "glsl",
     SourceLanguage.ESSL: "glsl",
     SourceLanguage.HLSL: "hlsl",

@@ -44,8 +44,9 @@ class TypeReader:
         self._pointee_ids: list[int] = []
 
     def read(self, id: int) -> Type:
-        type, _, parts = self._build(id, _NO_LAYOUT, 0)
-        self._index.spend(parts)
+        type, depth, parts = self._build(id, _NO_LAYOUT, 0)
+        # Sizing each level of a type walks all that is below it.
+        self._index.spend(parts * (1 + depth // 8))
         return type
 
     def pointees(self) -> tuple[Type, ...]:

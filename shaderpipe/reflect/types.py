@@ -56,6 +56,21 @@ class Struct:
     name: str
     members: tuple[Member, ...]
 
+    # The generated methods go through each `Member`, and so run out of stack before types reach their depth limit.
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Struct) or self.name != other.name or len(self.members) != len(other.members):
+            return False
+        for ours, theirs in zip(self.members, other.members, strict=True):
+            if ours.name != theirs.name or ours.offset != theirs.offset or not ours.type == theirs.type:
+                return False
+        return True
+
+    def __hash__(self) -> int:
+        parts: list[object] = [self.name]
+        for member in self.members:
+            parts += member.name, member.offset, member.type
+        return hash(tuple(parts))
+
 
 @dataclass(frozen=True, slots=True)
 class Pointer:

@@ -46,7 +46,8 @@ class Index:
         self.words, _ = to_words(data)
         self.version = (1, self.words[1] >> 8 & 0xFF)
         self.generator = self.words[2] >> 16
-        self.source_language = 0
+        self.source_language: int | None = None
+        """The first that is given. A linked module goes on to those of its libraries."""
         self.capabilities: list[int] = []
         self.extensions: list[str] = []
         self.instruction_sets: dict[int, str] = {}
@@ -169,8 +170,8 @@ class Index:
             self.entries.append(Entry(operands[0], operands[1], name, tuple(dict.fromkeys(operands[after:]))))
         elif op == Op.ExecutionMode or op == Op.ExecutionModeId:
             self.modes.setdefault(words[at + 1], []).append(at)
-        elif op == Op.Source:
-            self.source_language = self.source_language or words[at + 1]
+        elif op == Op.Source and self.source_language is None:
+            self.source_language = words[at + 1]
         elif op in _SPEC_CONSTANTS:
             self.spec_constants[words[at + 2]] = at
         elif op == Op.TypeForwardPointer:

@@ -14,8 +14,8 @@ from shaderpipe.stages.validate.finding import Finding, Subject
 from shaderpipe.stages.wiring import Slot, moves, neighbours, slot_of
 
 _CAN_FEED_RASTERIZER = (Stage.VERTEX, Stage.TESS_EVALUATION, Stage.GEOMETRY)
-# Transform feedback captures these, and a sample-rate input changes how often the fragment stage runs.
-_NEEDED_ANYWAY = frozenset(("XfbBuffer", "Offset", "Sample"))
+# Transform feedback captures what has an offset, and a sample-rate input changes how often the fragment stage runs.
+_NEEDED_ANYWAY = frozenset(("Offset", "Sample"))
 
 
 def check(program: Program, entries: Sequence[EntryPoint]) -> list[Finding]:
@@ -47,10 +47,10 @@ def plan(
     options = program.options
     parts = [Part(module, entry.stage, entry.name) for module, entry in zip(spirv, compiled, strict=True)]
     plain = list(parts)
-    # Files that were grouped by name may also be used with other stages, which could read what these do not.
-    prune = options.optimize != "none" and program.declared
+    # In a project with stray stages, a vertex shader that was grouped by name may feed those too.
+    prune = options.optimize != "none" and program.closed
     for before, after in neighbours(compiled):
-        if moved := moves(compiled[before], compiled[after]):
+        if moved := moves(program, compiled, before, after):
             parts[after] = parts[after]._replace(moved_inputs=moved)
         if prune:
             outputs, inputs = _unread(wired[before], wired[after])
@@ -96,16 +96,16 @@ def _spans(varying: Varying) -> Iterator[range]:
 
 def _must_stay(varying: Varying) -> bool:
     decorated = any(part.decorations & _NEEDED_ANYWAY for part in (varying, *varying.members))
-    return decorated or varying.location is None or _is_narrow(varying.type)
+    return decorated or varying.location is None or _holds_what_must_stay(varying.type)
 
 
-def _is_narrow(type: Type) -> bool:
-    """A module may be allowed 16-bit numbers in its interface and nowhere else."""
+def _holds_what_must_stay(type: Type) -> bool:
+    """A captured member, or a 16-bit number, which a module may be allowed in its interface and nowhere else."""
     match type:
         case Scalar():
             return type.bits < 32
         case Vector() | Matrix() | Array():
-            return _is_narrow(type.element)
+            return _holds_what_must_stay(type.element)
         case Struct():
-            return any(_is_narrow(member.type) for member in type.members)
+            return any(member.offset is not None or _holds_what_must_stay(member.type) for member in type.members)
     return False

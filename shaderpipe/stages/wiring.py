@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 from shaderpipe.config.settings import Program
 from shaderpipe.reflect.layout import location_count
@@ -16,6 +17,14 @@ Slot = tuple[int, int]
 """A location and a component."""
 
 
+class _Route(NamedTuple):
+    input: Varying
+    slot: Slot | None
+    """Where it belongs. None if nothing feeds it."""
+    missing: bool
+    """Whether no output has its semantic, and one should."""
+
+
 def wire(program: Program, entries: Sequence[EntryPoint]) -> tuple[tuple[EntryPoint, ...], list[Finding]]:
     """The entries with each input at the location of the output that has its semantic.
 
@@ -23,25 +32,26 @@ def wire(program: Program, entries: Sequence[EntryPoint]) -> tuple[tuple[EntryPo
     """
     wired, findings = list(entries), []
     for before, after in neighbours(entries):
-        if routes := _routes(entries[before], entries[after]):
-            inputs = [_moved(input, slot) for input, slot in routes if slot is not None]
+        routes = _routes(program, entries, before, after)
+        if any(route.slot != slot_of(route.input) for route in routes):
+            inputs = [_moved(input, slot) for input, slot, _ in routes if slot is not None]
             inputs.sort(key=slot_of)
             wired[after] = replace(entries[after], inputs=tuple(inputs))
-            findings += [_missing(program, entries, before, after, input) for input, slot in routes if slot is None]
+        findings += [_missing(program, entries, before, after, route) for route in routes if route.missing]
     return tuple(wired), findings
 
 
-def moves(producer: EntryPoint, consumer: EntryPoint) -> tuple[tuple[Slot, Slot], ...]:
+def moves(program: Program, entries: Sequence[EntryPoint], before: int, after: int) -> tuple[tuple[Slot, Slot], ...]:
     """Which inputs must move, and where, for the module to be as `wire` describes it."""
-    routes = _routes(producer, consumer)
+    routes = _routes(program, entries, before, after)
     if not routes:
         return ()
     # If its error is allowed, an input with no output goes where it cannot pick up another's.
-    taken = [(output.location or 0, output) for output in producer.outputs]
-    taken += [(slot[0], input) for input, slot in routes if slot is not None]
+    taken = [(output.location or 0, output) for output in entries[before].outputs]
+    taken += [(slot[0], input) for input, slot, _ in routes if slot is not None]
     free = max((location + location_count(varying.type) for location, varying in taken), default=0)
     found = []
-    for input, slot in routes:
+    for input, slot, _ in routes:
         if slot is None:
             slot, free = (free, input.component), free + location_count(input.type)
         if slot != slot_of(input):
@@ -60,15 +70,27 @@ def slot_of(varying: Varying) -> Slot:
     return varying.location or 0, varying.component
 
 
-def _routes(producer: EntryPoint, consumer: EntryPoint) -> list[tuple[Varying, Slot | None]]:
-    """Each input with where it belongs, or None if nothing feeds it. Empty if locations alone decide."""
+def _routes(program: Program, entries: Sequence[EntryPoint], before: int, after: int) -> list[_Route]:
+    """One for each input, or none if locations alone decide."""
+    producer, consumer = entries[before], entries[after]
     if not any(input.semantic for input in consumer.inputs):
         return []
     has_semantics = any(output.semantic for output in producer.outputs)
     if not has_semantics and (producer.outputs or producer.language == "glsl"):
         return []
-    routes = [(input, _route(producer, input)) for input in consumer.inputs]
-    return routes if any(slot != slot_of(input) for input, slot in routes) else []
+    slots = [_route(producer, input) for input in consumer.inputs]
+    # Only the bundled Slang tells us of `[[vk::location]]`, under which semantics are free to differ.
+    language = program.shaders[after].language
+    may_be_pinned = language == "spirv" or getattr(program.options, language).kind != "bundled"
+    routes = []
+    for input, slot in zip(consumer.inputs, slots, strict=True):
+        route = _Route(input, slot, missing=slot is None)
+        if route.missing and may_be_pinned and slot_of(input) not in slots:
+            opposite = producer.output_at(*slot_of(input))
+            if opposite is not None and opposite.type == input.type:
+                route = route._replace(slot=slot_of(input))
+        routes.append(route)
+    return routes
 
 
 def _route(producer: EntryPoint, input: Varying) -> Slot | None:
@@ -96,13 +118,15 @@ def _moved(varying: Varying, slot: Slot) -> Varying:
     return replace(varying, location=slot[0], component=slot[1], members=members)
 
 
-def _missing(program: Program, entries: Sequence[EntryPoint], before: int, after: int, input: Varying) -> Finding:
+def _missing(program: Program, entries: Sequence[EntryPoint], before: int, after: int, route: _Route) -> Finding:
+    input = route.input
     producer, consumer = (entries[at].stage.value.replace("_", " ") for at in (before, after))
     offered = ", ".join(dict.fromkeys(output.semantic for output in entries[before].outputs if output.semantic))
     return Finding(
-        "error",
+        "error" if route.slot is None else "warning",
         "missing-semantic",
-        f"{consumer} input '{input.name}' has the semantic {input.semantic}, which no {producer} output has",
+        f"{consumer} input '{input.name}' has the semantic {input.semantic}, which no {producer} output has"
+        + ("" if route.slot is None else f", so it reads the output at its own location, {input.location}"),
         (
             Subject(after, (input.name,)),
             Subject(before, (), f"the {producer} stage writes {offered or 'no varying'}"),

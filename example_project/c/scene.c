@@ -144,9 +144,9 @@ static void use(VkCommandBuffer commands, VkPipelineBindPoint point, const Pass 
 
 const void *scene_draw(void)
 {
-    const game_marble_Marble marble = {.size = {TEXTURE_WIDTH, TEXTURE_HEIGHT}, .swirl = 0.6f, .vein_width = 0.2f};
+    const game_marble_Marble marble = {.size = {TEXTURE_WIDTH, TEXTURE_HEIGHT}, .swirl = 0.38f, .vein_width = 0.24f};
     const game_mesh_Object objects[] = {
-        {.turn = YAW(0.35f), .center = {-0.9f, 1.4f, -1}, .size = 0.44f, .tint = {0.02f, 0.42f, 0.36f}},
+        {.turn = YAW(0.35f), .center = {-0.9f, 1.4f, -0.5f}, .size = 0.45f, .tint = {0.02f, 0.42f, 0.36f}},
         {.turn = YAW(-0.3f), .center = {2.5f, 0.9f, -5}, .size = 0.27f, .tint = {0.9f, 0.8f, 0.75f}},
         {.turn = YAW(0.7f), .center = {-5.8f, 1.0f, -5}, .size = 0.3f, .tint = {0.55f, 0.03f, 0.06f}},
     };

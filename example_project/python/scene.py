@@ -21,9 +21,9 @@ def rotation(pitch, yaw):
 FRAME = mesh.Frame(
     view=rotation(0.01, 0), eye=(0, 0.7, 9), exposure=1.3, to_sun=(0.36, 0.075, -1), lens=(0.3 * WIDTH / HEIGHT, 0.3)
 )
-MARBLE = marble.Marble(size=TEXTURE_SIZE, swirl=0.6, vein_width=0.2)
+MARBLE = marble.Marble(size=TEXTURE_SIZE, swirl=0.38, vein_width=0.24)
 OBJECTS = [
-    mesh.Object(turn=rotation(0, 0.35), center=(-0.9, 1.4, -1), size=0.44, tint=(0.02, 0.42, 0.36)),
+    mesh.Object(turn=rotation(0, 0.35), center=(-0.9, 1.4, -0.5), size=0.45, tint=(0.02, 0.42, 0.36)),
     mesh.Object(turn=rotation(0, -0.3), center=(2.5, 0.9, -5), size=0.27, tint=(0.9, 0.8, 0.75)),
     mesh.Object(turn=rotation(0, 0.7), center=(-5.8, 1.0, -5), size=0.3, tint=(0.55, 0.03, 0.06)),
 ]

@@ -23,7 +23,7 @@ vec3 shade(vec3 ray, vec3 normal) {
 
     vec3 light = 2.0 * ZENITH * (0.6 + 0.4 * normal.y) + vec3(1.1, 0.95, 0.8) * max(dot(normal, LAMP), 0.0);
     light += 2.0 * SUNLIGHT * max(dot(normal, normalize(frame.to_sun)), 0.0);
-    float fresnel = 0.05 + 0.95 * pow(1.0 - min(abs(dot(ray, normal)), 1.0), 4.0);
+    float fresnel = 0.05 + 0.5 * pow(1.0 - min(abs(dot(ray, normal)), 1.0), 4.0);
     vec3 rock = mix(tint * surface.rgb * light, around, fresnel) + 2.0 * pow(glint, 90.0);
     vec3 metal = GOLD * (0.6 * light + around + 4.0 * pow(glint, 8.0));
     return mix(rock, metal, surface.a);

@@ -32,7 +32,7 @@ void main() {
 
     vec3 seen = frame.view * (world - frame.eye);
 #if MIRRORED
-    seen.x += 0.02 * world.y * sin(24.0 * world.y); // ripples
+    seen.x += 0.012 * world.y * sin(24.0 * world.y); // ripples
 #endif
     gl_Position = vec4(seen.xy / frame.lens, -seen.z - NEAR, -seen.z);
 }

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from shaderpipe.compilers.debug import embed_sources
 from shaderpipe.compilers.job import CompileJob
 from shaderpipe.compilers.slang_api import Code, Parameter
-from shaderpipe.compilers.slang_text import Locations
+from shaderpipe.compilers.slang_text import Locations, has_attribute
 from shaderpipe.reflect.constants import Constants
 from shaderpipe.reflect.layout import location_count
 from shaderpipe.reflect.type_reader import TypeReader
 from shaderpipe.reflect.types import Array
-from shaderpipe.spirv.grammar import Decoration, Op, SourceLanguage, StorageClass
+from shaderpipe.spirv.grammar import Decoration, ExecutionMode, Op, SourceLanguage, StorageClass
 from shaderpipe.spirv.index import Index
 from shaderpipe.spirv.module import Instruction, Module, decode_string, encode_string
 from shaderpipe.spirv.stage import Stage
@@ -57,18 +57,27 @@ def finish(code: Code, job: CompileJob) -> bytes:
         _place_targets(varyings)
     elif job.stage in (Stage.TESS_CONTROL, Stage.TESS_EVALUATION):
         _place_patch_constants(module, varyings, job.stage)
+    if job.stage is Stage.TESS_EVALUATION and not has_attribute(job.sources.files.values(), job.entry, "partitioning"):
+        # The spacing is the hull stage's to choose, but Slang gives this stage one that may contradict it.
+        module.remove(each for each in module.find(Op.ExecutionMode) if each.operands[1] == ExecutionMode.SpacingEqual)
     _drop_unread_inputs(module, entry, varyings, job.stage)
     _name(varyings, job.stage)
     for source in module.find(Op.Source):
-        source.operands[0] = SourceLanguage.HLSL if job.language == "hlsl" else SourceLanguage.Slang
-    if not module.find(Op.String):
-        return module.write()
-    # Slang names each file that it opened, ours too, and then names again those that have code.
-    used = {id for each in module.find(Op.Line) for id in each.operands[:1]}
-    used.update(id for each in module.find(Op.ExtInst) for id in each.operands[4:])
-    module.remove(each for each in module.find(Op.String) if each.result not in used)
-    if not job.debug:
-        return module.write()
+        # Drivers and layers from before 2024 reject Slang's number. The module's header still says who wrote it.
+        source.operands[0] = SourceLanguage.HLSL if job.language == "hlsl" else SourceLanguage.Unknown
+    _keep_used_file_names(module)
+    return _with_source_text(module, job) if job.debug else module.write()
+
+
+def _keep_used_file_names(module: Module) -> None:
+    """Slang names each file that it opened, ours too, and then names again those that have code."""
+    if strings := module.find(Op.String):
+        used = {each.operands[0] for each in module.find(Op.Line)}
+        used.update(id for each in module.find(Op.ExtInst) for id in each.operands[4:])
+        module.remove(each for each in strings if each.result not in used)
+
+
+def _with_source_text(module: Module, job: CompileJob) -> bytes:
     # The text takes the place of this instruction, and must follow the names of its files.
     source, *_ = sources = module.find(Op.Source)
     module.remove(sources)

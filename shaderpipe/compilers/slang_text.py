@@ -53,6 +53,12 @@ def functions(text: bytes) -> Iterator[tuple[Stage | None, str]]:
             word = token
 
 
+def has_attribute(texts: Iterable[bytes], function: str, attribute: str) -> bool:
+    name, word = (re.compile(rb"\b%s\s*\(" % re.escape(each.encode())) for each in (function, attribute))
+    heads = re.split(rb"[;{}]", without_comments(b"\n".join(texts)))
+    return any(name.search(head) and word.search(head) for head in heads)
+
+
 class Locations:
     """Where the author wrote `[[vk::location]]`, which Slang's reflection does not tell from its own numbering."""
 

@@ -10,7 +10,7 @@ from shaderpipe.spirv.grammar import Op
 from shaderpipe.spirv.module import Module, decode_string
 from shaderpipe.spirv.stage import SPIRV_VERSION
 from support.jobs import entry_of, make_job, module_of, run_job
-from support.tools import CASES, need, run
+from support.tools import CASES, missing, need, run
 
 WHITE = "float4 main() : SV_Target { return 1; }\n"
 
@@ -41,6 +41,8 @@ def test_the_entry_point_and_the_language_are_the_authors():
     entry = entry_of({"a.slang": BOTH_STAGES}, entry="shade")
     assert (entry.name, entry.language) == ("shade", "slang")
     assert entry_of(WHITE).language == "hlsl"
+    # Debian 12's validation layer rejects Slang's own number.
+    assert Module(module_of(WHITE, language="slang")).find(Op.Source)[0].operands[0] == 0
 
 
 def test_matrices_are_column_major_unless_the_author_says_otherwise():
@@ -119,6 +121,35 @@ def test_patch_constants_follow_the_control_points_in_both_stages():
     for constants in (hull.outputs[2:], domain.inputs[2:]):
         assert semantics(constants) == [("mid", None, 2), ("d", None, 4)]
         assert all("Patch" in each.decorations and not each.arrayed for each in constants)
+
+
+def test_a_domain_shader_leaves_the_spacing_to_the_hull_shader():
+    def spacings(text):
+        return [mode for mode, _ in entry_of(VARYINGS + CONSTANTS + text, "tese").modes if mode.startswith("Spacing")]
+
+    assert spacings(HULL.replace("V main", "V hull") + DOMAIN) == []
+    assert spacings('[partitioning("integer")]' + DOMAIN) == ["SpacingEqual"]
+
+
+@pytest.mark.parametrize("language", ["hlsl", "slang"])
+def test_wgpu_loads_the_modules(language):
+    wgpu = pytest.importorskip("wgpu")
+    adapter = wgpu.gpu.request_adapter_sync() if wgpu.gpu.enumerate_adapters_sync() else missing("mesa-vulkan-drivers")
+    device = adapter.request_device_sync()
+    vertex, fragment = (
+        {
+            "module": device.create_shader_module(code=module_of(BOTH_STAGES, stage, language, entry=name)),
+            "entry_point": name,
+        }
+        for stage, name in (("vert", "place"), ("frag", "shade"))
+    )
+    buffer = {"array_stride": 16, "attributes": [{"format": "float32x4", "offset": 0, "shader_location": 0}]}
+    pipeline = device.create_render_pipeline(
+        layout="auto",
+        vertex={**vertex, "buffers": [buffer]},
+        fragment={**fragment, "targets": [{"format": "rgba8unorm"}]},
+    )
+    assert pipeline.get_bind_group_layout(0)
 
 
 def test_locations_that_the_author_wrote_are_marked():

@@ -12,14 +12,14 @@ from shaderpipe.reflect.types import Member, Struct
 
 class Declaration(NamedTuple):
     struct: Struct
-    variable: str
     label: str
     """Of the shader that declares it."""
 
 
 class Block(NamedTuple):
     record: Record
-    declarations: tuple[Declaration, ...]
+    label: str
+    """Of the first shader that declares it."""
     place: str = ""
     """Tells it from a block of the same name elsewhere: "0_1" for set 0, binding 1."""
 
@@ -39,10 +39,10 @@ def merge(
             union = struct if record == block.record else _union(struct, block.record, declaration.struct, record)
             whole = union and lowering.block(union, uniform, step)
             if union and whole:
-                merged[index] = union, Block(whole, (*block.declarations, declaration), place)
+                merged[index] = union, Block(whole, block.label, place)
                 break
         else:
-            merged.append((declaration.struct, Block(record, (declaration,), place)))
+            merged.append((declaration.struct, Block(record, declaration.label, place)))
     return [block for _, block in merged]
 
 
@@ -121,14 +121,14 @@ def _block_names(blocks: Sequence[Block]) -> list[str]:
         rivals.setdefault(block.record.name, []).append(block)
     names = []
     for block in blocks:
-        name, first = block.record.name, block.declarations[0]
+        name = block.record.name
         others = [other for other in rivals[name] if other.record != block.record]
         if not name:
             name = f"Block_at_{block.place}"
         elif any(other.place != block.place for other in others):
             name = f"{name}_at_{block.place}"
         if any(other.place == block.place for other in others):
-            name = f"{name}_{first.label}"
+            name = f"{name}_{block.label}"
         names.append(name)
     return names
 

@@ -21,11 +21,13 @@ _FIXED = (
     "LAYOUT_HASH",
     "SHADER_COUNT",
     "embedded",
+    "embedded_words",
     "layout_for",
     "program",
     "shaders",
     "variant",
     "variant_index",
+    "visible_",
     "vk_layout_for",
     "H",
 )
@@ -78,9 +80,8 @@ class _Header:
             *self._define(self._layout),
             "enum {\n" + "".join(f"    {label},\n" for label in labels) + f"    {prefix}SHADER_COUNT\n}};",
             f"#define {prefix}LAYOUT_HASH UINT64_C(0x{self.model.layout_hash:016x})",
-            f"SHADERPIPE_CONST shaderpipe_program {prefix}program = {{\n    {c_string(program.name)}, "
-            f'"{program.identifier}.pack", {prefix}LAYOUT_HASH, {len(labels)}, {self.model.slot_count}}};',
-            "" if program.options.pack else embedded,
+            self._program(),
+            embedded,
             *selector.definitions(),
             selector.lookup("layout", [each.of["layout"] for each in self.layouts]),
             '#ifdef VK_VERSION_1_0\n#include "shaderpipe-vulkan.h"',
@@ -93,6 +94,17 @@ class _Header:
             sections.append("#ifdef SHADERPIPE_CMD_PUSH_CONSTANTS\n" + "\n\n".join(pushes) + "\n#endif")
         sections += ["#endif /* VK_VERSION_1_0 */", "#endif\n"]
         return "\n\n".join(filter(None, sections))
+
+    def _program(self) -> str:
+        model, program, prefix = self.model, self.program, self.prefix
+        masks = ", ".join(map(hex, model.visible))
+        visible = f"SHADERPIPE_CONST uint32_t {prefix}visible_[] = {{{masks}}};\n" if masks else ""
+        return (
+            f"{visible}SHADERPIPE_CONST shaderpipe_program {prefix}program = {{\n"
+            f'    {c_string(program.name)}, "{program.identifier}.pack", {prefix}LAYOUT_HASH, '
+            f"{len(program.shaders)}, {model.slot_count}, {len(model.visible)}, "
+            f"{f'{prefix}visible_' if masks else 'SHADERPIPE_NULL'}}};"
+        )
 
     def _define(self, define: Callable[[_Names], _Texts]) -> list[str]:
         texts, renamed = self.model.spread([define(each) for each in self.layouts])

@@ -90,8 +90,15 @@ def _binding(binding: Binding, language: str) -> dict[str, Any]:
 
 def layout_changes(before: dict[str, Any], after: dict[str, Any]) -> list[str]:
     """What a running game would get wrong, given what the manifest said of a program and what it says now."""
+    old_users, new_users = _users(before), _users(after)
+    widened = [
+        f"binding {name} is now used by the {stage} stage too"
+        for name, stages in new_users.items()
+        for stage in stages
+        if name in old_users and stage not in old_users[name] and "all" not in (stage, *old_users[name])
+    ]
     if before.get("layout_hash") == after.get("layout_hash"):
-        return []
+        return widened
     changes = list(_differences(_program_facts(before), _program_facts(after)))
     old_layouts, new_layouts = before.get("layouts", []), after.get("layouts", [])
     pairs = {(0, 0): None} if old_layouts and new_layouts else {}
@@ -101,6 +108,11 @@ def layout_changes(before: dict[str, Any], after: dict[str, Any]) -> list[str]:
         if old is not None and new is not None:
             changes += _differences(_facts(old_layouts[old]), _facts(new_layouts[new]))
     return list(dict.fromkeys(changes)) or ["the layout changed"]
+
+
+def _users(manifest: dict[str, Any]) -> dict[str, list[str]]:
+    layouts = manifest.get("layouts", ())
+    return {each["names"][0]: each["stages"] for layout in layouts for each in layout.get("bindings", ())}
 
 
 _Facts = dict[tuple[str, str], dict[str, str]]

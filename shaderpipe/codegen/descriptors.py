@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 from shaderpipe.codegen.blocks import Block, Declaration, merge
@@ -40,8 +41,9 @@ def stage_mask(stages: Iterable[Stage]) -> int:
     return sum(STAGE_BITS[stage][0] for stage in set(stages))
 
 
-def stage_words(mask: int) -> list[str]:
-    return ["ALL"] if mask == ALL_STAGES else [word for bit, word in STAGE_BITS.values() if mask & bit]
+@cache
+def stage_words(mask: int) -> tuple[str, ...]:
+    return ("ALL",) if mask == ALL_STAGES else tuple(word for bit, word in STAGE_BITS.values() if mask & bit)
 
 
 class Binding(NamedTuple):
@@ -121,9 +123,7 @@ def _binding(group: list[_Declared], use: Use, host: Host, lowering: Lowering) -
     place = f"{first.set}_{first.binding}"
     names = tuple(dict.fromkeys(each.descriptor.name for each in group if each.descriptor.name))
     declarations = [
-        Declaration(each.descriptor.type, each.descriptor.name, each.label)
-        for each in group
-        if isinstance(each.descriptor.type, Struct)
+        Declaration(each.descriptor.type, each.label) for each in group if isinstance(each.descriptor.type, Struct)
     ]
     aliases = {*names, *(each.struct.name for each in declarations)}
 

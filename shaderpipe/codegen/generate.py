@@ -91,8 +91,11 @@ def _modules(checked: Checked, model: Model) -> tuple[dict[str, bytes], dict[str
 
 def _embedded(program: Program, pack: bytes) -> bytes:
     name = f"{program.project}_{program.identifier}_embedded"
+    start = "SHADERPIPE_NULL" if program.options.pack else f"{name}_words"
+    definition = f"SHADERPIPE_EXTERN const shaderpipe_pack {name};\n"
+    definition += f"const shaderpipe_pack {name} = {{{start}, SHADERPIPE_NULL}};\n"
     if program.options.pack:
-        return f"/* {remark(program.name)} is loaded from its pack. {NOTICE} */\n".encode()
+        return f"/* Empty, as {remark(program.name)} is loaded from its pack. {NOTICE} */\n{definition}".encode()
     words = array("I", pack)
     words.byteswap()
     text = words.tobytes().hex(",", 4).encode() + b","
@@ -101,8 +104,4 @@ def _embedded(program: Program, pack: bytes) -> bytes:
     lines[71::72] = b"\n" * (len(lines) // 72)
     body = lines[:-1].replace(b",", b", 0x").replace(b"\n", b",\n    0x")
     head = f"/* The pack of {remark(program.name)}. {NOTICE} */\nstatic const uint32_t {name}_words[] = {{\n    0x"
-    tail = (
-        f"\n}};\nSHADERPIPE_EXTERN const shaderpipe_pack {name};\n"
-        f"const shaderpipe_pack {name} = {{{name}_words, SHADERPIPE_NULL}};\n"
-    )
-    return b"".join([head.encode(), body, tail.encode()])
+    return b"".join([head.encode(), body, b"\n};\n", definition.encode()])

@@ -13,7 +13,7 @@ from shaderpipe.codegen.push import Push, Range, build_push
 from shaderpipe.codegen.vertex import Attribute, Output, build_outputs, build_vertex
 from shaderpipe.config.settings import Program
 from shaderpipe.reflect.model import EntryPoint, SpecConstant
-from shaderpipe.reflect.types import Array, Scalar, Struct
+from shaderpipe.reflect.types import Array, Pointer, Scalar, Struct, Type
 from shaderpipe.spirv.stage import Stage
 
 
@@ -81,25 +81,46 @@ def build_layout(
 def _referenced(
     program: Program, entries: Sequence[EntryPoint], lowering: Lowering
 ) -> tuple[list[Block], list[Record]]:
-    """The blocks that no descriptor holds: shader records, and what buffer references point to."""
-    pointees, shader_records, blocks = [], [], []
+    """The blocks that no descriptor holds, and those of them that the shader indexes as arrays."""
+    shader_records, blocks, indexed = [], [], []
+    pointees: dict[int | None, list[Declaration]] = {}
     for shader, entry in zip(program.shaders, entries, strict=True):
-        for type in entry.pointees:
+        strides = _pointer_strides(entry) if entry.pointees else {}
+        for index, type in enumerate(entry.pointees):
             if isinstance(type, Struct):
-                pointees.append(Declaration(type, "", shader.label))
+                pointees.setdefault(strides.get(index), []).append(Declaration(type, shader.label))
             elif isinstance(type, Array) and (series := lowering.lower(type)):
-                declaration = Declaration(Struct("", ()), "", shader.label)
-                blocks += [Block(record, (declaration,), "address") for record in records_in(series)]
+                indexed += records_in(series)
+                blocks += [Block(record, shader.label, "address") for record in records_in(series)]
         for variable in entry.variables:
             if variable.storage == "ShaderRecordBufferKHR" and isinstance(variable.type, Struct):
-                shader_records.append(Declaration(variable.type, variable.name, shader.label))
-    indexed = [block.record for block in blocks]
-    # A pointee is padded as a C struct is, which is the stride that pointer arithmetic uses in Slang.
-    for block in merge(pointees, lowering, "address", step=1):
-        record = block.record
-        size = record.size if record.tail else round_up(record.size, record.grain)
-        blocks.append(block._replace(record=Record(record.name, record.fields, size)))
+                shader_records.append(Declaration(variable.type, shader.label))
+    for stride, declarations in pointees.items():
+        for block in merge(declarations, lowering, "address", step=1):
+            record = block.record
+            if not record.tail:
+                size = stride if stride and stride >= record.size else round_up(record.size, record.grain)
+                record = Record(record.name, record.fields, size)
+            blocks.append(block._replace(record=record))
     return blocks + merge(shader_records, lowering, "record"), indexed
+
+
+def _pointer_strides(entry: EntryPoint) -> dict[int, int]:
+    """For each pointee, the step of pointer arithmetic, where the module gives one."""
+    pending: list[Type] = [*entry.pointees, *(each.type for each in entry.descriptors)]
+    pending += [each.type for each in entry.push_constants] + [each.type for each in entry.variables]
+    seen = set()
+    strides = {}
+    while pending:
+        type = pending.pop()
+        if isinstance(type, Pointer) and type.stride:
+            strides[type.index] = type.stride
+        elif isinstance(type, Array):
+            pending.append(type.element)
+        elif isinstance(type, Struct) and id(type) not in seen:
+            seen.add(id(type))
+            pending += [member.type for member in type.members]
+    return strides
 
 
 def _default(constant: SpecConstant) -> bool | int | float:

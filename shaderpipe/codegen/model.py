@@ -46,14 +46,14 @@ class Model:
         # True equals 1, and an axis may have both.
         positions = [{(type(v), v): i for i, v in enumerate(axis.values)} for axis in program.axes]
         by_interface: dict[int, int] = {}
-        by_text: dict[str, int] = {}
+        owned = {(each.set, each.binding) for each in program.sets}
+        by_text: dict[tuple[str, tuple[int, ...]], int] = {}
         cells: _Cells = {}
         for variant in checked.variants:
             if variant.interface not in by_interface:
                 layout = build_layout(program, checked.interfaces[variant.interface], users, lowering)
                 description = describe(layout, program, self.language)
-                # The keys tell apart nested structs that the description calls by one name.
-                text = json.dumps([description, [record.key for record in layout.types.values()]])
+                text = _hashed_text(layout, description, owned), tuple(each.stages for each in layout.bindings)
                 if text not in by_text:
                     by_text[text] = len(self.layouts)
                     self.layouts.append(layout)
@@ -69,8 +69,18 @@ class Model:
         self.layout_axes, self.layout_cells = _deciding(list(range(len(program.axes))), cells)
         """The axes that decide the layout, and the layout for each of their combinations."""
         labels = [shader.label for shader in program.shaders]
-        whole = json.dumps([labels, program.axes, self.layout_by_slot, list(by_text)])
+        whole = json.dumps([program.name, labels, program.axes, self.layout_by_slot, [text for text, _ in by_text]])
         self.layout_hash = xxh3_64_intdigest(whole.encode())
+
+        flags: dict[tuple[int, int], int] = {}
+        for layout in self.layouts:
+            for each in layout.bindings:
+                flags[each.set, each.binding] = flags.get((each.set, each.binding), each.stages) & each.stages
+        places = sorted(flags.keys() - owned)
+        self.visible = [flags[place] for place in places]
+        """For each binding that the program owns, the stages that a game built now lets it be used in."""
+        self.used = [users[place].stages if place in users else 0 for place in places]
+        """And the stages that do use it. A game can take any pack that uses no more than is visible."""
         self._suffixes: dict[tuple[int | None, ...], list[str]] = {}
 
     def spread(self, per_layout: Sequence[Mapping[str, T]]) -> tuple[dict[str, T], list[dict[str, str]]]:
@@ -127,6 +137,16 @@ class Model:
                 index = index * size + position
             table[index] = layout
         return table
+
+
+def _hashed_text(layout: Layout, description: dict[str, Any], owned: set[tuple[int, int]]) -> str:
+    """Without the stage flags that follow from use, since an edit to a body can change those."""
+    bindings = [
+        each if (each["set"], each["binding"]) in owned else {**each, "stages": None}
+        for each in description.get("bindings", ())
+    ]
+    # The keys tell apart nested structs that the description calls by one name.
+    return json.dumps([{**description, "bindings": bindings}, [record.key for record in layout.types.values()]])
 
 
 def _deciding(axes: list[int], cells: _Cells) -> tuple[list[int], _Cells]:

@@ -19,7 +19,7 @@ int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t size_t
 """
 # Object-like macros of compilers, the C library, <windows.h>, Xlib and Qt.
 _C_MACROS = """
-linux unix i386 sun mips sparc errno stdin stdout stderr complex imaginary noreturn math_errhandling I NULL EOF BUFSIZ
+linux unix i386 errno stdin stdout stderr complex imaginary noreturn math_errhandling I NULL EOF BUFSIZ
 NAN INFINITY HUGE_VAL HUGE_VALF MAXFLOAT EDOM ERANGE EINVAL EIO DOMAIN OVERFLOW UNDERFLOW CHAR_BIT NDEBUG DEBUG
 BIG_ENDIAN LITTLE_ENDIAN BYTE_ORDER CLOCKS_PER_SEC EXIT_SUCCESS EXIT_FAILURE RAND_MAX PATH_MAX
 near far pascal cdecl small hyper interface NEAR FAR IN OUT OPTIONAL CONST VOID TRUE FALSE ERROR DELETE IGNORE INFINITE

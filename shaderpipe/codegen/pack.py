@@ -14,7 +14,7 @@ from shaderpipe.codegen.model import Model
 
 MAGIC = b"SPAK"
 VERSION = 1
-_HEADER_SIZE = 44
+_HEADER_SIZE = 48
 _EXCLUDED = 0xFFFFFFFF
 _MAX_SIZE = (1 << 31) - 1
 
@@ -36,7 +36,7 @@ def write_pack(checked: Checked, model: Model) -> tuple[bytes, int]:
 
     strings = bytearray()
     places: dict[str, int] = {}
-    strings_start = _HEADER_SIZE + 4 * (2 * width + len(table) + 4 * len(checked.modules))
+    strings_start = _HEADER_SIZE + 4 * (2 * width + len(table) + 4 * len(checked.modules) + len(model.used))
 
     def place(text: str) -> int:
         if text not in places:
@@ -54,13 +54,14 @@ def write_pack(checked: Checked, model: Model) -> tuple[bytes, int]:
     for code, text in zip(checked.modules, texts, strict=True):
         words += [size, len(code), *text]
         size += len(code)
+    words += model.used
     if size > _MAX_SIZE:
         raise Unusable(
             f"the program's modules take {size >> 20} MiB, and the limit of a pack is 2 GiB",
             "exclude variants, or split the program in two",
         )
 
-    counts = struct.pack("<3I", width, model.slot_count, len(checked.modules))
+    counts = struct.pack("<4I", width, model.slot_count, len(checked.modules), len(model.used))
     body = b"".join([counts, struct.pack(f"<{len(words)}I", *words), strings, *checked.modules])
     content_hash = xxh3_64_intdigest(body, seed=model.layout_hash)
     head = struct.pack("<I2Q", size, model.layout_hash, content_hash)

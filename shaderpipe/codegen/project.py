@@ -40,10 +40,13 @@ def project_files(name: str, identifiers: Sequence[str]) -> dict[str, bytes]:
     """The files that depend only on the list of programs."""
     modules = [python_module(each) for each in identifiers]
     headers = "".join(f'#include "{name}/{each}.h"\n' for each in identifiers)
+    calls = "".join(f" \\\n    X({name}_{each})" for each in identifiers)
     texts = {
         f"include/{name}.h": f"/* The bindings of every program. {NOTICE} */\n"
         f"#ifndef SHADERPIPE_PROJECT_{name}\n#define SHADERPIPE_PROJECT_{name}\n\n"
-        f'#include "{name}/shaderpipe-reload.h"\n\n{headers}\n#endif\n',
+        f'#include "{name}/shaderpipe-reload.h"\n\n{headers}\n'
+        f"/* Calls the macro X with the prefix of each program's names. */\n"
+        f"#define {name}_FOR_EACH_PROGRAM(X){calls}\n\n#endif\n",
         f"src/{name}/shaderpipe-programs.inc": f"/* {NOTICE} */\n"
         + "".join(f'#include "{each}.inc"\n' for each in identifiers),
         f"python/{name}/__init__.py": _PACKAGE.format(

@@ -34,7 +34,7 @@ def build_push(
         for constants in entry.push_constants:
             record = lowering.block(constants.type, step=4)
             if record:
-                declarations.append(Declaration(constants.type, constants.name, shader.label))
+                declarations.append(Declaration(constants.type, shader.label))
                 bit = STAGE_BITS[entry.stage][0]
                 start, end = _span(record)
                 known = spans.get(bit, (start, end))

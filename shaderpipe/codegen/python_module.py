@@ -143,6 +143,9 @@ class _Module:
             f"    labels={_tuple(map(self._label, range(len(program.shaders))))},",
             _wrapped("layouts=(", [names[own["layout"]] for own in renamed], "),", "    ", len(renamed) == 1),
         ]
+        if model.visible:
+            masks = [hex(mask) for mask in model.visible]
+            arguments.append(_wrapped("visible=(", masks, "),", "    ", len(masks) == 1))
         if program.axes:
             axes = [f"{python_string(axis.name)}: {_tuple(map(literal, axis.values))}" for axis in program.axes]
             arguments.append(_wrapped("axes={", axes, "},", "    "))

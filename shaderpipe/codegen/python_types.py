@@ -12,7 +12,7 @@ from shaderpipe.codegen.names import Scope, identifier, python_string, remark, r
 _USED = """
 _rt _typing self cls float dtype nbytes from_buffer from_buffer_copy from_address from_param in_dll mro sized size_for
 offset_of numpy_view _type_ _length_ _shape_ _defaults_ _members_ _member_ _no_member_ _tail_ _tail_array_
-_with_length_ _declared_ _dtype_ _b_base_ _b_needsfree_ _objects _as_parameter_ _fields_
+_with_length_ _declared_ _dtype_ _b_base_ _b_needsfree_ _objects _as_parameter_ _fields_ _views_
 """
 _TAKEN = frozenset(_USED.split())
 
@@ -24,7 +24,8 @@ def class_name(record: Record) -> str:
 
 def module_name(record: Record) -> str:
     # Cut short, as file names have a limit that shaders' names do not.
-    return f"{class_name(record)[:48]}_{record.key[:12]}"
+    name = class_name(record)[:48]
+    return f"{'Struct' if name[0] == '_' else ''}{name}_{record.key[:12]}"
 
 
 def reference(record: Record) -> str:

@@ -1,5 +1,6 @@
 """Generates bindings straight from shader text, and compiles or imports them."""
 
+import functools
 import importlib
 import itertools
 import os
@@ -62,6 +63,22 @@ def need_header(header, package):
     roots = ["/usr/include", "/usr/local/include", "/opt/homebrew/include"]
     if not any(Path(root, header).exists() for root in roots):
         missing(package)
+
+
+def need_lavapipe():
+    need_header("vulkan/vulkan.h", "libvulkan-dev")
+    if not any(Path("/usr/share/vulkan/icd.d").glob("lvp_icd*.json")):
+        missing("mesa-vulkan-drivers")
+
+
+@functools.cache
+def wgpu_device():
+    need_lavapipe()
+    import wgpu
+
+    adapters = wgpu.gpu.enumerate_adapters_sync()
+    adapter = next(a for a in adapters if (a.info["adapter_type"], a.info["backend_type"]) == ("CPU", "Vulkan"))
+    return adapter.request_device_sync(required_features=["immediates"], required_limits={"max-immediate-size": 128})
 
 
 class Bindings:

@@ -124,6 +124,8 @@ typedef struct shaderpipe_program {
     uint64_t layout_hash;
     uint32_t shader_count;
     uint32_t variant_count; /* excluded ones too */
+    uint32_t binding_count;
+    const uint32_t *visible; /* for each binding, the stages that may use it */
 } shaderpipe_program;
 
 /* Every variant of one program's SPIR-V, embedded or loaded. All zeros is an empty pack. */
@@ -191,7 +193,8 @@ SHADERPIPE_INLINE const shaderpipe_binding *shaderpipe_find_binding(const shader
 #define SHADERPIPE_SHADER_COUNT_ 8u
 #define SHADERPIPE_VARIANT_COUNT_ 9u
 #define SHADERPIPE_MODULE_COUNT_ 10u
-#define SHADERPIPE_TABLES_ 11u
+#define SHADERPIPE_BINDING_COUNT_ 11u
+#define SHADERPIPE_TABLES_ 12u
 
 SHADERPIPE_INLINE uint64_t shaderpipe_hash_(const uint32_t *words)
 {

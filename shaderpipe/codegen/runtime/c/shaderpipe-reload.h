@@ -45,7 +45,8 @@ SHADERPIPE_INLINE bool shaderpipe_in_bounds_(const uint32_t *words, const unsign
 {
     const uint64_t shader_count = words[SHADERPIPE_SHADER_COUNT_], module_count = words[SHADERPIPE_MODULE_COUNT_];
     const uint64_t cells = shader_count * words[SHADERPIPE_VARIANT_COUNT_];
-    if (!module_count || SHADERPIPE_TABLES_ + 2 * shader_count + cells + 4 * module_count > size / 4) return false;
+    const uint64_t end = SHADERPIPE_TABLES_ + 2 * shader_count + cells + 4 * module_count + words[SHADERPIPE_BINDING_COUNT_];
+    if (!module_count || end > size / 4) return false;
 
     const uint32_t *stages = words + SHADERPIPE_TABLES_;
     const uint32_t *variants = stages + 2 * shader_count;
@@ -83,7 +84,15 @@ SHADERPIPE_INLINE shaderpipe_result shaderpipe_pack_open(
     if (shaderpipe_hash_(words + SHADERPIPE_LAYOUT_HASH_) != program->layout_hash) return SHADERPIPE_INTERFACE_CHANGED;
     if (words[SHADERPIPE_SHADER_COUNT_] != program->shader_count) return SHADERPIPE_DAMAGED;
     if (words[SHADERPIPE_VARIANT_COUNT_] != program->variant_count) return SHADERPIPE_DAMAGED;
+    if (words[SHADERPIPE_BINDING_COUNT_] != program->binding_count) return SHADERPIPE_DAMAGED;
     if (!shaderpipe_in_bounds_(words, bytes, size)) return SHADERPIPE_DAMAGED;
+
+    /* A stage may stop using a binding, but not start to use one that the game's layout hides from it. */
+    const size_t shader_count = program->shader_count, module_count = words[SHADERPIPE_MODULE_COUNT_];
+    const uint32_t *used = words + SHADERPIPE_TABLES_ + (2 + program->variant_count) * shader_count + 4 * module_count;
+    for (size_t i = 0; i < program->binding_count; i++) {
+        if (used[i] & ~program->visible[i]) return SHADERPIPE_INTERFACE_CHANGED;
+    }
     pack->words = words;
     return SHADERPIPE_OK;
 }

@@ -1,13 +1,10 @@
 """What the bindings of every program share. Copied here by shaderpipe; do not edit."""
 
+from .arrays import Array, Matrix, Vector, View
 from .kinds import (
-    Array,
     Integer,
     Many,
-    Matrix,
     Real,
-    Vector,
-    View,
     address,
     float16,
     float32,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import struct
 from zlib import crc32
 
-HEADER = struct.Struct("<4s3I2Q3I")
+HEADER = struct.Struct("<4s3I2Q4I")
 _EXCLUDED = 0xFFFFFFFF
 
 
@@ -20,11 +20,13 @@ class InterfaceChanged(PackError):
 class Pack:
     """Checked in full when it is made, so that nothing can fail later."""
 
-    def __init__(self, data: bytes, name: str, layout_hash: int, shader_count: int, variant_count: int) -> None:
+    def __init__(
+        self, data: bytes, name: str, layout_hash: int, shader_count: int, variant_count: int, visible: tuple[int, ...]
+    ) -> None:
         damaged = PackError(f"the pack of {name} is damaged: build the shaders again")
         if len(data) < HEADER.size:
             raise damaged
-        magic, version, checksum, size, layout, content, shaders, variants, modules = HEADER.unpack_from(data)
+        magic, version, checksum, size, layout, content, shaders, variants, modules, bindings = HEADER.unpack_from(data)
         if magic == b"SPAK" and version != 1:
             raise PackError(f"the pack of {name} is from another version of shaderpipe: restart the game")
         if magic != b"SPAK" or size != len(data) or checksum != crc32(memoryview(data)[12:]):
@@ -33,10 +35,11 @@ class Pack:
             raise InterfaceChanged(f"the interface of {name} has changed since it was imported: restart the game")
         cells = shaders * variants
         count = 2 * shaders + cells + 4 * modules
-        if (shaders, variants) != (shader_count, variant_count) or not modules or HEADER.size + 4 * count > size:
+        expected = (shaders, variants, bindings) == (shader_count, variant_count, len(visible))
+        if not expected or not modules or HEADER.size + 4 * (count + bindings) > size:
             raise damaged
 
-        words = struct.unpack_from(f"<{count}I", data, HEADER.size)
+        words = struct.unpack_from(f"<{count + bindings}I", data, HEADER.size)
         self.content_hash: int = content
         self._data = data
         self._stages: tuple[int, ...] = words[: 2 * shaders]
@@ -52,6 +55,8 @@ class Pack:
             or any(at % 4 or n % 4 or at + n > size or max(text) >= text_end for at, n, *text in self._modules)
         ):
             raise damaged
+        if any(used & ~stages for used, stages in zip(words[count:], visible, strict=True)):
+            raise InterfaceChanged(f"a stage of {name} now uses a binding that its layout hides: restart the game")
 
     def _text(self, offset: int) -> str:
         return self._data[offset : self._data.index(0, offset)].decode(errors="replace")

@@ -58,15 +58,19 @@ class Shaders(Mapping[str, Shader]):
         shader = self[label]
         if not shader.stage & (Stage.VERTEX | Stage.FRAGMENT | Stage.COMPUTE):
             raise ValueError(f"wgpu has only vertex, fragment and compute stages, and cannot run {self._name}.{label}")
-        for binding in self.layout.bindings:
-            if binding.stages & shader.stage:
-                webgpu.check(binding)
-        module = device.create_shader_module(label=f"{self._name}.{label}", code=shader.code)
+        try:
+            module = device.create_shader_module(label=f"{self._name}.{label}", code=shader.code)
+        except Exception as error:
+            webgpu.explain(error, f"{self._name}.{label}", shader.stage, self.layout)
+            raise
         return {"module": module, "entry_point": shader.entry}
 
 
 class Program:
-    """`layout_table` has an index into `layouts` for each combination of `layout_axes`, the last fastest."""
+    """`layout_table` has an index into `layouts` for each combination of `layout_axes`, the last fastest.
+
+    `visible` has, for each binding, the stages that a reloaded shader may use it in.
+    """
 
     def __init__(
         self,
@@ -76,6 +80,7 @@ class Program:
         layout_hash: int,
         labels: tuple[str, ...],
         layouts: tuple[Layout, ...],
+        visible: tuple[int, ...] = (),
         axes: Mapping[str, tuple[Value, ...]] | None = None,
         layout_axes: tuple[str, ...] = (),
         layout_table: Sequence[int] = (0,),
@@ -86,6 +91,7 @@ class Program:
         self.layouts = layouts
         self.axes = axes or {}
         self._file = file
+        self._visible = visible
         self._layout_axes = layout_axes
         self._layout_table = layout_table
         self._pack: Pack | None = None
@@ -95,7 +101,9 @@ class Program:
         return f"<program {self.name}>"
 
     def _open(self, data: bytes) -> Pack:
-        return Pack(data, self.name, self.layout_hash, len(self.labels), prod(map(len, self.axes.values())))
+        return Pack(
+            data, self.name, self.layout_hash, len(self.labels), prod(map(len, self.axes.values())), self._visible
+        )
 
     def _loaded(self) -> Pack:
         if self._pack is None:

@@ -9,7 +9,8 @@ from functools import lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, overload
 
-from .kinds import Array, Get, Kind, Set, is_numpy, structured
+from .arrays import Array
+from .kinds import Get, Kind, Set, is_numpy, structured
 
 S = TypeVar("S", bound="Struct")
 
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 else:
 
     class _Bytes(ctypes.Array):
-        __slots__ = ()
+        __slots__ = ("_views_",)
         _type_ = ctypes.c_ubyte
         _length_ = 0
 

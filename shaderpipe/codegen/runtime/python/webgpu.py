@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .layout import Attribute, Binding, Image
+    from .layout import Attribute, Binding, Image, Layout, Stage
 
 _VISIBILITY = {0x1: 1, 0x10: 2, 0x20: 4}
 _ACCESS = {"read": "read-only", "write": "write-only", "read_write": "read-write"}
@@ -30,6 +30,24 @@ def check(binding: Binding) -> None:
         raise ValueError(f"wgpu has no {binding.kind.replace('_', ' ')} for '{name}': use a buffer or a texture")
     if binding.count != 1:
         raise ValueError(f"wgpu has no arrays of descriptors for '{name}': use an array texture, or a binding for each")
+
+
+def explain(error: Exception, shader: str, stage: Stage, layout: Layout) -> None:
+    """Raise an error that names the cause, if it is known. wgpu's own may say no more than "invalid id"."""
+    if "CopyLogical" in str(error):
+        raise ValueError(
+            f"wgpu cannot load {shader}, which copies a whole struct or array to or from a block: "
+            'set `target = "vulkan1.1"` under [compile]'
+        ) from error
+    for binding in layout.bindings:
+        if binding.stages & stage:
+            check(binding)
+    names = [each.name for each in layout.attributes if stage.name == "VERTEX"]
+    for name in names:
+        if names.count(name) > 1:
+            raise ValueError(
+                f"wgpu cannot load '{name}', a vertex input with several locations: declare a vector for each"
+            ) from error
 
 
 def layout_entry(binding: Binding, changes: Mapping[str, Any]) -> dict[str, Any]:

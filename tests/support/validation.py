@@ -16,7 +16,7 @@ _EXTENSIONS = {
     **dict.fromkeys(("rgen", "rint", "rahit", "rchit", "rmiss", "rcall"), _RAY),
     "task": _MESH,
     "mesh": _MESH,
-    "frag": (*_MESH, "GL_EXT_fragment_shader_barycentric"),
+    "frag": ("GL_EXT_fragment_shader_barycentric",),
 }
 _COMMON = (
     "GL_EXT_nonuniform_qualifier",
@@ -36,7 +36,7 @@ _MODES = {
 def source(stage, text):
     """A whole shader from "declarations | body of main"."""
     declarations, _, body = text.partition(" | ")
-    extensions = _COMMON + _EXTENSIONS.get(stage, ())
+    extensions = _COMMON + _EXTENSIONS.get(stage, ()) + (_MESH if "perprimitive" in text else ())
     word, modes = _MODES.get(stage, ("", ""))
     header = "".join(f"#extension {name} : enable\n" for name in extensions)
     return f"#version 460\n{header}{'' if word in text else modes}\n{declarations}\nvoid main() {{ {body} }}\n"

@@ -52,7 +52,7 @@ def _blocks(producer: Unit, consumer: Unit) -> Iterator[Finding]:
         yield Finding(
             "error",
             "builtin-mismatch",
-            f"`gl_PerVertex` holds {given} as {producer} outputs it, but {taken} as {consumer} takes it",
+            f"{producer} outputs a `gl_PerVertex` of {given}, but {consumer} expects one of {taken}",
             subjects(),
             "Redeclare the block with the same members in both stages, or in neither.",
         )

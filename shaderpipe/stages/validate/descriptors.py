@@ -139,7 +139,7 @@ def _blocks(first: Use, a: Struct, second: Use, b: Struct) -> Iterator[Finding]:
         hint = "Both read the same buffer. Give one of them another binding, or declare both alike."
         yield Finding("warning", "aliased-blocks", message, subjects, hint)
     elif conflicts:
-        hint = "Declare it once, in a file that both include. A stage may leave members out if the rest keep their offsets."
+        hint = "Declare it once, in a file that both include. A stage may omit members if the rest keep their offsets."
         yield Finding("error", "block-mismatch", f"block `{a.name}` has two layouts: {text}", subjects, hint)
     else:
         hint = "If they are the same thing, give them the same name."

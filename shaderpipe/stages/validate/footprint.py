@@ -69,7 +69,8 @@ def leaves(unit: Unit, role: Literal["input", "output"], varyings: Iterable[Vary
             if "PerViewNV" in marks and isinstance(type, Array):
                 type = type.element
             start = 4 * item.location + item.component
-            found.append(Leaf(unit, role, root, item, path, at, type, marks, start, _slots(type, start)))
+            if slots := _slots(type, start):
+                found.append(Leaf(unit, role, root, item, path, at, type, marks, start, slots))
 
     for varying in varyings:
         add(varying, varying, (varying.name,), (), varying.decorations)

@@ -39,8 +39,8 @@ def _payload(task: Unit | None, mesh: Unit) -> Iterator[Finding]:
         if task and differences and differences[0]:
             given, taken = differences[0]
             message = (
-                f"{task} sends a payload of {shapes.describe(task, sent[0].name, given, taken)}, "
-                f"where {mesh} expects {shapes.describe(mesh, payload.name, taken, given)}"
+                f"the payload has {shapes.describe(task, sent[0].name, given, taken)} in {task} "
+                f"but {shapes.describe(mesh, payload.name, taken, given)} in {mesh}"
             )
             subjects = (mesh.subject(payload, "", taken.path), task.subject(sent[0], "what is sent", given.path))
             hint = "Give both payloads the same type, best from a file that both include."

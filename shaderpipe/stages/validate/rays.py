@@ -112,10 +112,11 @@ def _mismatch(code: str, unit: Unit, variable: Variable, offered: list[Held], no
     # Of several, the one that was meant most likely has the same type name.
     name = getattr(variable.type, "name", None)
     sender, other = next((held for held in offered if getattr(held[1].type, "name", "") == name), offered[0])
-    if isinstance(variable.type, Struct) and isinstance(other.type, Struct):
-        given, taken = shapes.difference(other.type, variable.type) or ()
+    found = shapes.difference(other.type, variable.type)
+    if found and isinstance(variable.type, Struct) and isinstance(other.type, Struct):
+        given, taken = found
         message += (
-            f": {shapes.describe(unit, variable.name, taken, given)} "
+            f"; {shapes.describe(unit, variable.name, taken, given)} "
             f"meets {shapes.describe(sender, other.name, given, taken)}"
         )
     return Finding("error", code, message, tuple(subjects), _SHARE)

@@ -53,7 +53,8 @@ def _read(text: bytes) -> tuple[str, list[Directive]]:
 
 
 def _blank(code: str, spans: list[tuple[int, int]]) -> str:
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for start, end in spans:
         parts += code[done:start], " " * (end - start)
         done = end

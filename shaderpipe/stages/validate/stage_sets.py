@@ -64,5 +64,5 @@ def check(program: Program, units: Sequence[Unit]) -> Iterator[Finding]:
         yield missing(units[0], "vertex" if vertex else "vertex or mesh", hint)
     for present, needed in _NEEDS:
         if present in stages and needed not in stages:
-            hint = f"Vulkan cannot run one without the other. Add a .{needed.extension} shader to `stages`."
+            hint = f"Vulkan cannot run it alone. Add a .{needed.extension} shader to `stages`."
             yield missing(units[stages.index(present)], stage_words(needed), hint)

@@ -13,12 +13,13 @@ Pairs = list[tuple[Leaf, list[Leaf]]]
 """Each input, with the outputs that feed it."""
 
 
-def check(consumer: Unit, outputs: list[Leaf], pairs: Pairs, failed: list[Leaf]) -> Iterator[Finding]:
-    """`failed` are the inputs that have an error, of which these warnings would only be echoes."""
+def check(consumer: Unit, outputs: list[Leaf], pairs: Pairs, failed: list[Leaf], sought: set[str]) -> Iterator[Finding]:
+    """Says nothing that would only echo an error: of the `failed` inputs, or of outputs whose names are `sought`."""
     if not failed:
         yield from _crossed(outputs, pairs)
-    yield from _unwritten([pair for pair in pairs if pair[0] not in failed])
-    yield from _unused(consumer, outputs, pairs, {leaf.path[-1] for leaf in failed} - {""})
+    echoes = set(map(id, failed))
+    yield from _unwritten([pair for pair in pairs if id(pair[0]) not in echoes])
+    yield from _unused(consumer, outputs, pairs, sought)
 
 
 def _crossed(outputs: list[Leaf], pairs: Pairs) -> Iterator[Finding]:
@@ -56,25 +57,25 @@ def _unwritten(pairs: Pairs) -> Iterator[Finding]:
                 )
 
 
-def _unused(consumer: Unit, outputs: list[Leaf], pairs: Pairs, misplaced: set[str]) -> Iterator[Finding]:
+def _unused(consumer: Unit, outputs: list[Leaf], pairs: Pairs, sought: set[str]) -> Iterator[Finding]:
     needed = {id(source.root) for _, sources in pairs for source in sources}
     for leaf in outputs:
         captured = "Offset" in leaf.decorations or "XfbBuffer" in leaf.decorations
         read_back = leaf.unit.stage is Stage.TESS_CONTROL and leaf.varying.read
-        if captured or read_back or leaf.path[-1] in misplaced or leaf.role == "input":
+        if captured or read_back or leaf.path[-1] in sought or leaf.role == "input":
             needed.add(id(leaf.root))
-    unused = {}
+    unused = []
     for leaf in outputs:
         if id(leaf.root) not in needed:
             needed.add(id(leaf.root))
-            unused[leaf.start, leaf.path] = leaf._replace(varying=leaf.root, path=leaf.path[:1], type=leaf.root.type)
+            unused.append(leaf._replace(varying=leaf.root, path=leaf.path[:1], type=leaf.root.type))
     if unused:
-        first, *others = unused.values()
+        first, *others = unused
         them = "them" if others else "it"
         yield Finding(
             "warning",
             "unused-output",
-            f"{first.unit} outputs {listing(map(str, unused.values()))}, which {consumer} does not take",
+            f"{first.unit} outputs {listing(map(str, unused))}, which {consumer} does not take",
             tuple(leaf.subject(f"unused at {leaf.place}") for leaf in [first, *others[:7]]),
             f"Remove {them}, or allow `unused-output` if another pipeline needs {them}.",
         )

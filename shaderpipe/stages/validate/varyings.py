@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from shaderpipe.config.settings import Program
-from shaderpipe.reflect.types import Array, Matrix, Scalar, Struct, Vector
+from shaderpipe.reflect.types import Array, Scalar, Struct, Vector
 from shaderpipe.stages.validate import shapes, varying_lints
 from shaderpipe.stages.validate.finding import Finding, Subject
 from shaderpipe.stages.validate.footprint import Interface, Leaf, leaves, place
@@ -18,6 +18,8 @@ _QUALIFIERS = {
     "PerPrimitiveNV": "perprimitiveEXT",
     "Invariant": "invariant",
 }
+# These are one fault, however many members or pieces a variable has.
+_ONCE_A_VARIABLE = ("qualifier-mismatch", "invariant-output", "regrouped-varying")
 _SAME_TYPE = "Give the output and the input the same type."
 
 
@@ -25,12 +27,15 @@ def check(program: Program, units: Sequence[Unit], interfaces: Sequence[Interfac
     for interface in interfaces:
         yield from _overlaps(interface.inputs)
         yield from _overlaps(interface.outputs)
-    for producer, consumer in hops(units):
-        outputs = interfaces[producer.shader].outputs
-        if passed := [varying for varying in producer.entry.inputs if "PassthroughNV" in varying.decorations]:
-            outputs = outputs + leaves(producer, "input", passed)
-        hop = _Hop(producer, outputs, interfaces[consumer.shader].inputs, program.options.target >= "vulkan1.3")
-        yield from hop.check(consumer)
+    chain = [_Hop(producer, consumer, interfaces, program.options.target) for producer, consumer in hops(units)]
+    for hop in chain:
+        yield from hop.check(
+            [leaf for earlier in chain if earlier.consumer is hop.producer for leaf in earlier.outputs]
+        )
+    # An output that a later stage looks for in vain is misplaced or not passed on, rather than unused.
+    sought = {leaf.path[-1] for hop in chain for leaf in hop.failed} - {""}
+    for hop in chain:
+        yield from varying_lints.check(hop.consumer, hop.outputs, hop.pairs, hop.failed, sought)
 
 
 def _overlaps(side: list[Leaf]) -> Iterator[Finding]:
@@ -53,30 +58,34 @@ def _overlaps(side: list[Leaf]) -> Iterator[Finding]:
 class _Hop:
     """One stage's outputs and the next one's inputs."""
 
-    def __init__(self, producer: Unit, outputs: list[Leaf], inputs: list[Leaf], maintenance4: bool) -> None:
+    def __init__(self, producer: Unit, consumer: Unit, interfaces: Sequence[Interface], target: str) -> None:
         self.producer = producer
-        self.outputs = outputs
-        self.inputs = inputs
-        self.maintenance4 = maintenance4
-        self.wanted = {slot for leaf in inputs for slot in leaf.slots}
+        self.consumer = consumer
+        self.maintenance4 = target >= "vulkan1.3"
+        passed = (varying for varying in producer.entry.inputs if "PassthroughNV" in varying.decorations)
+        self.outputs = interfaces[producer.shader].outputs + leaves(producer, "input", passed)
         self.owners: dict[bool, dict[int, Leaf]] = {False: {}, True: {}}
-        for leaf in outputs:
+        for leaf in self.outputs:
             self.owners["Patch" in leaf.decorations].update(dict.fromkeys(leaf.slots, leaf))
+        inputs = interfaces[consumer.shader].inputs
+        self.pairs = [(leaf, self.sources(leaf)) for leaf in inputs]
+        self.wanted = {slot for leaf in inputs for slot in leaf.slots}
+        # For each output block or struct, a member that no input takes.
+        self.spare = {id(leaf.root): leaf for leaf in reversed(self.outputs) if self.wanted.isdisjoint(leaf.slots)}
+        self.failed: list[Leaf] = []
 
-    def check(self, consumer: Unit) -> Iterator[Finding]:
-        pairs = [(leaf, self.sources(leaf)) for leaf in self.inputs]
+    def check(self, earlier: list[Leaf]) -> Iterable[Finding]:
+        """`earlier` are the outputs of the stage before the producer."""
         findings: dict[object, Finding] = {}
-        failed = []
-        for leaf, sources in pairs:
-            for finding in self.compare(leaf, sources):
-                # A block's qualifier or grouping is one fault, however many members it has.
-                whole = finding.code in ("qualifier-mismatch", "invariant-output", "regrouped-varying")
-                owner = sources[0].root if whole and (sources[0].position or not leaf.position) else leaf.root
-                findings.setdefault((finding.code, id(owner)) if whole else finding, finding)
+        for leaf, sources in self.pairs:
+            for finding in self.compare(leaf, sources) if sources else [self.missing(leaf, leaf.start, earlier)]:
+                key: object = finding
+                if finding.code in _ONCE_A_VARIABLE:
+                    key = finding.code, id(leaf.root if leaf.position else sources[0].root)
+                findings.setdefault(key, finding)
                 if finding.severity == "error":
-                    failed.append(leaf)
-        yield from findings.values()
-        yield from varying_lints.check(consumer, self.outputs, pairs, failed)
+                    self.failed.append(leaf)
+        return findings.values()
 
     def sources(self, leaf: Leaf) -> list[Leaf]:
         """The outputs that share a component with an input."""
@@ -87,10 +96,6 @@ class _Hop:
         return []
 
     def compare(self, leaf: Leaf, sources: list[Leaf]) -> Iterator[Finding]:
-        if not sources:
-            if leaf.slots:
-                yield self.missing(leaf, leaf.start)
-            return
         for source in sources:
             if source.decorations != leaf.decorations and (finding := _qualifiers(source, leaf)):
                 yield finding
@@ -131,30 +136,22 @@ class _Hop:
             if aligned and isinstance(taken, Scalar):
                 why = "`maintenance4` only lets a vector feed a shorter vector, though drivers accept this."
                 return _partial(source, leaf, f"{why} {_SAME_TYPE}")
-        elif aligned and isinstance(taken, Array | Matrix):
-            if _is_prefix(leaf, source):
-                return _partial(
-                    source, leaf, "Vulkan wants equal lengths, though drivers accept this. Make them equal."
-                )
-            return self.mismatch(source, leaf)
-        return _regrouped(sources, leaf)
+            return _regrouped(sources, leaf)
+        if aligned and _is_prefix(leaf, source):
+            return _partial(source, leaf, "Vulkan wants equal lengths, though drivers accept this. Make them equal.")
+        return self.mismatch(source, leaf)
 
     def grouping(self, leaf: Leaf, source: Leaf) -> Finding | None:
         """Judge the blocks or structs around an input and its output, which themselves match."""
-        if not leaf.position and not source.position:
-            return None
-        if leaf.position and source.position:
-            siblings = (other for other in self.outputs if other.root is source.root)
-            extra = next((other for other in siblings if self.wanted.isdisjoint(other.slots)), None)
-            if extra and len(source.root.members) >= len(leaf.root.members):
-                return Finding(
-                    "error",
-                    "type-mismatch",
-                    f"{source.unit} outputs {_whole(source)} with the member {extra}, "
-                    f"which {_whole(leaf)} of {leaf.unit} lacks",
-                    (leaf.subject()._replace(path=leaf.path[:1]), extra.subject("the output's member")),
-                    "Blocks and structs match only as a whole. Give both the same members, in the same order.",
-                )
+        if leaf.position and source.position and (extra := self.spare.get(id(source.root))):
+            return Finding(
+                "error",
+                "type-mismatch",
+                f"{source.unit} outputs {_whole(source)} with the member {extra}, "
+                f"which {_whole(leaf)} of {leaf.unit} lacks",
+                (Subject(leaf.unit.shader, leaf.path[:1], role="input"), extra.subject("the output's member")),
+                "Blocks and structs match only as a whole. Give both the same members, in the same order.",
+            )
         return None if leaf.position == source.position else _regrouped([source], leaf)
 
     def mismatch(self, source: Leaf, leaf: Leaf, hint: str = _SAME_TYPE) -> Finding:
@@ -165,7 +162,7 @@ class _Hop:
             output = shapes.describe(source.unit, dotted(source.path), given, taken)
             input = shapes.describe(leaf.unit, dotted(leaf.path), taken, given)
         there = "there" if source.start == leaf.start else f"at {leaf.place}"
-        if source.path[-1] != leaf.path[-1] and (namesake := self.namesake(leaf)):
+        if source.path[-1] != leaf.path[-1] and (namesake := _namesake(leaf, self.outputs)):
             hint = f"Stages are paired by location, not by name: {source.unit} has {namesake} at {namesake.place}."
         return Finding(
             "error",
@@ -175,22 +172,25 @@ class _Hop:
             hint,
         )
 
-    def missing(self, leaf: Leaf, slot: int) -> Finding:
+    def missing(self, leaf: Leaf, slot: int, earlier: Sequence[Leaf] = ()) -> Finding:
         there = "there" if slot == leaf.start else f"at {place(slot)}"
         message = f"{leaf.unit} expects {leaf} at {leaf.place}, but {self.producer} has no output {there}"
         other = Subject(self.producer.shader, note=f"{self.producer}")
         hint = f"Add the output to {self.producer}, or remove the input."
-        if namesake := self.namesake(leaf):
+        if namesake := _namesake(leaf, self.outputs):
             other = namesake.subject(f"the output of that name is at {namesake.place}")
             hint = "Stages are paired by location and component, not by name. Give both the same."
+        elif namesake := _namesake(leaf, earlier):
+            hint = f"An output reaches only the next stage. Make {self.producer} pass on {namesake} of {namesake.unit}."
         if not leaf.varying.read:
             message += "; the input is unread and can be deleted"
             hint = "Vulkan wants an output for every input that is declared, read or not."
         return Finding("error", "missing-output", message, (leaf.subject(), other), hint)
 
-    def namesake(self, leaf: Leaf) -> Leaf | None:
-        name = leaf.path[-1]
-        return next((other for other in self.outputs if name and other.path[-1] == name), None)
+
+def _namesake(leaf: Leaf, outputs: Sequence[Leaf]) -> Leaf | None:
+    name = leaf.path[-1]
+    return next((other for other in outputs if name and other.path[-1] == name), None)
 
 
 def _qualifiers(source: Leaf, leaf: Leaf) -> Finding | None:

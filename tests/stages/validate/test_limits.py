@@ -1,0 +1,129 @@
+"""Each device limit, just within it and just past it."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+from shaderpipe.config.settings import Host
+from shaderpipe.stages.validate.limits import DEVICE_LIMITS
+from support.validation import check, verdict
+
+SAMPLERS = "layout(binding = 0) uniform sampler r[@]; void f(sampler s) {} | f(r[0]);"
+TEXTURES = "layout(binding = 0) uniform textureBuffer r[@]; | texelFetch(r[0], 0);"
+IMAGES = "layout(binding = 0, r8) uniform image2D r[@]; | imageLoad(r[0], ivec2(0));"
+UNIFORMS = "layout(binding = 0) uniform B { int a; } r[@]; | int x = r[0].a;"
+BUFFERS = UNIFORMS.replace("uniform", "buffer")
+ATTACHMENTS = "layout(binding = 0, input_attachment_index = 0) uniform subpassInput r[@]; | subpassLoad(r[0]);"
+IN, OUT = "layout(location = 0) in vec4 a[@];", "layout(location = 0) out vec4 a[@];"
+EACH_IN, EACH_OUT = IN.replace("a[", "a[]["), OUT.replace("a[", "a[][")
+GEOMETRY = "layout(points) in; layout(points, max_vertices = @) out;"
+
+# A limit, a stage, its text with @ for a number, and the greatest number that Vulkan 1.3 and 1.4 guarantee.
+LINES = [
+    ("maxBoundDescriptorSets", "comp", "layout(set = @, binding = 0) buffer B { int a; }; | a = 1;", 3, 6),
+    ("maxPushConstantsSize", "comp", "layout(push_constant) uniform P { int a[@]; }; | int x = a[0];", 32, 64),
+    ("maxUniformBufferRange", "comp", "layout(binding = 0) uniform B { int a[@]; }; | int x = a[0];", 1024, 4096),
+    ("maxStorageBufferRange", "comp", "layout(binding = 0) buffer B { int a[@]; }; | a[0] = 1;", 2**25, 2**25),
+    ("maxPerStageDescriptorSamplers", "comp", SAMPLERS, 16, 16),
+    ("maxPerStageDescriptorSampledImages", "comp", TEXTURES, 16, 16),
+    ("maxPerStageDescriptorStorageImages", "comp", IMAGES, 4, 4),
+    ("maxPerStageDescriptorUniformBuffers", "comp", UNIFORMS, 12, 15),
+    ("maxPerStageDescriptorStorageBuffers", "comp", BUFFERS, 4, 4),
+    ("maxPerStageDescriptorInputAttachments", "frag", ATTACHMENTS, 4, 4),
+    ("maxPerStageResources", "frag", "layout(location = 0) out vec4 color;" + TEXTURES, 127, 199),
+    ("maxDescriptorSetSamplers", "comp", SAMPLERS, 96, 96),
+    ("maxDescriptorSetSampledImages", "comp", TEXTURES, 96, 96),
+    ("maxDescriptorSetStorageImages", "comp", IMAGES, 24, 144),
+    ("maxDescriptorSetUniformBuffers", "comp", UNIFORMS, 72, 90),
+    ("maxDescriptorSetStorageBuffers", "comp", BUFFERS, 24, 96),
+    ("maxVertexInputAttributes", "vert", IN, 16, 16),
+    ("maxVertexOutputComponents", "vert", OUT, 16, 16),
+    ("maxVertexOutputComponents", "vert", OUT + " | gl_Position = vec4(0);", 15, 15),
+    ("maxVertexOutputComponents", "vert", "layout(location = @) out float a; | gl_Position = vec4(0);", 15, 15),
+    ("maxTessellationControlPerVertexInputComponents", "tesc", EACH_IN, 16, 16),
+    ("maxTessellationControlPerVertexOutputComponents", "tesc", EACH_OUT, 16, 16),
+    ("maxTessellationControlPerPatchOutputComponents", "tesc", "patch " + OUT, 30, 30),
+    ("maxTessellationEvaluationInputComponents", "tese", EACH_IN, 16, 16),
+    ("maxTessellationEvaluationOutputComponents", "tese", OUT, 16, 16),
+    ("maxGeometryInputComponents", "geom", EACH_IN, 16, 16),
+    ("maxGeometryOutputComponents", "geom", OUT, 16, 16),
+    ("maxMeshOutputComponents", "mesh", EACH_OUT, 32, 32),
+    ("maxFragmentInputComponents", "frag", IN, 16, 16),
+    ("maxFragmentOutputAttachments", "frag", OUT, 4, 4),
+    ("maxCombinedClipAndCullDistances", "vert", " | gl_ClipDistance[3] = 0; gl_CullDistance[@] = 0;", 3, 3),
+    ("maxTessellationPatchSize", "tesc", "layout(vertices = @) out;", 32, 32),
+    ("maxGeometryShaderInvocations", "geom", "layout(invocations = @) in;", 32, 32),
+    ("maxGeometryTotalOutputComponents", "geom", GEOMETRY + OUT.replace("@", "1") + " | gl_Position = a[0];", 128, 128),
+    ("maxComputeWorkGroupInvocations", "comp", "layout(local_size_x = @, local_size_y = 8) in;", 16, 32),
+    ("maxComputeWorkGroupSizeX", "comp", "layout(local_size_x = @) in;", 128, 256),
+    ("maxComputeWorkGroupSizeY", "comp", "layout(local_size_y = @) in;", 128, 256),
+    ("maxComputeSharedMemorySize", "comp", "shared vec3 a[@]; shared int idle[9]; | a[0].x = 1;", 1024, 1024),
+    ("maxTaskWorkGroupInvocations", "task", "layout(local_size_x = @, local_size_y = 2) in;", 64, 64),
+    ("maxTaskPayloadSize", "task", "taskPayloadSharedEXT int a[@]; | a[0] = 1; EmitMeshTasksEXT(1, 1, 1);", 4096, 4096),
+    ("maxMeshWorkGroupInvocations", "mesh", "layout(local_size_x = @, local_size_y = 2) in;", 64, 64),
+    ("maxRayHitAttributeSize", "rint", "hitAttributeEXT float a[@]; | a[0] = 1;", 8, 8),
+]
+# Those that glslang itself holds to the guarantee: a limit, a stage, its mode, and the line.
+PREBUILT = [
+    ("maxGeometryOutputVertices", "geom", "OutputVertices", 256),
+    ("maxMeshOutputVertices", "mesh", "OutputVertices", 256),
+    ("maxMeshOutputPrimitives", "mesh", "OutputPrimitivesEXT", 256),
+    ("maxComputeWorkGroupSizeZ", "comp", None, 64),
+]
+
+
+def needs(stages, target="vulkan1.3", **settings):
+    """The limits that the hints ask for."""
+    hints = " ".join(found.hint for found in check(stages, target, declared=False, **settings))
+    return {name: int(value) for name, value in re.findall(r"`(max\w+) = (\d+)`", hints)}
+
+
+def test_every_limit_has_a_line():
+    assert {line[0] for line in LINES + PREBUILT} == set(DEVICE_LIMITS)
+
+
+@pytest.mark.parametrize(("limit", "stage", "text", "older", "newer"), LINES, ids=[line[0] for line in LINES])
+def test_a_limit_warns_only_past_its_line(limit, stage, text, older, newer):
+    for target, most in ("vulkan1.3", older), ("vulkan1.4", newer):
+        assert limit not in needs({stage: text.replace("@", str(most))}, target)
+        past = {stage: text.replace("@", str(most + 1))}
+        asked = needs(past, target)
+        assert limit in asked
+        assert verdict(past, target, declared=False, device_limits=tuple(asked.items())) == ""
+
+
+@pytest.mark.parametrize(("limit", "stage", "mode", "most"), PREBUILT)
+def test_a_limit_that_only_a_prebuilt_module_can_pass(limit, stage, mode, most):
+    def asked(count):
+        change = {"modes": ((mode, (count,)),)} if mode else {"workgroup_size": (1, 1, count)}
+        return needs({stage: ""}, edit=lambda entry: [replace(entry, **change)])
+
+    assert asked(most) == {}
+    assert asked(most + 1) == {limit: most + 1}
+
+
+def test_push_constants_are_measured_by_where_they_end():
+    text = "layout(push_constant) uniform P { layout(offset = 128) int a; }; | int x = a;"
+    assert needs({"comp": text}) == {"maxPushConstantsSize": 132}
+
+
+def test_stages_are_counted_apart():
+    assert not needs({"vert": BUFFERS.replace("@", "4"), "frag": IMAGES.replace("@", "4").replace("= 0,", "= 1,")})
+    assert not needs({"vert": IMAGES.replace("@", "4"), "frag": IMAGES.replace("@", "4").replace("= 0,", "= 1,")})
+
+
+def test_one_declaration_is_one_warning():
+    frag = "layout(binding = 0) uniform sampler2D maps[200]; | texture(maps[0], vec2(0));"
+    (found,) = check({"vert": "", "frag": frag})
+    assert found.message == (
+        "with `sampler2D maps[200]`, the fragment stage has 200 sampled images, but Vulkan 1.2 guarantees only 16"
+    )
+    assert len(needs({"frag": frag})) == 5
+    assert verdict({"vert": OUT.replace("@", "17"), "frag": IN.replace("@", "17")}) == "warning device-limit"
+
+
+def test_a_runtime_array_counts_once_the_config_sizes_it():
+    comp = "layout(binding = 0) buffer B { int a; } pool[]; | pool[gl_LocalInvocationIndex].a = 1;"
+    assert not needs({"comp": comp})
+    assert needs({"comp": comp}, host=Host(array_sizes=(("pool", 5),))) == {"maxPerStageDescriptorStorageBuffers": 5}

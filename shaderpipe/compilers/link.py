@@ -11,10 +11,10 @@ from shaderpipe.spirv import SpirvError
 from shaderpipe.spirv.builder import Builder, relist_interfaces
 from shaderpipe.spirv.grammar import Capability, LinkageType, Op, StorageClass
 from shaderpipe.spirv.module import Module
-from shaderpipe.spirv.passes import entries, linkage
+from shaderpipe.spirv.passes import entries, lines, linkage
 from shaderpipe.spirv.passes.interface import make_private, move_inputs
 from shaderpipe.spirv.passes.position import fix_position
-from shaderpipe.spirv.passes.strip import strip
+from shaderpipe.spirv.passes.strip import strip, strip_source_level
 from shaderpipe.spirv.stage import Stage
 
 
@@ -84,7 +84,11 @@ def _join(modules: Sequence[Module]) -> Module:
     newest = max(module.version for module in modules)
     for module in modules:
         module.version, module.big_endian = newest, False
+        # The linker garbles its lines and scopes.
+        strip_source_level(module)
+    places = lines.set_aside(modules)
     joined = Module(glslang.link([module.write() for module in modules]))
+    lines.restore(joined, places)
     # Reflection tells the language by the generator when `OpSource` does not say.
     joined.generator = modules[0].generator
     # The linker neither adds a library's globals to an entry point, nor minds that the version may have risen.

@@ -8,7 +8,7 @@ from shaderpipe.compilers.link import link, link_libraries
 from shaderpipe.config.settings import Options, Program, Shader
 from shaderpipe.reflect import Stage, reflect
 from shaderpipe.spirv.grammar import Op
-from shaderpipe.spirv.module import Module
+from shaderpipe.spirv.module import Module, decode_string
 from shaderpipe.stages.link import check, plan
 from support.project import FRAGMENT, VERTEX
 from support.spirv import TWO_STAGES, assemble, assert_valid, glsl
@@ -142,6 +142,23 @@ def test_merging_modules_of_other_versions_and_addressing_models():
     (merged,) = linked(vertex, fragment, merge=True)
     found = [(each.stage, len(each.descriptors), len(each.push_constants)) for each in reflect(merged).entry_points]
     assert found == [("vertex", 1, 0), ("fragment", 0, 1)]
+
+
+def test_merged_lines_name_their_own_files():
+    (merged,) = linked(glsl(EMPTY, "vert", debug=True), glsl(EMPTY, debug=True), merge=True, debug=True)
+    module = Module(merged)
+    files = {each.operands[0]: decode_string(each.operands, 1)[0] for each in module.find(Op.String)}
+    assert [*dict.fromkeys(files[each.operands[0]] for each in module.find(Op.Line))] == ["shader.vert", "shader.frag"]
+
+
+def test_source_level_debug_information_is_stripped_and_does_not_stop_a_merge(project):
+    modules = []
+    for name, text in {"a.vert": VERTEX, "a.frag": FRAGMENT}.items():
+        run(need("glslang"), "-V", "-gVS", name, "-o", "a.spv", cwd=project.write({name: text}).root)
+        modules.append((project.root / "a.spv").read_bytes())
+    for spirv in linked(*modules, optimize="size"):
+        assert b"#version" not in spirv and b"non_semantic" not in spirv
+    assert len(reflect(*linked(*modules, merge=True, debug=True)).entry_points) == 2
 
 
 def test_merged_task_and_mesh_stages_keep_their_own_workgroups():

@@ -19,6 +19,8 @@ from shaderpipe.compilers.slang_module import OPENER_ENTRY, OPENER_FILE, OPENER_
 from shaderpipe.compilers.slang_text import STAGE_NAMES, functions
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.reflect import reflect
+from shaderpipe.spirv.grammar import CAPABILITY_NAMES, Op
+from shaderpipe.spirv.module import Module
 from shaderpipe.spirv.stage import SPIRV_VERSION, Stage
 
 # A register with no `[[vk::binding]]`; a capability that the bare SPIR-V profile lacks; a SPIR-V older than 1.3.
@@ -31,6 +33,20 @@ _OVERLAP = re.compile(r"parameter '(\w+)' overlaps with parameter '(\w+)' \[E390
 # Arrays of these buffers make `-preserve-params` fail or crash.
 _BUFFER_ARRAY = re.compile(rb"(?:(?:Append|Consume)StructuredBuffer\s*<[^;(){}]{0,200}>|ByteAddressBuffer)\s*\w+\s*\[")
 _GLSL_MODULE = re.compile(rb"import\s+glsl\b|#\s*version\b")
+
+# Those that every device has, and those that come with any SV_VertexID or any RWTexture.
+_EVERYDAY_CAPABILITIES = (
+    *("Shader", "InputAttachment", "ImageQuery", "DerivativeControl"),
+    *("Sampled1D", "Image1D", "SampledBuffer", "ImageBuffer"),
+    *("DrawParameters", "StorageImageReadWithoutFormat", "StorageImageWriteWithoutFormat"),
+)
+_STAGE_CAPABILITIES = {
+    Stage.TESS_CONTROL: "Tessellation",
+    Stage.TESS_EVALUATION: "Tessellation",
+    Stage.GEOMETRY: "Geometry",
+    Stage.TASK: "MeshShadingEXT",
+    Stage.MESH: "MeshShadingEXT",
+}
 
 load = functools.cache(Slang)
 
@@ -47,12 +63,25 @@ _parsed: list[tuple[CompileJob, _Run]] = []
 
 def compile_shader(job: CompileJob) -> Outcome:
     try:
-        return _without_false_overlaps(_from_parsed_file(job) or _from_scratch(job))
+        return _without_false_overlaps(_compile(job))
     except (OSError, AttributeError) as error:
         if job.compiler.library is None:
             raise
         reason = str(error).replace(job.compiler.library, os.path.basename(job.compiler.library))
         return _failure(f"the Slang library cannot be used: {reason}", "`library` must name Slang's slang-compiler")
+
+
+def _compile(job: CompileJob) -> Outcome:
+    """Keep the unused resources, unless that fails or makes the module ask more of a device."""
+    kept = None if _has(job, _BUFFER_ARRAY) else _from_parsed_file(job) or _from_scratch(job)
+    if kept is None:
+        return _attempt(job, keep_unused=False)[0]
+    own = "RayTracingKHR" if job.stage.pipeline == "ray" else _STAGE_CAPABILITIES.get(job.stage)
+    if kept.spirv is None or not (asked := _capabilities(kept.spirv) - {*_EVERYDAY_CAPABILITIES, own}):
+        return kept
+    # An unused acceleration structure, for one, asks for ray tracing pipelines.
+    plain, _ = _attempt(job, keep_unused=False)
+    return kept if plain.spirv is None or asked <= _capabilities(plain.spirv) else plain
 
 
 def _from_parsed_file(job: CompileJob) -> Outcome | None:
@@ -61,7 +90,7 @@ def _from_parsed_file(job: CompileJob) -> Outcome | None:
     Whether it is taken depends on the job alone. Other stages are where Slang crashes after a last message, which
     this way would lose.
     """
-    if job.language != "slang" or job.compiler.flags or _has(job, _BUFFER_ARRAY):
+    if job.language != "slang" or job.compiler.flags:
         return None
     entries = {
         each for each in functions(job.sources.files[job.sources.root]) if each[0] in (Stage.VERTEX, Stage.FRAGMENT)
@@ -80,19 +109,15 @@ def _from_parsed_file(job: CompileJob) -> Outcome | None:
     return outcome if _is_valid(outcome, job) else None
 
 
-def _from_scratch(job: CompileJob) -> Outcome:
-    """`-preserve-params` keeps the unused resources, but fails on some. Compiling matters more than listing those."""
-    if not _has(job, _BUFFER_ARRAY):
-        outcome, reflection = _attempt(job, keep_unused=True)
-        if reflection and (buffers := list(_byte_buffers(json.loads(reflection).get("parameters", [])))):
-            # Slang cannot write a byte address buffer that nothing reads. An export counts, and yields no code.
-            reads = " + ".join(f"{buffer}.Load(0)" for buffer in buffers)
-            outcome, _ = _attempt(
-                job, keep_unused=True, ending=f"\n\nexport uint shaderpipeKeep() {{ return {reads}; }}\n"
-            )
-        if _is_valid(outcome, job) or (outcome.spirv is None and not reflection):
-            return outcome
-    return _attempt(job, keep_unused=False)[0]
+def _from_scratch(job: CompileJob) -> Outcome | None:
+    """None if the fault may be that of `-preserve-params`."""
+    outcome, reflection = _attempt(job, keep_unused=True)
+    if reflection and (buffers := list(_byte_buffers(json.loads(reflection).get("parameters", [])))):
+        # Slang cannot write a byte address buffer that nothing reads. An export counts, and yields no code.
+        reads = " + ".join(f"{buffer}.Load(0)" for buffer in buffers)
+        ending = f"\n\nexport uint shaderpipeKeep() {{ return {reads}; }}\n"
+        outcome, _ = _attempt(job, keep_unused=True, ending=ending)
+    return outcome if _is_valid(outcome, job) or (outcome.spirv is None and not reflection) else None
 
 
 def _attempt(job: CompileJob, keep_unused: bool, ending: str = "") -> tuple[Outcome, bytes]:
@@ -208,6 +233,10 @@ def _byte_buffers(variables: list[dict[str, Any]], prefix: str = "") -> Iterator
         if type.get("baseShape") == "byteAddressBuffer":
             yield path
         yield from _byte_buffers(type.get("fields", []), f"{path}.")
+
+
+def _capabilities(spirv: bytes) -> set[str]:
+    return {CAPABILITY_NAMES.get(each.operands[0], str(each.operands[0])) for each in Module(spirv).find(Op.Capability)}
 
 
 def _has(job: CompileJob, pattern: re.Pattern[bytes]) -> bool:

@@ -14,7 +14,15 @@ from shaderpipe.reflect.constants import Constants
 from shaderpipe.reflect.layout import location_count
 from shaderpipe.reflect.type_reader import TypeReader
 from shaderpipe.reflect.types import Array
-from shaderpipe.spirv.grammar import Decoration, ExecutionMode, Op, SourceLanguage, StorageClass
+from shaderpipe.spirv.grammar import (
+    CAPABILITY_NAMES,
+    BuiltIn,
+    Decoration,
+    ExecutionMode,
+    Op,
+    SourceLanguage,
+    StorageClass,
+)
 from shaderpipe.spirv.index import Index
 from shaderpipe.spirv.module import Instruction, Module, decode_string, encode_string
 from shaderpipe.spirv.stage import Stage
@@ -29,6 +37,7 @@ OPENER_TEXT = (
 
 _RESULT = "entryPointParam_"
 _VARYING_STORAGE = (StorageClass.Input, StorageClass.Output)
+_DRAW_PARAMETERS = (BuiltIn.BaseVertex, BuiltIn.BaseInstance, BuiltIn.DrawIndex)
 _ABOUT_AN_ID = (Op.Name, Op.Decorate, Op.DecorateId, Op.DecorateString)
 
 
@@ -60,7 +69,10 @@ def finish(code: Code, job: CompileJob) -> bytes:
     if job.stage is Stage.TESS_EVALUATION and not has_attribute(job.sources.files.values(), job.entry, "partitioning"):
         # The spacing is the hull stage's to choose, but Slang gives this stage one that may contradict it.
         module.remove(each for each in module.find(Op.ExecutionMode) if each.operands[1] == ExecutionMode.SpacingEqual)
+    if job.stage is Stage.VERTEX and job.language == "hlsl":
+        _count_from_the_base(module, entry)
     _drop_unread_inputs(module, entry, varyings, job.stage)
+    _bind_counters(module)
     _name(varyings, job.stage)
     for source in module.find(Op.Source):
         # Drivers and layers from before 2024 reject Slang's number. The module's header still says who wrote it.
@@ -152,6 +164,49 @@ def _place_patch_constants(module: Module, varyings: list[_Varying], stage: Stag
         varyings[varyings.index(each)] = each._replace(parameter=None)
 
 
+def _count_from_the_base(module: Module, entry: Instruction) -> None:
+    """Slang takes the draw's base from SV_VertexID and SV_InstanceID, which takes a device feature; not so DXC."""
+    builtins = {id: each.operands[2] for id, each in _decorations(module, Decoration.BuiltIn).items()}
+    loads = {each.operands[1]: each for each in module.find(Op.Load) if each.operands[2] in builtins}
+    for subtraction in module.find(Op.ISub):
+        kinds = tuple(builtins[loads[id].operands[2]] for id in subtraction.operands[2:] if id in loads)
+        if kinds in ((BuiltIn.VertexIndex, BuiltIn.BaseVertex), (BuiltIn.InstanceIndex, BuiltIn.BaseInstance)):
+            subtraction.op = Op.CopyObject
+            _remove(module, [loads[subtraction.operands.pop()]])
+    read = {each.operands[2] for each in module.find(Op.Load)}
+    parameters = {id for id, kind in builtins.items() if kind in _DRAW_PARAMETERS}
+    _, start = decode_string(entry.operands, 2)
+    entry.operands[start:] = [id for id in entry.operands[start:] if id in read or id not in parameters]
+    if not parameters & read and not _has_full_debug(module):
+        capabilities = {CAPABILITY_NAMES.get(each.operands[0]): each for each in module.find(Op.Capability)}
+        module.remove(each for name, each in capabilities.items() if name == "DrawParameters")
+        name = encode_string("SPV_KHR_shader_draw_parameters")
+        module.remove(each for each in module.find(Op.Extension) if each.operands == name)
+
+
+def _bind_counters(module: Module) -> None:
+    """With a `register`, an append buffer's counter takes the next binding even if it is taken, and u0 gets none."""
+    variables = {each.operands[1] for each in module.find(Op.Variable) if each.operands[2] != StorageClass.Function}
+    ids = {
+        decode_string(each.operands, 1)[0]: each.operands[0]
+        for each in module.find(Op.Name)
+        if each.operands[0] in variables
+    }
+    for name, counter in ids.items():
+        if not name.endswith(".counter") or (elements := ids.get(name.removesuffix("counter") + "elements")) is None:
+            continue
+        sets, bindings = _decorations(module, Decoration.DescriptorSet), _decorations(module, Decoration.Binding)
+        if counter not in bindings or counter not in sets:
+            continue
+        if elements not in bindings:
+            sets[elements] = module.add(Op.Decorate, elements, Decoration.DescriptorSet, 0)
+            bindings[elements] = module.add(Op.Decorate, elements, Decoration.Binding, 0)
+        neighbours = (id for id in bindings if id != counter and id in sets)
+        taken = {bindings[id].operands[2] for id in neighbours if sets[id].operands[2] == sets[counter].operands[2]}
+        while bindings[counter].operands[2] in taken:
+            bindings[counter].operands[2] += 1
+
+
 def _drop_unread_inputs(module: Module, entry: Instruction, varyings: list[_Varying], stage: Stage) -> None:
     """`-preserve-params` leaves them in the module, though not in the entry point's list."""
     _, start = decode_string(entry.operands, 2)
@@ -159,8 +214,7 @@ def _drop_unread_inputs(module: Module, entry: Instruction, varyings: list[_Vary
         # These are the host's vertex layout, which must not change with the shader's body.
         entry.operands += [each.id for each in varyings if not each.output and each.id not in entry.operands[start:]]
     # Full debug information mentions them.
-    imports = (decode_string(each.operands, 1)[0] for each in module.find(Op.ExtInstImport))
-    if not any(name.startswith("NonSemantic.Shader") for name in imports):
+    if not _has_full_debug(module):
         listed = set(entry.operands[start:])
         variables = (each for each in module.find(Op.Variable) if each.operands[2] in _VARYING_STORAGE)
         _remove(module, [each for each in variables if each.result not in listed])
@@ -180,6 +234,11 @@ def _name(varyings: list[_Varying], stage: Stage) -> None:
         if semantic or "." in name:
             name += f":{semantic}" + "!" * bool(semantic and each.placed and not faces_the_host)
         each.name.operands[1:] = encode_string(name)
+
+
+def _has_full_debug(module: Module) -> bool:
+    imports = (decode_string(each.operands, 1)[0] for each in module.find(Op.ExtInstImport))
+    return any(name.startswith("NonSemantic.Shader") for name in imports)
 
 
 def _decorations(module: Module, kind: int) -> dict[int, Instruction]:

@@ -7,12 +7,11 @@ import posixpath
 import re
 
 from shaderpipe.compilers.job import CompileJob, Sources
+from shaderpipe.spirv.stage import Stage
 
 _SHIFTS_HEADER = "shaderpipe-register-shifts.h"
 _REGISTER = re.compile(rb"\bregister(?=\s*\()")
 
-# Slang counts these two from the draw's base, as Direct3D does, which also takes a device feature. DXC does not.
-_INDEX_SEMANTIC = re.compile(rb"(:\s*SV_)((?:Vertex|Instance)ID)\b", re.IGNORECASE)
 # Slang ignores DXC's attribute for built-ins that HLSL lacks, and has semantics of its own for them.
 _BUILTIN = re.compile(rb'\[\[\s*vk::builtin\s*\(\s*"(\w+)"\s*\)\s*\]\]([^:;,(){}]*:\s*)\w+')
 _BUILTIN_SEMANTICS = {
@@ -29,7 +28,7 @@ def prepare(job: CompileJob) -> dict[str, bytes]:
     # A stray byte of a legacy encoding makes Slang skip the bytes after it, which may be the end of a comment.
     files = {name: text.decode(errors="replace").encode() for name, text in job.sources.files.items()}
     if job.language == "hlsl":
-        files = {name: _as_dxc_reads_it(text) for name, text in files.items()}
+        files = {name: _with_builtin_semantics(text, job.stage) for name, text in files.items()}
     if any(shift for _, shift in job.register_shifts):
         header = _shifts_header(job)
         prelude = f'#include "/{_SHIFTS_HEADER}"\n#line 1\n'.encode()
@@ -49,12 +48,15 @@ def aliases(sources: Sources) -> dict[str, str]:
     return found
 
 
-def _as_dxc_reads_it(text: bytes) -> bytes:
-    def builtin(match: re.Match[bytes]) -> bytes:
+def _with_builtin_semantics(text: bytes, stage: Stage) -> bytes:
+    def replace(match: re.Match[bytes]) -> bytes:
         semantic = _BUILTIN_SEMANTICS.get(match[1])
-        return match[2] + semantic if semantic else match[0]
+        # A pixel shader often takes the vertex shader's struct, where Slang would refuse SV_PointSize.
+        if semantic is None or (match[1], stage) == (b"PointSize", Stage.FRAGMENT):
+            return match[0]
+        return match[2] + semantic
 
-    return _BUILTIN.sub(builtin, _INDEX_SEMANTIC.sub(rb"\1Vulkan\2", text))
+    return _BUILTIN.sub(replace, text)
 
 
 def _shifts_header(job: CompileJob) -> bytes:
@@ -65,7 +67,8 @@ def _shifts_header(job: CompileJob) -> bytes:
     """
     text = b"\n".join([*job.sources.files.values(), repr((job.defines, job.compiler.flags)).encode()])
     # The preprocessor cannot add, so every register that the text could spell gets a macro. Pasting may use any number.
-    numbers = set(re.findall(rb"\b(?:[btsuc]|space)?(\d{1,7})\b", text, re.IGNORECASE))
+    prefix = b"(?:[btsuc]|space)" + b"?" * (b"##" in text)
+    numbers = set(re.findall(rb"\b%s(\d{1,7})\b" % prefix, text, re.IGNORECASE))
     shifts = {"b": 0, "t": 0, "s": 0, "u": 0, "c": 0, "space": 0} | dict(job.register_shifts)
     lines = [
         "#pragma once",

@@ -311,6 +311,47 @@ def test_hlsl_is_read_as_dxc_reads_it():
     assert entry.capabilities == ("Shader",)
 
 
+def test_a_struct_of_system_values_serves_both_stages():
+    text = """
+        struct V {
+            float4 clip : SV_Position; uint i : SV_InstanceID; [[vk::builtin("PointSize")]] float size : PSIZE;
+        };
+        V place(uint i : SV_InstanceID, [[vk::builtin("BaseInstance")]] uint base : BASE) { return { base, i, 1 }; }
+        float4 shade(V v) : SV_Target { return v.i; }
+    """
+    vertex, fragment = entry_of(text, "vert", entry="place"), entry_of(text, entry="shade")
+    assert {each.builtin for each in vertex.builtin_inputs} == {"InstanceIndex", "BaseInstance"}
+    assert [each.location for each in (*vertex.outputs, *fragment.inputs)] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "RaytracingAccelerationStructure scene;" + WHITE,
+        "float4 main(uint sample : SV_SampleIndex, uint primitive : SV_PrimitiveID) : SV_Target { return 1; }",
+    ],
+)
+def test_what_is_unused_asks_nothing_of_the_device(text):
+    entry = entry_of(text)
+    assert (entry.capabilities, entry.extensions) == (("Shader",), ())
+
+
+def test_a_shader_that_needs_a_capability_still_lists_what_is_unused():
+    entry = entry_of("Texture2D unused; float4 main(uint sample : SV_SampleIndex) : SV_Target { return sample; }")
+    assert (bindings(entry), entry.capabilities) == ({"unused": (0, 0)}, ("SampleRateShading", "Shader"))
+
+
+@pytest.mark.parametrize("space", [0, 1])
+def test_a_counter_gets_a_binding_of_its_own(space):
+    text = f"""
+        AppendStructuredBuffer<uint> queue : register(u0, space{space});
+        RWStructuredBuffer<uint> data : register(u1, space{space});
+        [numthreads(1, 1, 1)] void main() {{ queue.Append(data[0]); }}
+    """
+    expected = {"queue.elements": (space, 0), "data": (space, 1), "queue.counter": (space, 2)}
+    assert bindings(entry_of(text, "comp")) == expected
+
+
 @pytest.mark.parametrize("target", SPIRV_VERSION)
 def test_each_target(target, tmp_path):
     text = "RWStructuredBuffer<float> data; [numthreads(1, 1, 1)] void main() { data[0] = 1; }"

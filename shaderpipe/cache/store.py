@@ -10,8 +10,6 @@ from typing import NamedTuple
 from shaderpipe.cache import disk
 from shaderpipe.cache.lock import locked
 
-DEFAULT_MIB = 2048
-
 # Eviction reads the whole store, so it frees enough not to run again at the next build.
 _KEPT_AFTER_EVICTION = 0.8
 _LARGEST_ENTRY = 257 << 20
@@ -23,7 +21,7 @@ class Usage(NamedTuple):
 
 
 class Store:
-    def __init__(self, folder: str, limit: int = DEFAULT_MIB << 20) -> None:
+    def __init__(self, folder: str, limit: int) -> None:
         self.folder = folder
         self.limit = limit
         self._added = 0
@@ -59,9 +57,9 @@ class Store:
             size = int(known) + added if known.isdigit() else self.usage().size
             _rewrite(total, self._evict(int(self.limit * _KEPT_AFTER_EVICTION)) if size > self.limit else size)
 
-    def prune(self, limit: int) -> None:
+    def prune(self) -> None:
         with locked(os.path.join(self.folder, "size")) as total:
-            _rewrite(total, self._evict(limit))
+            _rewrite(total, self._evict(self.limit))
 
     def usage(self) -> Usage:
         sizes = [size for _, size, _ in self._files()]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import signal
 import sys
 from importlib import import_module
 
@@ -14,6 +15,8 @@ from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
 
 def run(words: list[str]) -> int:
     arguments = parser().parse_args(words)
+    # Being told to end is the same as Ctrl-C: what is half done gets finished or undone.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         module, function = arguments.run.split(".")
         status: int = getattr(import_module(f"shaderpipe.cli.{module}"), function)(arguments)

@@ -56,7 +56,7 @@ def _serve_build_system(arguments: Namespace, builder: Builder, summary: Summary
     if arguments.depfile and not summary.aborted:
         from shaderpipe.integrations.depfile import write_depfile
 
-        target = arguments.stamp or os.path.join(builder.state.output, manifest.NAME)
+        target = arguments.stamp or os.path.join(builder.output, manifest.NAME)
         write_depfile(arguments.depfile, target, builder.inputs())
     if arguments.stamp and summary.result.ok:
         os.makedirs(os.path.dirname(os.path.abspath(arguments.stamp)), exist_ok=True)
@@ -72,7 +72,7 @@ def _remember(arguments: Namespace, builder: Builder, summary: Summary, status: 
         Result(lasting, 0, result.compiled + result.cached), summary.root, False, summary.programs, summary.failed
     )
     if builder.request.publish:
-        seen[os.path.join(builder.state.output, LOCK)] = (disk.NO_STAMP, disk.ABSENT)
+        seen[os.path.join(builder.output, LOCK)] = (disk.NO_STAMP, disk.ABSENT)
     if arguments.depfile:
         seen[os.path.abspath(arguments.depfile)] = (None, disk.digest(arguments.depfile))
     memo.remember(seen, status, *report(again, arguments, None), arguments.stamp if result.ok else None)

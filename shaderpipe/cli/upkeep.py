@@ -9,10 +9,11 @@ from argparse import Namespace
 from shaderpipe import integrations
 from shaderpipe.cache import disk
 from shaderpipe.cache.files import Files
-from shaderpipe.cache.store import DEFAULT_MIB, Store
+from shaderpipe.cache.store import Store
 from shaderpipe.cli.arguments import request_of
 from shaderpipe.cli.render import count
 from shaderpipe.config import document
+from shaderpipe.config.settings import Cache
 
 
 def clean(arguments: Namespace) -> int:
@@ -23,17 +24,17 @@ def clean(arguments: Namespace) -> int:
 
 
 def cache(arguments: Namespace) -> int:
-    store = Store(disk.cache_folder())
-    before = store.usage()
     limit = 0
     if arguments.action != "clear":
-        configured = document.load(os.getcwd(), Files({})).data.get("cache", {}).get("size_mib", DEFAULT_MIB)
+        configured = document.load(os.getcwd(), Files({})).data.get("cache", {}).get("size_mib", Cache().size_mib)
         limit = (arguments.size_mib or configured) << 20
+    store = Store(disk.cache_folder(), limit)
+    before = store.usage()
     if arguments.action == "stats":
         print(f"{store.folder}\n{count(before.files, 'file')}, {_mib(before.size)} of {limit >> 20:,} MiB")
         return 0
     if before.files:
-        store.prune(limit)
+        store.prune()
     after = store.usage()
     print(f"Removed {count(before.files - after.files, 'file')}, {_mib(before.size - after.size)}")
     return 0

@@ -29,6 +29,7 @@ class _Task(NamedTuple):
     job: Job
     done: Callable[[Outcome], None]
     kind: Hashable
+    second_try: bool = False
 
 
 def core_count() -> int:
@@ -189,10 +190,14 @@ class Pool:
             if self._closed or not worker.tasks:
                 return
             culprit = worker.tasks.popleft()
+            # A kill from outside says nothing about the job, unless it happens twice, as it will for want of memory.
+            if pardoned := worker.process.returncode in (-9, -15) and not worker.timed_out and not culprit.second_try:
+                worker.tasks.appendleft(culprit._replace(second_try=True))
             for task in reversed(worker.tasks):
                 self._waiting.setdefault(task.kind, deque()).appendleft(task)
             stranded = self._restart()
-        culprit.done(Outcome(None, (worker.cause_of_death(culprit.job),)))
+        if not pardoned:
+            culprit.done(Outcome(None, (worker.cause_of_death(culprit.job),)))
         for task, diagnostic in stranded:
             task.done(Outcome(None, (diagnostic,)))
 

@@ -26,7 +26,10 @@ def _one_of(noun: str, known: Callable[[], Collection[str]]) -> tuple[object, ..
             raise _refuse(f"`{value}` is not among the {noun}", suggest(value, known(), noun))
         return value
 
-    return AfterValidator(check), Field(json_schema_extra=lambda schema: schema.update(enum=sorted(known())))  # type: ignore[call-overload]
+    def list_choices(schema: dict[str, Any]) -> None:
+        schema["enum"] = sorted(known())
+
+    return AfterValidator(check), Field(json_schema_extra=list_choices)
 
 
 def _matching(pattern: str, wanted: str) -> AfterValidator:
@@ -65,12 +68,12 @@ Value = Annotated[bool | int | Line, _either("a boolean, an integer or one line 
 Define = Annotated[
     bool | int | Annotated[float, Field(allow_inf_nan=False)] | Line, _either("a boolean, a number or one line of text")
 ]
-StageName = Annotated[str, *_one_of("stages", STAGE_BY_NAME.keys)]  # type: ignore[valid-type]
-Target = Annotated[str, *_one_of("targets", SPIRV_VERSION.keys)]  # type: ignore[valid-type]
-Code = Annotated[str, *_one_of("diagnostic codes", _table("stages.validate.codes", "CODES"))]  # type: ignore[valid-type]
-Limit = Annotated[str, *_one_of("device limits", _table("stages.validate.limits", "DEVICE_LIMITS"))]  # type: ignore[valid-type]
-Kind = Annotated[str, *_one_of("descriptor kinds", _table("reflect.model", "DescriptorKind"))]  # type: ignore[valid-type]
-Format = Annotated[str, *_one_of("vertex formats", _table("codegen.formats", "VERTEX_FORMATS"))]  # type: ignore[valid-type]
+StageName = Annotated[str, *_one_of("stages", STAGE_BY_NAME.keys)]
+Target = Annotated[str, *_one_of("targets", SPIRV_VERSION.keys)]
+Code = Annotated[str, *_one_of("diagnostic codes", _table("stages.validate.codes", "CODES"))]
+Limit = Annotated[str, *_one_of("device limits", _table("stages.validate.limits", "DEVICE_LIMITS"))]
+Kind = Annotated[str, *_one_of("descriptor kinds", _table("reflect.model", "DescriptorKind"))]
+Format = Annotated[str, *_one_of("vertex formats", _table("codegen.formats", "VERTEX_FORMATS"))]
 
 
 class Table(BaseModel):

@@ -50,7 +50,7 @@ class SetBinding(NamedTuple):
     name: str
     kind: str
     """The value of a `DescriptorKind`."""
-    count: int = 1
+    count: int = 1  # type: ignore[assignment]
     stages: tuple[Stage, ...] = ()
     """Empty for all stages."""
     dynamic: bool = False
@@ -123,7 +123,7 @@ class Program(NamedTuple):
 class Cache(NamedTuple):
     """`[cache]`."""
 
-    size_mib: int | None = None
+    size_mib: int = 2048
     shared: str | None = None
     """A URL, or the absolute path of a folder."""
     upload: bool = False

@@ -52,6 +52,18 @@ def discover(settings: Settings, files: Files) -> Plan:
     return _Discovery(settings, files).plan()
 
 
+def program_of_file(settings: Settings, files: Files, file: str) -> Program:
+    """The first declared program that names the file, or the file alone, with only that file's shaders."""
+    discovery = _Discovery(settings, files)
+    for program, stages in settings.declared():
+        found = (shader for item in stages for shader in discovery.declared_shaders(program, item))
+        if shaders := tuple(shader for shader in found if shader.file == file):
+            return program._replace(shaders=shaders)
+    _, stage, language = split_name(posixpath.basename(file))
+    alone = discovery.shaders(file, stage, language or settings.template.options.language)
+    return settings.template._replace(shaders=tuple(alone))
+
+
 def _lacks_first_stage(shaders: list[Shader]) -> bool:
     """Such a program borrows another's vertex or mesh shader, and may read any of its outputs."""
     return all(s.stage.pipeline == "graphics" and s.stage not in (Stage.VERTEX, Stage.MESH) for s in shaders)
@@ -67,24 +79,26 @@ class _Discovery:
 
     def plan(self) -> Plan:
         settings = self._settings
-        named = set()
+        named: set[str] = set()
         for program, stages in settings.declared():
             if re.search(_NOT_A_NAME, program.name):
                 hint = 'a name becomes a path below the output folder, such as "pbr/mesh"'
                 raise settings.error(("programs", program.name), "this cannot be a program's name", hint)
-            shaders = [shader for item in stages for shader in self._declared_shaders(program, item)]
+            shaders = [shader for item in stages for shader in self.declared_shaders(program, item)]
             named.update(shader.file for shader in shaders)
             self._add(program, shaders)
         groups: dict[tuple[str, str], list[Shader]] = {}
         for source in settings.sources:
-            if not os.path.isdir(settings.absolute(source)):
+            folder = os.path.join(settings.absolute(source), "")[:-1] + "/"
+            if not os.path.isdir(folder):
+                self._files.digest(folder)  # So that a watcher waits for it.
                 raise settings.error(("project", "sources"), f"there is no folder {source}", word=source)
             prefix = "" if source == "." else source + "/"
-            for below in self._walk(os.path.join(settings.absolute(source), "")[:-1] + "/", "", set()):
+            for below in self._walk(folder, "", set()):
                 if (file := prefix + below) not in named:
                     named.add(file)
                     stem, stage, language = split_name(below)
-                    found = self._shaders(file, stage, language or settings.template.options.language)
+                    found = self.shaders(file, stage, language or settings.template.options.language)
                     groups.setdefault((source, stem), []).extend(found)
         grouped = [program for (_, stem), shaders in groups.items() for program in self._programs_of(stem, shaders)]
         closed = not any(_lacks_first_stage(members) for _, members in grouped)
@@ -113,7 +127,7 @@ class _Discovery:
                 elif os.path.normpath(path) not in self._ours:
                     yield from self._walk(path + "/", below + name, above)
 
-    def _shaders(self, file: str, stage: Stage | None, language: Language) -> list[Shader]:
+    def shaders(self, file: str, stage: Stage | None, language: Language) -> list[Shader]:
         """A file's entry points, as far as its name and its attributes tell."""
         marked = [] if language == "glsl" else self._entry_points(file, language)
         found = [item for item in marked if stage in (None, item[0])] or ([(stage, "main")] if stage else [])
@@ -138,20 +152,20 @@ class _Discovery:
             # Any stage will do: building it reports what is wrong with the module.
             return [(split_name(file)[1] or Stage.COMPUTE, "main")]
 
-    def _declared_shaders(self, program: Program, item: str | dict[str, Any]) -> list[Shader]:
+    def declared_shaders(self, program: Program, item: str | dict[str, Any]) -> list[Shader]:
         settings, key = self._settings, ("programs", program.name, "stages")
         table = {"file": item} if isinstance(item, str) else item
         written, entry = table["file"], table.get("entry")
         file = settings.relative(written)
         if not os.path.isfile(settings.absolute(file)):
             folder, name = os.path.split(settings.absolute(file))
-            self._files.digest(settings.absolute(file))
+            self._files.digest(settings.absolute(file))  # So that a watcher waits for it.
             near = suggest(name, os.listdir(folder) if os.path.isdir(folder) else (), "files")
             hint = near if near.startswith("did you") else "paths are relative to the config file"
             raise settings.error(key, f"there is no file {written}", hint, written)
         _, stage, language = split_name(posixpath.basename(file))
         stage = STAGE_BY_NAME[table["stage"]] if "stage" in table else stage
-        shaders = self._shaders(file, stage, language or program.options.language)
+        shaders = self.shaders(file, stage, language or program.options.language)
         if entry is not None:
             chosen = [shader for shader in shaders if shader.entry == entry]
             shaders = chosen or [shader._replace(entry=entry) for shader in shaders[:1] if stage]

@@ -51,6 +51,10 @@ class Output:
     def digest(self, name: str) -> str:
         return self._files.digest(self.path(name))
 
+    def is_as_we_left_it(self, name: str) -> bool:
+        before = self._files.seen.get(self.path(name))
+        return before is not None and before[1] == self.digest(name)
+
     def differing(self, contents: dict[str, bytes]) -> dict[str, bool]:
         """The files that are not as they should be, each with whether something is there now."""
         found = ((name, self.digest(name)) for name in contents)

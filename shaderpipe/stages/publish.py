@@ -50,7 +50,7 @@ class Occupied(Exception):
 class Publisher:
     def __init__(self, output: Output, project: str, inventory: Inventory) -> None:
         self.output = output
-        self.layout_changes: dict[str, list[str]] = {}
+        self.layout_changes: list[tuple[str, str]] = []
         self.updated: list[str] = []
         self._project = project
         self._inventory = inventory
@@ -61,7 +61,9 @@ class Publisher:
         """False if others have been at the folder, so that every program must be published again."""
         if not self.trusted:
             self._recover()
-        self._list_changed = not self.trusted or project != inventory.project
+        self.disturbed = not self.trusted or not all(map(output.is_as_we_left_it, inventory.files))
+        """True if they have, or if a build of other sources has, which the revision files show."""
+        self._list_changed = self.disturbed or project != inventory.project
 
     def put(self, name: str, generated: Generated) -> None:
         before = self._inventory.programs.get(name)
@@ -84,22 +86,22 @@ class Publisher:
         if differing:
             self.updated.append(name)
 
-    def finish(self, wanted: Collection[str], damaged: bool) -> None:
+    def finish(self, wanted: Collection[str]) -> None:
         """Remove the programs that are not wanted, and bring the project's own files up to date."""
-        _despite_interrupt(lambda: self._finish(wanted, damaged))
+        _despite_interrupt(lambda: self._finish(wanted))
 
-    def _finish(self, wanted: Collection[str], damaged: bool) -> None:
+    def _finish(self, wanted: Collection[str]) -> None:
         inventory, output = self._inventory, self.output
         for name in inventory.programs.keys() - wanted:
             self._list_changed = True
             self._load_entries().pop(name, None)
             output.claim(inventory.programs.pop(name).files)
-        if not (self._list_changed or damaged or self._entries is not None or output.written or self.updated):
+        if not (self._list_changed or self._entries is not None or output.written or self.updated):
             return output.close_journal()
         from shaderpipe.codegen.generate import project_files, revision_files
 
         last = revision_files(self._project, sum(program.revision for program in inventory.programs.values()) % 2**64)
-        if self._list_changed or damaged:
+        if self._list_changed:
             files = project_files(self._project, sorted(program.identifier for program in inventory.programs.values()))
             self._write(files, inventory.files)
             self._prepare(last, ())
@@ -152,7 +154,8 @@ class Publisher:
         if before["layout_hash"] != generated.manifest["layout_hash"]:
             from shaderpipe.codegen.generate import layout_changes
 
-            self.layout_changes[name] = layout_changes(before, json.loads(json.dumps(generated.manifest)))
+            changes = layout_changes(before, json.loads(json.dumps(generated.manifest)))
+            self.layout_changes += ((name, change) for change in changes)
 
     def _recover(self) -> None:
         """Take stock from the manifest on disk. What we remembered is still ours, and goes unless it is needed."""

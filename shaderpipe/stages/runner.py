@@ -30,7 +30,7 @@ Progress = Callable[[int, int], None]
 
 class _Waiting(NamedTuple):
     task: Task
-    count: int
+    expected: int
     answers: dict[str, Answer]
 
 
@@ -114,7 +114,7 @@ class Runner:
     def _answer(self, key: str, outcome: Outcome, ran: bool) -> None:
         for index, waiting in enumerate(self._waiting.pop(key)):
             waiting.answers[key] = Answer(outcome, ran and index == 0)
-            if len(waiting.answers) == waiting.count:
+            if len(waiting.answers) == waiting.expected:
                 self._resume(waiting.task, waiting.answers)
 
     def _guarding_store(self, action: Callable[[], None]) -> None:

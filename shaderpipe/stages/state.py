@@ -48,6 +48,17 @@ class State:
         self.records = {name: Record(*row[:-1], tuple(map(_diagnostic, row[-1]))) for name, row in records.items()}  # type: ignore[call-arg]
         inventory.programs = {name: Published(*row) for name, row in published.items()}
 
+    def diagnostics(self) -> tuple[list[Diagnostic], set[str]]:
+        """All that stand, and the programs that have failed. A fault in a shared file counts once."""
+        distinct: dict[Diagnostic, Diagnostic] = {}
+        failed = set()
+        for name in sorted(name for name, record in self.records.items() if record.diagnostics):
+            for diagnostic in self.records[name].diagnostics:
+                distinct.setdefault(diagnostic._replace(program=None), diagnostic)
+                if diagnostic.severity == "error":
+                    failed.add(name)
+        return list(distinct.values()), failed
+
     def save(self) -> None:
         inventory = self.inventory
         records = {name: (*row[:-1], tuple(map(_plain, row.diagnostics))) for name, row in self.records.items()}

@@ -35,8 +35,11 @@ class Toolchain:
             self.paths += (os.path.join(folder, name) for name in sorted(names))
         self.identity = self._identify(self.paths)
 
-    def forget_compilers(self) -> None:
-        self._tools.clear()
+    def forget_compilers(self, changed: set[str]) -> bool:
+        """Forget each compiler that has one of these paths, and return whether there was any."""
+        known = len(self._tools)
+        self._tools = {key: tool for key, tool in self._tools.items() if changed.isdisjoint(tool.paths)}
+        return len(self._tools) < known
 
     def tool(self, compiler: Compiler, language: Language) -> Tool:
         if (compiler, language) not in self._tools:

@@ -1,0 +1,100 @@
+"""`shaderpipe watch`: a line for each build, under the errors that stand."""
+
+from __future__ import annotations
+
+import sys
+import time
+from argparse import Namespace
+from contextlib import closing, suppress
+
+from shaderpipe.cli import render
+from shaderpipe.cli.arguments import request_of
+from shaderpipe.cli.progress import progress_bar
+from shaderpipe.config import document
+from shaderpipe.pipeline import Builder
+from shaderpipe.result import Summary
+from shaderpipe.watch import session
+
+_NAMES_SHOWN = 4
+
+
+def watch(arguments: Namespace) -> int:
+    request = request_of(arguments)
+    document.candidates(request.path)  # A broken config may be mended while we watch, but a wrong path will not be.
+    screen = _Screen(arguments)
+    with (
+        suppress(KeyboardInterrupt),
+        closing(Builder(request)) as builder,
+        closing(session.watch(builder, arguments.poll, progress_bar)) as builds,
+    ):
+        for summary, seconds in builds:
+            if arguments.format == "json":
+                sys.stdout.write(render.json_line(summary, arguments.explain, seconds=round(seconds, 4)))
+            else:
+                sys.stdout.write(screen.report(summary, seconds))
+            sys.stdout.flush()
+    return 0
+
+
+class _Screen:
+    def __init__(self, arguments: Namespace) -> None:
+        self._arguments = arguments
+        self._style = render.Style(sys.stdout)
+        self._first = True
+        self._had_diagnostics = True
+
+    def report(self, summary: Summary, seconds: float) -> str:
+        arguments, style = self._arguments, self._style
+        # Warnings about programs that this save did not touch have been seen already.
+        touched = {None, *summary.rebuilt}
+        shown = [
+            found
+            for found in summary.result.diagnostics
+            if self._first or found.severity == "error" or found.program in touched
+        ]
+        # Editors drop their old marks at this line.
+        text = style("dim", f"--- building {'-' * 47}") + "\n" if shown or self._had_diagnostics else ""
+        if arguments.format == "github":
+            text += render.github_lines(summary)
+        else:
+            text += render.diagnostics_text(shown, summary.root, style, arguments.all_warnings)
+        if arguments.explain and not summary.aborted:
+            text += render.reasons_text(summary)
+        text += self._layout_changes(summary)
+        text += f"{style('dim', time.strftime('%H:%M:%S'))} {self._outcome(summary, seconds)}\n"
+        if self._first:
+            text += style("dim", "Watching for changes. Ctrl-C stops.") + "\n"
+        self._first, self._had_diagnostics = False, bool(shown)
+        return text
+
+    def _layout_changes(self, summary: Summary) -> str:
+        programs: dict[str, list[str]] = {}
+        for program, change in summary.layout_changes:
+            programs.setdefault(change, []).append(program)
+        rows = [
+            f"{self._style('warning', 'interface changed:')} {render.printable(change)} ({_names(names)})\n"
+            for change, names in programs.items()
+        ]
+        return "".join(rows) + "  A running game keeps the old shader until it is built again.\n" * bool(rows)
+
+    def _outcome(self, summary: Summary, seconds: float) -> str:
+        style = self._style
+        if summary.aborted:
+            return style("error", "nothing was built")
+        if self._first:
+            return render.summary_line(summary, seconds, style).rstrip()
+        errors = sum(found.severity == "error" for found in summary.result.diagnostics)
+        parts = []
+        if summary.updated:
+            parts.append(f"{style('good', 'rebuilt')} {_names(list(summary.updated))}")
+        elif not errors:
+            parts.append(style("good", "outputs updated" if summary.written else "ok, and the outputs are the same"))
+        if errors:
+            failed = render.count(summary.failed, "program")
+            parts.append(f"{style('error', render.count(errors, 'error'))}; last good outputs kept for {failed}")
+        return f"{'; '.join(parts)} {style('dim', f'({render.duration(seconds)})')}"
+
+
+def _names(names: list[str]) -> str:
+    more = len(names) - _NAMES_SHOWN
+    return render.printable(", ".join(sorted(names)[:_NAMES_SHOWN])) + (f" and {more:,} more" if more > 0 else "")

@@ -1,0 +1,1 @@
+"""Watch mode: the same build, run again with warm compilers whenever something that it read has changed."""

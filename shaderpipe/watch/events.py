@@ -1,0 +1,166 @@
+"""Turns the system's file events into hints: which of a build's inputs may have changed."""
+
+from __future__ import annotations
+
+import functools
+import os
+import sys
+import time
+from collections.abc import Collection
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+
+from watchdog import events
+from watchdog.observers import Observer
+from watchdog.observers.api import ObservedWatch
+
+from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
+from shaderpipe.stages.discover import is_discovered
+
+# Our own reads raise open and close events, so those are left out.
+_WANTED: list[type[events.FileSystemEvent]] = [
+    *(events.FileCreatedEvent, events.FileModifiedEvent, events.FileAttribEvent),
+    *(events.FileMovedEvent, events.FileDeletedEvent, events.EventsLostEvent),
+    *(events.DirCreatedEvent, events.DirMovedEvent, events.DirDeletedEvent),
+]
+# How long a file may be gone or empty before we take it to be so, and not in the middle of a save.
+_SAVE_SECONDS = 0.2
+# When many files change at once, as in a branch switch, the quiet that ends the burst.
+_BURST_SECONDS = 0.05
+_BURST_FILES = 3
+_LONGEST_WAIT_SECONDS = 1.0
+
+if sys.platform == "linux":
+    from watchdog.observers.inotify_move_event_grouper import InotifyMoveEventGrouper
+
+    # A move out of a watched folder holds back all later events this long. Vim's backups would cost the default 0.5 s.
+    InotifyMoveEventGrouper.delay = 0.002
+
+
+class Hints:
+    def __init__(self) -> None:
+        self.paths: set[str] = set()
+        self.everything = False
+        self.files: set[str] = set()
+
+
+class Listener(events.FileSystemEventHandler):
+    def __init__(self) -> None:
+        self.inputs: Collection[str] = ()
+        self._ours: tuple[str, ...] = ()
+        self._by_real_path: dict[str, list[str]] = {}
+        self._watches: dict[tuple[str, bool], ObservedWatch] = {}
+        self._queue: SimpleQueue[events.FileSystemEvent] = SimpleQueue()
+        self._observer = Observer()
+        self._observer.start()
+
+    def close(self) -> None:
+        self._observer.stop()
+        self._observer.join()
+
+    def on_any_event(self, event: events.FileSystemEvent) -> None:
+        self._queue.put(event)
+
+    def follow(self, inputs: Collection[str], ours: Collection[str]) -> None:
+        """Listen for these paths, and not below `ours`."""
+        real_folder = functools.cache(os.path.realpath)
+        self.inputs, self._by_real_path = inputs, {}
+        self._ours = tuple(os.path.join(real_folder(folder), "") for folder in ours)
+        searched: set[str] = set()
+        others: set[str] = set()
+        for path in inputs:
+            if path.endswith("/"):
+                places = {real_folder(path)}
+                searched |= places
+            else:
+                folder, name = os.path.split(path)
+                places = {os.path.join(real_folder(folder), name)}
+                if os.path.islink(path):
+                    places.add(os.path.realpath(path))
+                others.update(map(os.path.dirname, places))
+            for place in places:
+                self._by_real_path.setdefault(place, []).append(path)
+        wanted = _fewest_watches(
+            {path for path in searched if os.path.isdir(path)}, set(map(_nearest, others | searched))
+        )
+        for watch in self._watches.keys() - wanted:
+            with suppress(KeyError):
+                self._observer.unschedule(self._watches.pop(watch))
+        for folder, recursive in wanted - self._watches.keys():
+            try:
+                self._watches[folder, recursive] = self._observer.schedule(
+                    self, folder, recursive=recursive, event_filter=_WANTED
+                )
+            except (FileNotFoundError, NotADirectoryError, PermissionError):
+                continue
+            except OSError as error:
+                message = f"cannot watch {folder}: {error.strerror}"
+                raise ShaderpipeError(Diagnostic("error", "io-error", message, hint="try --poll")) from None
+
+    def wait(self, seconds: float | None) -> Hints | None:
+        """The hints of the next save, once it looks complete. None if none began in time."""
+        hints = Hints()
+        end = None if seconds is None else time.monotonic() + seconds
+        while not (hints.paths or hints.everything):
+            # Windows delivers no Ctrl-C to an endless wait.
+            forever = 0.5 if sys.platform == "win32" else None
+            if not self._take(hints, forever if end is None else end - time.monotonic()) and end is not None:
+                return None
+        end = time.monotonic() + _LONGEST_WAIT_SECONDS
+        while time.monotonic() < end and (self._take(hints, 0) or self._take(hints, self._patience(hints))):
+            pass
+        if hints.everything:
+            # A folder that was replaced has taken its watch with it.
+            self._observer.unschedule_all()
+            self._watches.clear()
+            self.inputs = ()
+        return hints
+
+    def _patience(self, hints: Hints) -> float:
+        if any(_is_gone_or_empty(path) for path in hints.files):
+            return _SAVE_SECONDS
+        return _BURST_SECONDS if hints.everything or len(hints.files) > _BURST_FILES else 0
+
+    def _take(self, hints: Hints, seconds: float | None) -> bool:
+        try:
+            event = self._queue.get(timeout=None if seconds is None else max(seconds, 0))
+        except Empty:
+            return False
+        hints.everything |= isinstance(event, events.EventsLostEvent)
+        for path in filter(None, map(os.fsdecode, (event.src_path, event.dest_path))):
+            folder, name = os.path.split(path)
+            if os.path.join(path, "").startswith(self._ours):
+                continue
+            known = self._by_real_path.get(path, ())
+            if event.is_directory or (not known and os.path.isdir(path)):
+                hints.everything = True
+            elif known or is_discovered(name):
+                hints.paths.update(known)
+                hints.files.add(path)
+                # Most saves leave the folder's names as they were, and a large folder is slow to list.
+                if not known or event.event_type == events.EVENT_TYPE_DELETED or not os.path.exists(path):
+                    hints.paths.update(self._by_real_path.get(folder, ()))
+        return True
+
+
+def _is_gone_or_empty(path: str) -> bool:
+    try:
+        return os.path.getsize(path) == 0
+    except OSError:
+        return True
+
+
+def _nearest(folder: str) -> str:
+    while not os.path.isdir(folder) and os.path.dirname(folder) != folder:
+        folder = os.path.dirname(folder)
+    return folder
+
+
+def _fewest_watches(searched: set[str], folders: set[str]) -> set[tuple[str, bool]]:
+    """Each watch costs a thread, so a tree that is searched throughout gets one. Build trees and .git get none."""
+    whole: set[str] = set()
+    for folder in sorted(searched, key=len, reverse=True):
+        with suppress(OSError), os.scandir(folder) as entries:
+            if all(entry.path in whole for entry in entries if entry.is_dir(follow_symlinks=False)):
+                whole.add(folder)
+    return {(folder, folder in whole) for folder in folders if os.path.dirname(folder) not in whole}

@@ -1,0 +1,77 @@
+"""The loop of watch mode."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Collection, Generator, Iterator
+from contextlib import AbstractContextManager, closing
+
+from shaderpipe.cache import disk
+from shaderpipe.pipeline import Builder
+from shaderpipe.result import Summary
+from shaderpipe.stages.runner import Progress
+
+# Events are only hints. Once they stop for this long, we check every file, which finds whatever they missed.
+_QUIET_SECONDS = 1.0
+_POLL_SECONDS = 0.2
+
+Hint = Collection[str] | None
+
+
+def watch(
+    builder: Builder, poll: bool, progress: Callable[[], AbstractContextManager[Progress | None]]
+) -> Generator[tuple[Summary, float], None, None]:
+    """Yields the first build and each later one that made a difference, with how long it took, without end."""
+    last: list[Summary] = []
+    for hint in _poll(builder) if poll else _listen(builder, last):
+        started = time.monotonic()
+        with progress() as report:
+            summary = builder.run(hint, report)
+        before, last[:] = list(last), [summary]
+        if not before or summary.rebuilt or summary.written or _standing(summary) != _standing(before[0]):
+            yield summary, time.monotonic() - started
+        if not before:
+            builder.warm_up()
+
+
+def _standing(summary: Summary) -> object:
+    return [found for found in summary.result.diagnostics if found.code != "cache-unavailable"], summary.programs
+
+
+def _poll(builder: Builder) -> Iterator[Hint]:
+    while True:
+        yield None
+        builder.save()
+        while True:
+            started = time.monotonic()
+            if builder.has_changes():
+                break
+            # However large the project or slow the drive, looking takes at most a tenth of the time.
+            time.sleep(max(_POLL_SECONDS, 9 * (time.monotonic() - started)))
+
+
+def _listen(builder: Builder, last: list[Summary]) -> Iterator[Hint]:
+    from shaderpipe.watch.events import Listener
+
+    with closing(Listener()) as listener:
+        yield None
+        plan, checked = None, False
+        while True:
+            read = (path for name in last[0].rebuilt for path in builder.state.records[name].inputs)
+            if (
+                last[0].aborted
+                or builder.plan is not plan
+                or not all(path in listener.inputs for path in read)
+                or not listener.inputs
+            ):
+                plan = builder.plan
+                listener.follow(builder.inputs(), (builder.output, disk.cache_folder()))
+                # What we have only now begun to listen for may have changed since the build read it.
+                if builder.has_changes():
+                    yield None
+                    continue
+            hints = listener.wait(None if checked else _QUIET_SECONDS)
+            checked = hints is None
+            yield None if hints is None or hints.everything else hints.paths
+            if checked:
+                builder.save()

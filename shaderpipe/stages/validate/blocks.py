@@ -29,9 +29,15 @@ class Clash(NamedTuple):
     """True if they differ in nothing but their names."""
 
 
-def compare(first: Struct, second: Struct) -> tuple[list[Clash], list[Clash]]:
+def compare(first: Block, second: Block) -> tuple[list[Clash], list[Clash]]:
     """The conflicts between two blocks, and the members that only have two names."""
-    clashes = [] if first == second else list(_members(first, second))
+    a, b = first.type, second.type
+    clashes = [] if a == b else list(_members(a, b))
+    if "glsl" not in (first.unit.language, second.unit.language) and len(a.members) == len(b.members) == 1:
+        # In `cbuffer frame { Frame frame; }` the struct stands for the block, so a stage may declare part of it.
+        x, y = a.members[0], b.members[0]
+        if isinstance(x.type, Struct) and isinstance(y.type, Struct) and x.offset == y.offset:
+            clashes = [clash for clash in clashes if clash.renamed or len(clash.first) > 1]
     return [clash for clash in clashes if not clash.renamed], [clash for clash in clashes if clash.renamed]
 
 

@@ -128,11 +128,11 @@ def _view(image: Image) -> tuple[object, ...]:
 
 
 def _blocks(first: Use, a: Struct, second: Use, b: Struct) -> Iterator[Finding]:
-    conflicts, renamed = blocks.compare(a, b)
+    sides = blocks.Block(first.unit, first.descriptor.name, a), blocks.Block(second.unit, second.descriptor.name, b)
+    conflicts, renamed = blocks.compare(*sides)
     namesakes = a.name and a.name == b.name
     if not conflicts and not (renamed and namesakes):
         return
-    sides = blocks.Block(first.unit, first.descriptor.name, a), blocks.Block(second.unit, second.descriptor.name, b)
     text, subjects = blocks.explain(*sides, conflicts or renamed)
     if not namesakes:
         message = f"{first} and {second} share {first.place}, and their layouts differ: {text}"

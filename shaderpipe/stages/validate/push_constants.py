@@ -32,7 +32,7 @@ def check(units: Sequence[Unit]) -> Iterator[Finding]:
     for (first, first_used), (second, second_used) in combinations(distinct, 2):
         if first.unit is second.unit or not (first_used or second_used):
             continue
-        conflicts, renamed = blocks.compare(first.type, second.type)
+        conflicts, renamed = blocks.compare(first, second)
         if not conflicts and not (renamed and first_used and second_used):
             continue
         text, subjects = blocks.explain(first, second, conflicts or renamed)

@@ -15,6 +15,8 @@ from shaderpipe.stages.validate.unit import Unit, article
 
 COMBINABLE = (DescriptorKind.SAMPLER, DescriptorKind.SAMPLED_IMAGE, DescriptorKind.COMBINED_IMAGE_SAMPLER)
 
+# Slang and DXC stand in for a descriptor heap with arrays of every kind on one binding.
+_HEAPS = ("__slang_resource_heap", "ResourceDescriptorHeap")
 _SHIFTS = (
     "Registers b0, t0, s0 and u0 are all binding 0 in Vulkan. Move them apart with "
     "`register_shifts = { t = 16, s = 32, u = 48 }` under `[compile]`, or with `[[vk::binding(N)]]`."
@@ -100,11 +102,19 @@ def _pair(program: Program, first: Use, second: Use) -> Iterator[Finding]:
             message = f"{first.place} is both {first}{what} and {second}{other} in {first.unit}"
         return message, (second.subject(), first.subject("also at this binding"))
 
+    is_heap = a.name in _HEAPS and b.name in _HEAPS
     registers = first.unit.language != "glsl" or second.unit.language != "glsl"
     registers = registers and a.name != b.name and not program.options.register_shifts
     apart = _SHIFTS if registers else "Give one of them another binding, or declare both alike."
     if a.kind != b.kind and not (a.kind in COMBINABLE and b.kind in COMBINABLE):
-        yield Finding("error", "binding-conflict", *both(f" ({kind_words(a.kind)})", f" ({kind_words(b.kind)})"), apart)
+        kinds = both(f" ({kind_words(a.kind)})", f" ({kind_words(b.kind)})")
+        if is_heap:
+            hint = (
+                "The compiler keeps its descriptor heap here. Create the binding as `VK_DESCRIPTOR_TYPE_MUTABLE_EXT`."
+            )
+            yield Finding("warning", "binding-conflict", *kinds, hint)
+        else:
+            yield Finding("error", "binding-conflict", *kinds, apart)
         return
     if a.count and b.count and a.count != b.count:
         hint = f"The binding gets {max(a.count, b.count)} descriptors. If one length is stale, make them equal."
@@ -113,7 +123,7 @@ def _pair(program: Program, first: Use, second: Use) -> Iterator[Finding]:
         if not a.dimensions and not b.dimensions and _view(a.type) != _view(b.type):
             hint = "No image view fits both. Give one of them another binding, or declare both alike."
             yield Finding("error", "image-mismatch", *both(), hint)
-    elif isinstance(a.type, Struct) and isinstance(b.type, Struct):
+    elif isinstance(a.type, Struct) and isinstance(b.type, Struct) and not is_heap:
         views = a.kind is DescriptorKind.STORAGE_BUFFER and not (a.type.name and a.type.name == b.type.name)
         if not views:
             yield from _blocks(first, a.type, second, b.type)

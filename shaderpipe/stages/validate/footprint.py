@@ -38,7 +38,7 @@ class Leaf(NamedTuple):
     def __str__(self) -> str:
         semantic = self.varying.semantic
         text = self.unit.declare(self.type, dotted(self.path))
-        return f"{text[:-1]} : {semantic}`" if semantic else text
+        return f"{text[:-1]} : {semantic}`" if semantic and semantic != self.path[-1] else text
 
     @property
     def place(self) -> str:

@@ -110,8 +110,8 @@ def _count(
         subject = f"the engine's sets give {'a stage' if stage else 'a program'}"
     else:
         subject = f"the {stage_words(stage)} stage has" if stage else "the program has"
-    largest = sorted(members[::-1], key=lambda binding: (isinstance(binding.source, SetBinding), -binding.length))
-    message = f"with {listing(map(str, largest), most=3)}, {subject} {total} {words}"
+    largest = sorted(members, key=lambda binding: (isinstance(binding.source, Use), binding.length))[::-1]
+    message = f"with {listing(map(str, largest), most=5)}, {subject} {total} {words}"
     yield Excess(limit, total, message, largest[0].subject())
 
 

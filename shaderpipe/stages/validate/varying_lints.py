@@ -71,11 +71,13 @@ def _unused(consumer: Unit, outputs: list[Leaf], pairs: Pairs, sought: set[str])
             unused.append(leaf._replace(varying=leaf.root, path=leaf.path[:1], type=leaf.root.type))
     if unused:
         first, *others = unused
+        # Slang drops the inputs that a stage never reads, so its author may well have declared them.
+        ignores = "has no input for" if consumer.language == "glsl" else "never reads"
         them = "them" if others else "it"
         yield Finding(
             "warning",
             "unused-output",
-            f"{first.unit} outputs {listing(map(str, unused))}, which {consumer} does not take",
+            f"{first.unit} outputs {listing(map(str, unused))}, which {consumer} {ignores}",
             tuple(leaf.subject(f"unused at {leaf.place}") for leaf in [first, *others[:7]]),
             f"Remove {them}, or allow `unused-output` if another pipeline needs {them}.",
         )

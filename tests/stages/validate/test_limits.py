@@ -127,3 +127,11 @@ def test_a_runtime_array_counts_once_the_config_sizes_it():
     comp = "layout(binding = 0) buffer B { int a; } pool[]; | pool[gl_LocalInvocationIndex].a = 1;"
     assert not needs({"comp": comp})
     assert needs({"comp": comp}, host=Host(array_sizes=(("pool", 5),))) == {"maxPerStageDescriptorStorageBuffers": 5}
+
+
+def test_the_config_can_lower_a_limit():
+    (found,) = check(
+        {"mesh": "layout(points, max_vertices = 9, max_primitives = 9) out;"},
+        device_limits=(("maxMeshOutputPrimitives", 8),),
+    )
+    assert found.message == "the mesh stage has 9 output primitives, but the config allows only 8"

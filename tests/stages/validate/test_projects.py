@@ -106,3 +106,13 @@ def test_buffers_in_registers_t0_and_u0_are_told_apart(project):
     found = [each for each in project.write({"a.comp.hlsl": compute}).build().diagnostics if "compile" not in each.code]
     assert [each.code for each in found] == ["shared-register"]
     assert not project.write({"shaderpipe.toml": "[compile]\nregister_shifts = { u = 48 }"}).build().diagnostics
+
+
+def test_slangs_descriptor_heap_is_not_rejected(project):
+    compute = (
+        "uniform Texture2D.Handle source; uniform RWTexture2D<float4>.Handle target;\n"
+        '[shader("compute")] [numthreads(1, 1, 1)] void copy() { target[uint2(0)] = source.Load(int3(0)); }\n'
+    )
+    result = project.write({"a.slang": compute}).build()
+    assert result.ok
+    assert ["MUTABLE" in found.hint for found in result.diagnostics] == [True]

@@ -71,8 +71,8 @@ def _unused(consumer: Unit, outputs: list[Leaf], pairs: Pairs, sought: set[str])
             unused.append(leaf._replace(varying=leaf.root, path=leaf.path[:1], type=leaf.root.type))
     if unused:
         first, *others = unused
-        # Slang drops the inputs that a stage never reads, so its author may well have declared them.
-        ignores = "has no input for" if consumer.language == "glsl" else "never reads"
+        # Slang drops the inputs that affect no result, so their author may well have declared and read them.
+        ignores = "has no input for" if consumer.language == "glsl" else "makes no use of"
         them = "them" if others else "it"
         yield Finding(
             "warning",

@@ -1,0 +1,1 @@
+"""A game that is installed with its shaders."""

@@ -73,6 +73,8 @@ def finish(code: Code, job: CompileJob) -> bytes:
         _count_from_the_base(module, entry)
     _drop_unread_inputs(module, entry, varyings, job.stage)
     _bind_counters(module)
+    if module.version < (1, 3):
+        _declare_draw_parameters(module)
     _name(varyings, job.stage)
     for source in module.find(Op.Source):
         # Drivers and layers from before 2024 reject Slang's number. The module's header still says who wrote it.
@@ -182,6 +184,14 @@ def _count_from_the_base(module: Module, entry: Instruction) -> None:
         module.remove(each for name, each in capabilities.items() if name == "DrawParameters")
         name = encode_string("SPV_KHR_shader_draw_parameters")
         module.remove(each for each in module.find(Op.Extension) if each.operands == name)
+
+
+def _declare_draw_parameters(module: Module) -> None:
+    """Slang takes SPIR-V 1.3 for granted, and so leaves out the extension that SV_VertexID needs before it."""
+    name = encode_string("SPV_KHR_shader_draw_parameters")
+    needed = any(CAPABILITY_NAMES.get(each.operands[0]) == "DrawParameters" for each in module.find(Op.Capability))
+    if needed and all(each.operands != name for each in module.find(Op.Extension)):
+        module.add(Op.Extension, *name)
 
 
 def _bind_counters(module: Module) -> None:

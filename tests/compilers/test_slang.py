@@ -354,8 +354,8 @@ def test_a_counter_gets_a_binding_of_its_own(space):
 
 @pytest.mark.parametrize("target", SPIRV_VERSION)
 def test_each_target(target, tmp_path):
-    text = "RWStructuredBuffer<float> data; [numthreads(1, 1, 1)] void main() { data[0] = 1; }"
-    spirv, diagnostics = run_job(text, "comp", target=target)
+    text = "StructuredBuffer<float4> data; float4 main(uint i : SV_VertexID) : SV_Position { return data[i]; }"
+    spirv, diagnostics = run_job(text, "vert", "slang", target=target)
     assert (reflect(spirv).version, diagnostics) == (SPIRV_VERSION[target], ())
     (tmp_path / "a.spv").write_bytes(spirv)
     run(need("spirv-val", "spirv-tools"), "--target-env", target, tmp_path / "a.spv")

@@ -128,7 +128,7 @@ def _missing(program: Program, entries: Sequence[EntryPoint], before: int, after
         f"{consumer} input '{input.name}' has the semantic {input.semantic}, which no {producer} output has"
         + ("" if route.slot is None else f", so it reads the output at its own location, {input.location}"),
         (
-            Subject(after, (input.name,)),
+            Subject(after, (input.name,), role="input", alias=input.semantic or ""),
             Subject(before, (), f"the {producer} stage writes {offered or 'no varying'}"),
         ),
         f"give an output in {program.shaders[before].file} that semantic, or delete the input",

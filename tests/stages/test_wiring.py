@@ -65,7 +65,7 @@ def test_a_missing_semantic_points_at_its_line(project):
     project.write(
         {
             "a.vert.hlsl": "float4 main(out float2 uv : TEXCOORD0) : SV_Position { uv = 1; return 1; }",
-            "a.frag.hlsl": "float4 main(\n  float2 light : TEXCOORD1\n) : SV_Target { return light.x; }",
+            "a.frag.hlsl": "struct I {\nfloat2 uv : TEXCOORD1;\n};\nfloat4 main(I i) : SV_Target { return i.uv.x; }",
         }
     )
     (error,) = [each for each in project.build().diagnostics if each.severity == "error"]

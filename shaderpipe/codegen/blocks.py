@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
-from shaderpipe.codegen.hosttypes import Lowering, Record, Series, innermost, named_members, records_in
+from shaderpipe.codegen.hosttypes import Lowering, Record, Series, Unusable, innermost, named_members, records_in
 from shaderpipe.reflect.types import Member, Struct
 
 
@@ -36,10 +35,15 @@ def merge(
         for index, (struct, block) in enumerate(merged):
             if struct.name != declaration.struct.name:
                 continue
-            union = struct if record == block.record else _union(struct, block.record, declaration.struct, record)
-            whole = union and lowering.block(union, uniform, step)
+            if record == block.record:
+                break
+            union = _union(struct, block.record, declaration.struct, record)
+            try:
+                whole = union and lowering.block(union, uniform, step)
+            except Unusable:
+                continue  # Their members overlap.
             if union and whole:
-                merged[index] = union, Block(whole, block.label, place)
+                merged[index] = union, block._replace(record=whole)
                 break
         else:
             merged.append((declaration.struct, Block(record, declaration.label, place)))
@@ -47,25 +51,23 @@ def merge(
 
 
 def _union(first: Struct, first_record: Record, second: Struct, second_record: Record) -> Struct | None:
+    """None if they give a name two offsets, or an offset two types. An inner struct may be declared in part too."""
+    ours, theirs = ({name: member.type for name, _, member in named_members(each)} for each in (first, second))
     fields = {field.offset: field for field in first_record.fields}
-    names = {field.name for field in first_record.fields}
-    added = set()
-    for field in second_record.fields:
-        if field.offset in fields:
-            known = fields[field.offset]
-            if known.type.shape != field.type.shape or (field.name != known.name and field.name in names):
-                return None
-        elif field.name in names:
+    members = {field.offset: Member(field.name, ours[field.name], field.offset) for field in first_record.fields}
+    for name, offset, type in second_record.fields:
+        known = fields.get(offset)
+        if name in ours and (known is None or known.name != name):
             return None
-        else:
-            fields[field.offset] = field
-            added.add(field.name)
-    for before, after in pairwise(fields[offset] for offset in sorted(fields)):
-        unbounded = isinstance(before.type, Series) and before.type.length is None
-        if unbounded or before.offset + before.type.extent > after.offset:
-            return None
-    members = named_members(first) + [each for each in named_members(second) if each[0] in added]
-    return Struct(first.name, tuple(Member(name, member.type, offset) for name, offset, member in members))
+        if known is None:
+            members[offset] = Member(name, theirs[name], offset)
+        elif known.type.shape != type.shape:
+            match ours[known.name], known.type, theirs[name], type:
+                case Struct() as a, Record() as b, Struct() as c, Record() as d if inner := _union(a, b, c, d):
+                    members[offset] = Member(known.name, inner, offset)
+                case _:
+                    return None
+    return Struct(first.name, tuple(members.values()))
 
 
 def name_types(blocks: Sequence[Block], elements: Iterable[Record] = ()) -> dict[str, Record]:

@@ -74,7 +74,7 @@ def _declare(type: HostType, name: str, dialect: Dialect) -> str:
     if isinstance(type, Record):
         return f"{type_name(type, dialect)} {name}"
     if isinstance(type, Series):
-        return _repeat(type, f"{name}[{type.length or 'SHADERPIPE_ANY_LENGTH'}]", dialect)
+        return _repeat(type, f"{name}[{type.length or ''}]", dialect)
     assert isinstance(type, Value | Grid)
     if own := _own_type(type, dialect):
         return f"{own} {name}"
@@ -143,8 +143,9 @@ def definition(record: Record, dialect: Dialect) -> str:
     own_types = (text for _, text in dialect.mapped)
     scope = Scope(identifier, reserved_in_c, own_types)
     members = scope.add_all(field.name for field in record.fields)
-    rows: list[tuple[str, str]] = []
-    checks = [f"SHADERPIPE_ASSERT(sizeof({name}) == {record.size});"]
+    rows: list[tuple[str, str]] = [] if record.size else [("SHADERPIPE_NOTHING", "")]
+    # Compilers differ on the size of a struct that holds only a runtime-sized array.
+    checks = [f"SHADERPIPE_ASSERT(sizeof({name}) == {record.size});"] if record.size else []
     end = 0
 
     def pad(to: int) -> None:
@@ -164,12 +165,17 @@ def definition(record: Record, dialect: Dialect) -> str:
         end = field.offset + field.type.size
     pad(record.size)
 
-    width = min(max(len(code) for code, note in rows if note), 48)
+    width = min(max(len(code) for code, note in rows if note), 64)
     lines = [
         f"typedef struct {name} {{",
         *(f"    {code:{width}} {note}".rstrip() for code, note in rows),
         f"}} {name};",
     ]
+    if record.tail and record.tail.length is None:
+        lines = ["SHADERPIPE_BEGIN_FLEXIBLE", *lines, "SHADERPIPE_END_FLEXIBLE"]
+        checks.append(
+            f"SHADERPIPE_ASSERT(SHADERPIPE_STRIDE({name}, {members[record.fields[-1].name]}) == {record.tail.stride});"
+        )
     if packing := _packing(record):
         lines = [f"#pragma pack(push, {packing})", *lines, "#pragma pack(pop)"]
     return "\n".join([f"#ifndef {name}_DEFINED", f"#define {name}_DEFINED", *lines, *checks, "#endif"])

@@ -121,7 +121,7 @@ def _binding(group: list[_Declared], use: Use, host: Host, lowering: Lowering) -
     kinds = {each.kind for each in deciding}
     kind = DescriptorKind.COMBINED_IMAGE_SAMPLER if len(kinds) > 1 and kinds <= _SAMPLING else first.kind
     place = f"{first.set}_{first.binding}"
-    names = tuple(dict.fromkeys(each.descriptor.name for each in group if each.descriptor.name))
+    names = tuple(dict.fromkeys(each.name for each in (*deciding, *(d.descriptor for d in group)) if each.name))
     declarations = [
         Declaration(each.descriptor.type, each.label) for each in group if isinstance(each.descriptor.type, Struct)
     ]

@@ -15,6 +15,8 @@ from shaderpipe.reflect.spelling import spell
 from shaderpipe.reflect.types import Array, Matrix, Member, Pointer, Scalar, Struct, Type, Vector
 
 UNBOUNDED = 1 << 62
+_MAX_DIMENSIONS = 28
+"""With a matrix's two and the records' one, below the 32 that every NumPy can index."""
 
 
 class Unusable(Exception):
@@ -82,7 +84,7 @@ class Grid(HostType):
 
 
 class Series(HostType):
-    """An array. One that is runtime-sized has no length, and the size of one element."""
+    """An array. One that is runtime-sized has no length, and counts for no bytes."""
 
     __slots__ = ("element", "last", "length", "spec_ids", "stride")
 
@@ -98,7 +100,7 @@ class Series(HostType):
         self.last = last
         """The last element, if there is no room for a whole stride."""
         before_last = ((length or 1) - 1) * stride
-        self.size = before_last + (last.size if last else stride)
+        self.size = before_last + (last.size if last else stride) if length else 0
         self.extent = before_last + element.extent
         self.grain = element.grain
         self.alignment = _kept(element.alignment, stride, element.grain)
@@ -190,6 +192,11 @@ class Lowering:
             return None
         if element.size > stride:
             raise Unusable(f"the elements of {spell(array, 'glsl')} overlap")
+        inner, dimensions = element, 1
+        while isinstance(inner, Series):
+            inner, dimensions = inner.element, dimensions + 1
+        if dimensions > _MAX_DIMENSIONS:
+            raise Unusable(f"an array in a block has more dimensions than the limit of {_MAX_DIMENSIONS}")
         last = None
         if array.length is not None and array.length * stride > room:
             last = self.lower(array.element, room - (array.length - 1) * stride, uniform)

@@ -25,11 +25,12 @@ BIG_ENDIAN LITTLE_ENDIAN BYTE_ORDER CLOCKS_PER_SEC EXIT_SUCCESS EXIT_FAILURE RAN
 near far pascal cdecl small hyper interface NEAR FAR IN OUT OPTIONAL CONST VOID TRUE FALSE ERROR DELETE IGNORE INFINITE
 OPAQUE TRANSPARENT ABSOLUTE RELATIVE DIFFERENCE ALTERNATE WINDING PURE THIS CALLBACK WINAPI PASCAL STRICT MAX_PATH WIN32
 UNICODE None Bool Status True False Always Success Above Below Opposite Complex Convex Nonconvex Unsorted CurrentTime
-signals slots emit foreach forever
+environ s_addr h_addr HUGE PLANES HALFTONE signals slots emit foreach forever
 """
 _C_RESERVED = frozenset(_C_KEYWORDS.split() + _C_MACROS.split())
 _C_FAMILIES = re.compile(
     r"(?:(?:VK|SHADERPIPE|shaderpipe)_\w*[^_]|M_(?:E|PI|PI_[24]|[12]_PI|LN2|LN10|SQRT2|SQRT1_2)|_[A-Z][A-Z0-9_]*[A-Z0-9]{2}"
+    r"|(?:chx|cmb|ctl|edt|frm|grp|ico|lst|psh|rad|rct|scr|stc)[1-9]\d?"  # dialog controls, in <windows.h>
     r"|(?:U?(?:INT|LONG|LLONG|SHRT|CHAR)\d*|SIZE|FLT|DBL)_(?:MIN|MAX|EPSILON))\Z"
 )
 _NOT_WORD = re.compile(r"\W", re.ASCII)

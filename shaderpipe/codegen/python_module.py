@@ -35,7 +35,8 @@ class _Module:
         self.program = model.program
         self.layouts = [_Names(layout, {}) for layout in model.layouts]
         self.types, _ = model.spread([layout.types for layout in model.layouts])
-        self.modules = sorted({module_name(record) for record in self.types.values()})
+        # Inner structs first, so that importing a deeply nested one does not recurse.
+        self.modules = list(dict.fromkeys(module_name(record) for record in self.types.values()))
         self.scope = Scope(identifier, reserved_in_python, (*_FIXED, *_BUILTINS, *self.modules))
         self.exported = ["LAYOUT_HASH", "program", "shaders"]
 

@@ -86,7 +86,7 @@ def test_buffer_reference(bindings):
     assert (module.Stamp.nbytes, module.Stamp_12.nbytes) == (16, 12)
     journal = module.Journal(count=5, first=module.Stamp(tick=1, lane=2), rest=[module.Stamp(tick=3, lane=4)])
     assert numpy.frombuffer(journal, "u4").tolist() == [1, 0, 2, 5, 3, 0, 4, 0]
-    assert c_offsets(bindings, "game_a_Journal", "count", "rest[0].lane") == [12, 24, 32]
+    assert c_offsets(bindings, "game_a_Journal", "count", "rest[0].lane") == [12, 24, 16]
     assert c_offsets(bindings, "game_a_Walk", "root", "lane") == [8, 24, 28]
 
 

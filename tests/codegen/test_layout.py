@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from functools import reduce
 
 import numpy
 import pytest
@@ -9,9 +10,10 @@ import pytest
 from shaderpipe.codegen.formats import VERTEX_FORMATS
 from shaderpipe.codegen.generate import layout_changes, program_files
 from shaderpipe.config.settings import Host, Options, SetBinding
+from shaderpipe.reflect import reflect
 from shaderpipe.reflect.types import Array, Matrix, Member, Opaque, Scalar, Struct
 from shaderpipe.spirv.stage import Stage
-from support.bindings import checked, need_header
+from support.bindings import Bindings, checked, need_header
 
 VULKAN = "#include <vulkan/vulkan.h>"
 FLOAT = Scalar("float", 32)
@@ -39,6 +41,23 @@ def test_blocks_declared_in_part_are_merged(bindings):
     module = bindings.publish(pair(vertex, fragment)).load().a
     assert {n: module.U.offset_of(n) for n in module.U.dtype.names} == {"view": 0, "fog": 64, "eye": 80, "t": 92}
     assert module.bindings.u is module.bindings.v
+
+
+def test_an_inner_struct_declared_in_part_is_merged(bindings):
+    short = glsl("struct S { vec4 a; }; layout(binding = 0) uniform U { S s; };")
+    long = glsl("struct S { vec4 a; float b; }; layout(binding = 0) uniform U { S s; };")
+    followed = short.replace("S s;", "S s; int other;")
+    game = bindings.publish(pair(short, long), checked("b", {"vert": followed, "frag": long})).load()
+    assert (game.a.S.dtype.names, game.a.U.nbytes) == (("a", "b"), 32)
+    assert (game.b.U_vert.offset_of("other"), game.b.S_in_U_frag.offset_of("b")) == (16, 16)
+
+
+def test_members_that_overlap_are_not_merged(bindings):
+    vertex = glsl("layout(binding = 0) uniform U { float a[2]; mat2 m; };")
+    for index, offset in enumerate((4, 16, 48, 52)):
+        fragment = glsl(f"layout(binding = 0) uniform U {{ layout(offset = {offset}) float x; }};")
+        module = getattr(bindings.publish(checked(f"p{index}", {"vert": vertex, "frag": fragment})).load(), f"p{index}")
+        assert (module.U_vert.offset_of("m"), module.U_frag.offset_of("x")) == (32, offset)
 
 
 def test_blocks_that_share_a_name_and_nothing_else(bindings):
@@ -74,6 +93,7 @@ def test_a_member_in_the_last_padding_of_a_matrix_or_an_array(bindings):
     ("members", "message"),
     [
         ((Member("a", Scalar("float", 64), 0), Member("b", FLOAT, 4)), "member 'a' of 'B' overlaps what follows it"),
+        ((Member("a", reduce(lambda inner, _: Array(inner, 1, 4), range(29), FLOAT), 0),), "the limit of 28"),
         ((Member("a", Opaque("sampler"), 0),), "a block holds a sampler"),
     ],
 )
@@ -99,6 +119,7 @@ def test_a_binding_takes_the_kind_that_serves_its_users(bindings):
     )
     layout = bindings.publish(pair(vertex, fragment)).load().a.layout
     assert [(b.kind, b.count) for b in layout.bindings] == [("combined_image_sampler", 3), ("uniform_buffer", 1)]
+    assert layout.bindings[1].name == "U"
 
 
 def test_push_updates_follow_the_ranges_and_spare_other_blocks(bindings):
@@ -210,6 +231,32 @@ def test_an_engines_set_is_the_same_in_every_program(bindings):
     same = 'printf("%d %d", (int)(sizeof game_b_vk_set0 / sizeof *game_b_vk_set0), '
     same += "memcmp(game_a_vk_set0, game_b_vk_set0, sizeof game_a_vk_set0));"
     assert bindings.run(same, prelude=VULKAN) == ["2", "0"]
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang", "g++", "clang++"])
+def test_an_optimiser_takes_a_runtime_sized_array_as_long(bindings, compiler):
+    source = glsl("layout(binding = 0) buffer A { uint n; mat2 m[]; }; layout(binding = 1) buffer B { uvec2 v[]; };")
+    body = """volatile size_t count = 100;
+        const uint32_t ones[8] = {1, 1, 1, 1, 1, 1, 1, 1};
+        game_a_A *a = (game_a_A *)calloc(1, game_a_A_size(count));
+        game_a_B *b = (game_a_B *)calloc(1, game_a_B_size(4));
+        for (size_t i = 0; i < count; i++) a->m[i][1][1] = (float)i;
+        memcpy(b->v, ones, sizeof ones);
+        printf("%g %u", a->m[99][1][1], b->v[3][1]);
+        free(a);
+        free(b);"""
+    flags = ["-O3", "-U_FORTIFY_SOURCE", "-D_FORTIFY_SOURCE=2", *(["-fsanitize=bounds"] * ("clang" not in compiler))]
+    assert bindings.publish(checked("a", {"comp": source})).run(body, compiler, flags=flags) == ["99", "1"]
+
+
+def test_slang_pointers_step_by_the_size_of_our_struct(project):
+    source = """struct Point { double x; float y; };
+        struct Root { Point *points; };
+        [[vk::push_constant]] ConstantBuffer<Root> root;
+        [shader("compute")] [numthreads(1, 1, 1)] void main() { root.points[3].y = 1; }"""
+    assert project.write({"shaderpipe.toml": '[project]\nname = "game"', "a.slang": source}).build().ok
+    pointer = reflect(project.output / "spv/a.comp.spv").entry_points[0].push_constants[0].members[0].type
+    assert Bindings(project.output).load().a.Point.nbytes == pointer.stride
 
 
 def test_glm_types_are_used_where_the_layout_allows(bindings):

@@ -30,11 +30,11 @@ SETUPS = {
 
 def read_members(text):
     """From the inside of a C struct, each member's lengths, type and comment. An unnamed type is its members."""
-    members = {}
+    members, text = {}, text.replace("SHADERPIPE_NOTHING", "")
     while match := re.match(r"\s*(?:struct \{|(\w+))", text):
         type, text = (match[1], text[match.end() :]) if match[1] else read_members(text[match.end() :])
         match = re.match(r"\s*\}? ?(\w+)([^;]*);( */\*.*\*/)?", text)
-        lengths = [int(n) if n.isdigit() else None for n in re.findall(r"\[(\w+)\]", match[2])]
+        lengths = [int(n) if n else None for n in re.findall(r"\[(\d*)\]", match[2])]
         members[match[1]] = lengths, type, match[3] or ""
         text = text[match.end() :]
     return members, text

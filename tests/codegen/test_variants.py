@@ -8,14 +8,14 @@ import pytest
 from shaderpipe.codegen.checked import Variant
 from shaderpipe.codegen.generate import layout_changes, program_files
 from shaderpipe.config.settings import Axis, Options
-from support.bindings import checked
+from support.bindings import Bindings, checked
 
 VERTEX = """#version 450
 layout(binding = 0) uniform Camera { mat4 view; } camera;
 #if SKINNED
 layout(binding = 2) readonly buffer Bones { mat4 bones[]; };
 #endif
-void main() { gl_Position = camera.view[0]; }
+void main() { gl_Position = camera.view[SKINNED]; }
 """
 FRAGMENT = """#version 450
 layout(binding = 1) uniform Material {
@@ -102,6 +102,37 @@ def test_a_change_in_one_variant_or_axis_is_named():
     assert "variant axis LEVEL changed values from [-1, 1, 8] to [-1, 1]" in changes(
         checked("a", STAGES, {**AXES, "LEVEL": [-1, 1]})
     )
+
+
+@pytest.mark.parametrize(
+    ("setting", "files"),
+    [("", {"a.vert.0", "a.vert.1", "a.frag.0"}), ("merge = true", {"a.0", "a.1"}), ("pack = true", set())],
+)
+def test_a_real_build_has_the_same_bindings_in_every_form(project, setting, files):
+    config = """[project]
+        name = "game"
+        [profiles.other]
+        optimize = "performance"
+        {}
+        [programs.a]
+        stages = ["a.vert", "a.frag"]
+        variants = {{ SKINNED = [0, 1] }}
+        defines = {{ LEVEL = 1, CURVE = "abs" }}"""
+    project.write({"shaderpipe.toml": config.format(setting), "a.vert": VERTEX, "a.frag": FRAGMENT})
+    bindings = Bindings(project.output)
+    assert project.build().ok
+    header = bindings.header("a")
+    assert project.build(profile="other").ok
+    assert bindings.header("a") == header
+    assert {path.stem for path in project.output.glob("spv/*")} == files
+    shaders = bindings.load().a.shaders(SKINNED=1)
+    assert (shaders["vert"].code == shaders["frag"].code) == ("merge" in setting)
+    body = """shaderpipe_reloader reloader = shaderpipe_reloader_new("packs");
+        shaderpipe_change change;
+        #define WATCH(prefix) shaderpipe_watch(&reloader, &prefix##_program, &prefix##_embedded, NULL);
+        game_FOR_EACH_PROGRAM(WATCH)
+        printf("%d", shaderpipe_poll(&reloader, &change) && change.result == SHADERPIPE_OK);"""
+    assert bindings.run(body) == ["1" if "pack" in setting else "0"]
 
 
 def test_axes_of_any_names_and_values(bindings):

@@ -26,8 +26,28 @@
 #define SHADERPIPE_INLINE static inline
 #endif
 
-/* The declared length of a runtime-sized array, as C++ has no flexible array members. */
-#define SHADERPIPE_ANY_LENGTH 1
+/* Around a struct that ends in a runtime-sized array. A flexible array member is an extension in C++, and gcc wants
+ * another member before it: SHADERPIPE_NOTHING is one that takes no bytes. */
+#if defined(__GNUC__) || defined(__clang__)
+#define SHADERPIPE_BEGIN_FLEXIBLE __extension__
+#define SHADERPIPE_END_FLEXIBLE
+#if defined(__cplusplus) && !defined(__clang__)
+struct shaderpipe_empty_ {};
+#define SHADERPIPE_NOTHING [[no_unique_address]] shaderpipe_empty_ shaderpipe_nothing;
+#else
+#define SHADERPIPE_NOTHING uint8_t shaderpipe_nothing[0];
+#endif
+#elif defined(_MSC_VER)
+#define SHADERPIPE_BEGIN_FLEXIBLE __pragma(warning(push)) __pragma(warning(disable : 4200))
+#define SHADERPIPE_END_FLEXIBLE __pragma(warning(pop))
+#define SHADERPIPE_NOTHING
+#else
+#define SHADERPIPE_BEGIN_FLEXIBLE
+#define SHADERPIPE_END_FLEXIBLE
+#define SHADERPIPE_NOTHING
+#endif
+
+#define SHADERPIPE_STRIDE(type, member) sizeof(SHADERPIPE_CAST(type *, SHADERPIPE_NULL)->member[0])
 
 /* The bits of a 16-bit float. */
 typedef uint16_t shaderpipe_half;

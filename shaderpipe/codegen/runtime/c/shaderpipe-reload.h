@@ -45,8 +45,8 @@ SHADERPIPE_INLINE bool shaderpipe_in_bounds_(const uint32_t *words, const unsign
 {
     const uint64_t shader_count = words[SHADERPIPE_SHADER_COUNT_], module_count = words[SHADERPIPE_MODULE_COUNT_];
     const uint64_t cells = shader_count * words[SHADERPIPE_VARIANT_COUNT_];
-    const uint64_t end = SHADERPIPE_TABLES_ + 2 * shader_count + cells + 4 * module_count + words[SHADERPIPE_BINDING_COUNT_];
-    if (!module_count || end > size / 4) return false;
+    const uint64_t tables = 2 * shader_count + cells + 4 * module_count + words[SHADERPIPE_BINDING_COUNT_];
+    if (!module_count || SHADERPIPE_TABLES_ + tables > size / 4) return false;
 
     const uint32_t *stages = words + SHADERPIPE_TABLES_;
     const uint32_t *variants = stages + 2 * shader_count;
@@ -80,7 +80,8 @@ SHADERPIPE_INLINE shaderpipe_result shaderpipe_pack_open(
     const shaderpipe_result result = shaderpipe_check_header_(words);
     if (result != SHADERPIPE_OK) return result;
     if (words[SHADERPIPE_SIZE_] != size) return SHADERPIPE_DAMAGED;
-    if (words[SHADERPIPE_CHECKSUM_] != shaderpipe_checksum_(bytes + unsummed, size - unsummed)) return SHADERPIPE_DAMAGED;
+    const uint32_t checksum = shaderpipe_checksum_(bytes + unsummed, size - unsummed);
+    if (words[SHADERPIPE_CHECKSUM_] != checksum) return SHADERPIPE_DAMAGED;
     if (shaderpipe_hash_(words + SHADERPIPE_LAYOUT_HASH_) != program->layout_hash) return SHADERPIPE_INTERFACE_CHANGED;
     if (words[SHADERPIPE_SHADER_COUNT_] != program->shader_count) return SHADERPIPE_DAMAGED;
     if (words[SHADERPIPE_VARIANT_COUNT_] != program->variant_count) return SHADERPIPE_DAMAGED;
@@ -120,7 +121,8 @@ SHADERPIPE_INLINE shaderpipe_result shaderpipe_start_(
     return result;
 }
 
-SHADERPIPE_INLINE shaderpipe_result shaderpipe_read_(shaderpipe_pack *pack, const shaderpipe_program *program, FILE *file)
+SHADERPIPE_INLINE shaderpipe_result shaderpipe_read_(
+    shaderpipe_pack *pack, const shaderpipe_program *program, FILE *file)
 {
     const long length = fseek(file, 0, SEEK_END) ? -1 : ftell(file);
     if (length <= 0 || fseek(file, 0, SEEK_SET)) return SHADERPIPE_UNREADABLE;
@@ -196,13 +198,15 @@ SHADERPIPE_INLINE shaderpipe_result shaderpipe_watch(
 }
 
 /* Whether there is news of one program. */
-SHADERPIPE_INLINE bool shaderpipe_look_(shaderpipe_reloader *reloader, shaderpipe_watched_ *watched, shaderpipe_change *change)
+SHADERPIPE_INLINE bool shaderpipe_look_(
+    shaderpipe_reloader *reloader, shaderpipe_watched_ *watched, shaderpipe_change *change)
 {
     FILE *file;
     uint32_t header[SHADERPIPE_TABLES_];
     shaderpipe_pack pack = {SHADERPIPE_NULL, SHADERPIPE_NULL};
     uint64_t content = 1; /* stands for a file that is too short to have a hash */
-    shaderpipe_result result = shaderpipe_start_(&file, reloader->folder, watched->program->file, header, sizeof header);
+    const char *name = watched->program->file;
+    shaderpipe_result result = shaderpipe_start_(&file, reloader->folder, name, header, sizeof header);
     if (result == SHADERPIPE_OK) {
         content = shaderpipe_hash_(header + SHADERPIPE_CONTENT_HASH_);
         /* The file stays open, so the rest is of the same build as the header. */
@@ -235,7 +239,9 @@ SHADERPIPE_INLINE bool shaderpipe_poll(shaderpipe_reloader *reloader, shaderpipe
 {
     FILE *file;
     char revision[sizeof reloader->revision];
-    if (shaderpipe_start_(&file, reloader->folder, "revision", revision, sizeof revision) != SHADERPIPE_OK) return false;
+    if (shaderpipe_start_(&file, reloader->folder, "revision", revision, sizeof revision) != SHADERPIPE_OK) {
+        return false;
+    }
     fclose(file);
     if (memcmp(revision, reloader->revision, sizeof revision)) {
         memcpy(reloader->revision, revision, sizeof revision);

@@ -32,7 +32,8 @@ typedef struct shaderpipe_vk_layout {
     size_t specialization_size;
 } shaderpipe_vk_layout;
 
-SHADERPIPE_INLINE VkDescriptorSetLayoutCreateInfo shaderpipe_vk_set_info(const shaderpipe_vk_layout *layout, uint32_t set)
+SHADERPIPE_INLINE VkDescriptorSetLayoutCreateInfo shaderpipe_vk_set_info(
+    const shaderpipe_vk_layout *layout, uint32_t set)
 {
     VkDescriptorSetLayoutCreateInfo info = {
         VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, SHADERPIPE_NULL, 0, 0, SHADERPIPE_NULL};
@@ -73,9 +74,9 @@ SHADERPIPE_INLINE VkSpecializationInfo shaderpipe_vk_specialization_info(
 
 #ifdef SHADERPIPE_CMD_PUSH_CONSTANTS
 SHADERPIPE_INLINE void shaderpipe_vk_push_(
-    VkCommandBuffer commands, VkPipelineLayout layout, uint32_t stages, uint32_t offset, uint32_t size, const void *block)
+    VkCommandBuffer commands, VkPipelineLayout layout, uint32_t stages, uint32_t offset, uint32_t size, const void *all)
 {
-    SHADERPIPE_CMD_PUSH_CONSTANTS(commands, layout, stages, offset, size, SHADERPIPE_CAST(const char *, block) + offset);
+    SHADERPIPE_CMD_PUSH_CONSTANTS(commands, layout, stages, offset, size, SHADERPIPE_CAST(const char *, all) + offset);
 }
 #endif
 

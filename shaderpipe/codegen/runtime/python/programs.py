@@ -159,7 +159,7 @@ class Change:
 
     @property
     def safe(self) -> bool:
-        """If so, the program's `shaders` now gives the new code. If not, it never will in this process."""
+        """If so, the program's `shaders` now gives the new code. If not, it still gives the old."""
         return self.error is None
 
     @property

@@ -22,11 +22,11 @@ typedef game_Light_30345dd4d520 game_pbr_mesh_Light;
 #ifndef game_Camera_23a60d913807_DEFINED
 #define game_Camera_23a60d913807_DEFINED
 typedef struct game_Camera_23a60d913807 {
-    float view[4][4];                                /*    0: mat4, stored [column][row] */
-    float near_;                                     /*   64: float, named near in the shader */
+    float view[4][4];                                   /*    0: mat4, stored [column][row] */
+    float near_;                                        /*   64: float, named near in the shader */
     uint8_t _pad68[12];
     struct { float value; uint8_t _pad[12]; } bands[2]; /*   80: float[2] */
-    game_Light_30345dd4d520 lights[4];               /*  112: Light[4] */
+    game_Light_30345dd4d520 lights[4];                  /*  112: Light[4] */
 } game_Camera_23a60d913807;
 SHADERPIPE_ASSERT(sizeof(game_Camera_23a60d913807) == 240);
 SHADERPIPE_ASSERT(offsetof(game_Camera_23a60d913807, view) == 0);
@@ -66,15 +66,18 @@ SHADERPIPE_ASSERT(offsetof(game_Specialization_6283578c406b, GAMMA) == 0);
 #endif
 typedef game_Specialization_6283578c406b game_pbr_mesh_Specialization;
 
-#ifndef game_Bones_47fb40a077f0_DEFINED
-#define game_Bones_47fb40a077f0_DEFINED
-typedef struct game_Bones_47fb40a077f0 {
-    float bones[SHADERPIPE_ANY_LENGTH][4][4]; /*    0: mat4[], stored [column][row] */
-} game_Bones_47fb40a077f0;
-SHADERPIPE_ASSERT(sizeof(game_Bones_47fb40a077f0) == 64);
-SHADERPIPE_ASSERT(offsetof(game_Bones_47fb40a077f0, bones) == 0);
+#ifndef game_Bones_0f6c375f0f8d_DEFINED
+#define game_Bones_0f6c375f0f8d_DEFINED
+SHADERPIPE_BEGIN_FLEXIBLE
+typedef struct game_Bones_0f6c375f0f8d {
+    SHADERPIPE_NOTHING
+    float bones[][4][4]; /*    0: mat4[], stored [column][row] */
+} game_Bones_0f6c375f0f8d;
+SHADERPIPE_END_FLEXIBLE
+SHADERPIPE_ASSERT(offsetof(game_Bones_0f6c375f0f8d, bones) == 0);
+SHADERPIPE_ASSERT(SHADERPIPE_STRIDE(game_Bones_0f6c375f0f8d, bones) == 64);
 #endif
-typedef game_Bones_47fb40a077f0 game_pbr_mesh_Bones;
+typedef game_Bones_0f6c375f0f8d game_pbr_mesh_Bones;
 
 #ifndef game_VertexInput_e9fe1594ac00_DEFINED
 #define game_VertexInput_e9fe1594ac00_DEFINED
@@ -158,7 +161,7 @@ enum {
     game_pbr_mesh_SHADER_COUNT
 };
 
-#define game_pbr_mesh_LAYOUT_HASH UINT64_C(0xabe5d1220a50298e)
+#define game_pbr_mesh_LAYOUT_HASH UINT64_C(0x6ee90a87bc0d6cd0)
 
 SHADERPIPE_CONST uint32_t game_pbr_mesh_visible_[] = {0x1, 0x10, 0x1};
 SHADERPIPE_CONST shaderpipe_program game_pbr_mesh_program = {

@@ -64,19 +64,22 @@ SHADERPIPE_ASSERT(offsetof(game_Stamp_e7c682b92c95, lane) == 8);
 #endif
 typedef game_Stamp_e7c682b92c95 game_walk_Stamp;
 
-#ifndef game_Journal_3b2f586e9ad1_DEFINED
-#define game_Journal_3b2f586e9ad1_DEFINED
-typedef struct game_Journal_3b2f586e9ad1 {
-    game_Stamp_97a464382d84 first;                   /*    0: Stamp */
-    uint32_t count;                                  /*   12: uint */
-    game_Stamp_e7c682b92c95 rest[SHADERPIPE_ANY_LENGTH]; /*   16: Stamp[] */
-} game_Journal_3b2f586e9ad1;
-SHADERPIPE_ASSERT(sizeof(game_Journal_3b2f586e9ad1) == 32);
-SHADERPIPE_ASSERT(offsetof(game_Journal_3b2f586e9ad1, first) == 0);
-SHADERPIPE_ASSERT(offsetof(game_Journal_3b2f586e9ad1, count) == 12);
-SHADERPIPE_ASSERT(offsetof(game_Journal_3b2f586e9ad1, rest) == 16);
+#ifndef game_Journal_6d5c781b502f_DEFINED
+#define game_Journal_6d5c781b502f_DEFINED
+SHADERPIPE_BEGIN_FLEXIBLE
+typedef struct game_Journal_6d5c781b502f {
+    game_Stamp_97a464382d84 first;  /*    0: Stamp */
+    uint32_t count;                 /*   12: uint */
+    game_Stamp_e7c682b92c95 rest[]; /*   16: Stamp[] */
+} game_Journal_6d5c781b502f;
+SHADERPIPE_END_FLEXIBLE
+SHADERPIPE_ASSERT(sizeof(game_Journal_6d5c781b502f) == 16);
+SHADERPIPE_ASSERT(offsetof(game_Journal_6d5c781b502f, first) == 0);
+SHADERPIPE_ASSERT(offsetof(game_Journal_6d5c781b502f, count) == 12);
+SHADERPIPE_ASSERT(offsetof(game_Journal_6d5c781b502f, rest) == 16);
+SHADERPIPE_ASSERT(SHADERPIPE_STRIDE(game_Journal_6d5c781b502f, rest) == 16);
 #endif
-typedef game_Journal_3b2f586e9ad1 game_walk_Journal;
+typedef game_Journal_6d5c781b502f game_walk_Journal;
 
 /* The bytes that it takes with `length` elements of rest. */
 SHADERPIPE_INLINE size_t game_walk_Journal_size(size_t length) { return 16 + length * 16; }
@@ -102,7 +105,7 @@ enum {
     game_walk_SHADER_COUNT
 };
 
-#define game_walk_LAYOUT_HASH UINT64_C(0x3679acca233d5fd6)
+#define game_walk_LAYOUT_HASH UINT64_C(0xb3077fd25effa7b2)
 
 SHADERPIPE_CONST shaderpipe_program game_walk_program = {
     "walk", "walk.pack", game_walk_LAYOUT_HASH, 1, 1, 0, SHADERPIPE_NULL};

@@ -3,13 +3,13 @@
 import typing as _typing
 
 from . import runtime as _rt
-from ._types import Bones_47fb40a077f0
+from ._types import Light_30345dd4d520
 from ._types import Camera_23a60d913807
 from ._types import Draw_9d34ec978b41
-from ._types import Light_30345dd4d520
-from ._types import Specialization_6283578c406b
 from ._types import VertexInput_accd1f2ee542
 from ._types import VertexInput_e9fe1594ac00
+from ._types import Specialization_6283578c406b
+from ._types import Bones_0f6c375f0f8d
 
 __all__ = [
     "Bones",
@@ -30,7 +30,7 @@ __all__ = [
     "shaders",
 ]
 
-LAYOUT_HASH = 0xABE5D1220A50298E
+LAYOUT_HASH = 0x6EE90A87BC0D6CD0
 
 Light = Light_30345dd4d520.Light
 Camera = Camera_23a60d913807.Camera
@@ -38,7 +38,7 @@ Draw = Draw_9d34ec978b41.Draw
 VertexInput_SKINNED_false = VertexInput_accd1f2ee542.VertexInput
 VertexInput_SKINNED_true = VertexInput_e9fe1594ac00.VertexInput
 Specialization = Specialization_6283578c406b.Specialization
-Bones = Bones_47fb40a077f0.Bones
+Bones = Bones_0f6c375f0f8d.Bones
 
 
 class bindings:
@@ -65,7 +65,7 @@ class bindings:
         kind="storage_buffer",
         stages=_rt.Stage.VERTEX,
         access="read",
-        block=Bones_47fb40a077f0.Bones,
+        block=Bones_0f6c375f0f8d.Bones,
     )
 
 

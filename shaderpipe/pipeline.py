@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from shaderpipe.cache import disk
 from shaderpipe.cache.store import Store
 from shaderpipe.compilers.job import Executor
+from shaderpipe.compilers.pool import Pool
 from shaderpipe.config import document
 from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import Request
@@ -226,8 +227,6 @@ class Builder:
 
                 self._executor = Cluster(self._settings.scheduler)
             else:
-                from shaderpipe.compilers.pool import Pool
-
                 self._executor = Pool(self.request.jobs)
         return self._executor
 

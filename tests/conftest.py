@@ -1,6 +1,10 @@
+from contextlib import closing
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import HealthCheck, settings
 
+from shaderpipe.compilers.pool import Pool
 from support.project import Project
 
 settings.register_profile(
@@ -21,3 +25,16 @@ def cache_folder(tmp_path, monkeypatch):
 def project(tmp_path):
     """An empty project, in a folder with a space and an accent in its name."""
     return Project(tmp_path / "my jeu vidéo")
+
+
+@pytest.fixture(scope="session")
+def _workers():
+    with closing(Pool(2)) as pool:
+        yield pool
+
+
+@pytest.fixture(autouse=True)
+def warm_workers(_workers, monkeypatch):
+    """Builds in this process share their workers, as a watcher's do, since starting one takes most of a small test."""
+    borrowed = SimpleNamespace(submit=_workers.submit, close=lambda: None)
+    monkeypatch.setattr("shaderpipe.pipeline.Pool", lambda size: borrowed)

@@ -21,6 +21,11 @@ class Directive(NamedTuple):
     line: int
     next_line: int
 
+    @property
+    def nesting(self) -> int:
+        """1 if it opens a condition, -1 if it closes one."""
+        return self.name.startswith(b"if") - (self.name == b"endif")
+
 
 def blank_comments(text: bytes) -> bytes:
     """The text at the same offsets, without comments. A line feed that ends no directive becomes a carriage return."""

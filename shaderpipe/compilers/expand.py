@@ -7,7 +7,9 @@ caller hands a trap that fired to `spring`, which either reports it or pastes th
 
 from __future__ import annotations
 
+import functools
 import re
+from itertools import accumulate
 from typing import NamedTuple
 
 from shaderpipe.compilers.directives import Directive, blank_comments, directives, header_name
@@ -21,6 +23,8 @@ TRAP = "shaderpipe_trap_"
 _SPARE_BYTES = 256 * 1024
 # Each include counts as at least this much, so that a bomb of empty files meets the limit too.
 _LEAST_BYTES = 256
+# glslang refuses conditions nested deeper than this even in text that it skips.
+_DEEPEST_CONDITION = 63
 
 
 class Refused(Exception):
@@ -34,6 +38,8 @@ class _File(NamedTuple):
     guard: bytes | None
     """The macro that empties the whole file when it is defined."""
     once: bool
+    deepest: int
+    """How deeply its conditions nest."""
 
 
 class _Site(NamedTuple):
@@ -42,6 +48,8 @@ class _Site(NamedTuple):
     file: str
     directive: Directive
     parent: _Site | None
+    identity: tuple[int, ...]
+    """The offset of each of those, which is the same in every expansion."""
 
     def chain(self) -> list[_Site]:
         sites = [self]
@@ -49,10 +57,8 @@ class _Site(NamedTuple):
             sites.append(parent)
         return sites
 
-    def identity(self) -> tuple[int, ...]:
-        return tuple(site.directive.start for site in self.chain())
 
-
+@functools.lru_cache(1024)
 def label(name: str) -> str:
     """A file's name as `#line` can hold it."""
     return re.sub(r'["\x00-\x1f]', "?", name.encode(errors="replace").decode())
@@ -82,7 +88,7 @@ class Expander:
         self._certain: set[str] = set()
         self._size = 0
         self._repeated = {True: 0, False: 0}
-        self._paste(root, None, certain=True)
+        self._paste(root, None, certain=True, conditions=0)
         return b"".join(self._parts)
 
     def spring(self, trap: int) -> None:
@@ -104,29 +110,32 @@ class Expander:
                 hint = f"{target} includes itself; give it an include guard or `#pragma once`"
             message = f"includes are nested deeper than the limit of {self._limits.include_depth}"
             raise self._error(site, "limit-exceeded", message, hint)
-        self._wanted.add(site.identity())
+        self._wanted.add(site.identity)
         if self._file(target).guard is None:
-            self._spare_unguarded *= 4
+            self._spare_unguarded *= 16
 
-    def _paste(self, name: str, parent: _Site | None, certain: bool) -> None:
+    def _paste(self, name: str, parent: _Site | None, certain: bool, conditions: int) -> None:
+        """`certain` if the text will surely be compiled; `conditions` is how many `#if` are open around it."""
         file, add = self._file(name), self._parts.append
         self._size += max(len(file.text), _LEAST_BYTES)
         if self._size > self._limits.source_mib << 20:
             raise self._too_large()
+        once = file.guard if file.once and name in self._pasted else None
         self._open.append(name)
         self._pasted.add(name)
         if certain:
             self._certain.add(name)
-        once = file.guard if file.once and parent else None
         if parent:
             add((b"#ifndef %s\n" % once if once else b"") + self._line(1, name))
-        position, depth, shifted = 0, -1 if file.guard and not file.once else 0, False
+        guards = file.guard is not None and not file.once
+        position, depth, shifted = 0, 0, False
         for directive in file.directives:
             word = directive.name
-            depth += word.startswith(b"if") - (word == b"endif")
+            depth += directive.nesting
             if word == b"include":
                 add(file.text[position : directive.start])
-                self._include(_Site(name, directive, parent), certain and depth <= 0)
+                site = _Site(name, directive, parent, (*(parent.identity if parent else ()), directive.start))
+                self._include(site, certain and depth <= guards, conditions + depth + bool(once))
                 shifted = True
             elif word == b"pragma" and directive.argument == b"once":
                 add(file.text[position : directive.start] + b"#define %s\n" % (file.guard or b""))
@@ -145,10 +154,10 @@ class Expander:
         add(file.text[position:] + b"\n\n" + (b"#endif\n" if once else b""))
         self._open.pop()
 
-    def _include(self, site: _Site, certain: bool) -> None:
+    def _include(self, site: _Site, certain: bool, conditions: int) -> None:
         target = self._sources.includes.get((site.file, header_name(site.directive) or ""))
-        if target is not None and self._worth_pasting(target, site):
-            self._paste(target, site, certain)
+        if target is not None and self._worth_pasting(target, site, conditions):
+            self._paste(target, site, certain, conditions)
             return
         trap = b"#error %s%d\n" % (TRAP.encode(), len(self._traps))
         guard = target and self._file(target).guard
@@ -156,12 +165,16 @@ class Expander:
         self._traps.append(site)
         self._size += _LEAST_BYTES
 
-    def _worth_pasting(self, target: str, site: _Site) -> bool:
+    def _worth_pasting(self, target: str, site: _Site, conditions: int) -> bool:
         if len(self._open) > self._limits.include_depth:
             return False
-        if target not in self._pasted or (self._wanted and site.identity() in self._wanted):
+        if site.identity in self._wanted:
             return True
         file = self._file(target)
+        if conditions + file.deepest >= _DEEPEST_CONDITION:
+            return False
+        if target not in self._pasted:
+            return True
         guarded = file.guard is not None
         if guarded and target in self._certain:
             return False
@@ -177,7 +190,7 @@ class Expander:
             file = self._file(name)
             size, conditions = max(len(file.text), _LEAST_BYTES), 0
             for directive in file.directives:
-                conditions += directive.name.startswith(b"if") - (directive.name == b"endif")
+                conditions += directive.nesting
                 if directive.name == b"include" and not conditions:
                     target = self._sources.includes.get((name, header_name(directive) or ""))
                     if target is not None and self._file(target).guard is None:
@@ -192,7 +205,8 @@ class Expander:
             found = directives(code)
             once = any(item.name == b"pragma" and item.argument == b"once" for item in found)
             guard = b"SHADERPIPE_ONCE_%d" % len(self._files) if once else _guard(code, found)
-            self._files[name] = _File(text, found, guard, once)
+            deepest = max(accumulate(directive.nesting for directive in found), default=0)
+            self._files[name] = _File(text, found, guard, once, deepest)
         return self._files[name]
 
     def _line(self, number: int, name: str) -> bytes:
@@ -214,7 +228,7 @@ def _guard(code: bytes, found: list[Directive]) -> bytes | None:
     match = re.fullmatch(rb"ifndef (\w+)|if !\s*defined\s*(?:\(\s*(\w+)\s*\)|\s(\w+))", opening)
     depth = 0
     for directive in found[:-1]:
-        depth += directive.name.startswith(b"if") - (directive.name == b"endif")
+        depth += directive.nesting
         if depth == 0 or (depth == 1 and directive.name in (b"else", b"elif")):
             return None
     return match[match.lastindex or 0] if match and depth == 1 and found[-1].name == b"endif" else None

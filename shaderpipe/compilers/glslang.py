@@ -153,7 +153,8 @@ def parse_log(log: str) -> tuple[Diagnostic, ...]:
                 found[-1] = found[-1]._replace(message=f"{found[-1].message} {line.strip()}")
             continue
         level, file, number, message = match.groups()
-        if re.match(_LOG_NOISE, message):
+        # Stopping at an error inside a condition leaves that condition open.
+        if re.match(_LOG_NOISE, message) or ("missing #endif" in message and found and found[-1].severity == "error"):
             continue
         message = re.sub(r"^'' : +", "", message.strip()).replace("' :  ", "' : ").replace("' : ", "': ", 1)
         number = int(number) if number else None

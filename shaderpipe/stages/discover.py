@@ -107,6 +107,7 @@ class _Discovery:
         return self._plan
 
     def _walk(self, folder: str, below: str, above: set[str]) -> Iterator[str]:
+        """`above` has the folders that we left by a link. A link that leads back over one of them is a circle."""
         names = self._files.listing(folder)
         if below and (markers := _FOREIGN.intersection(names)):
             self._plan.inputs.add(folder + min(markers))
@@ -120,10 +121,9 @@ class _Discovery:
             elif name[0] != "." and name not in ("node_modules/", "__pycache__/"):
                 path = folder + name[:-1]
                 if os.path.islink(path):
-                    real = os.path.realpath(path)
-                    if real in above or os.path.join(os.path.realpath(folder), "").startswith(os.path.join(real, "")):
-                        continue
-                    yield from self._walk(path + "/", below + name, above | {real})
+                    target, here = (os.path.join(os.path.realpath(each), "") for each in (path, folder))
+                    if not any(left.startswith(target) for left in (here, *above)):
+                        yield from self._walk(path + "/", below + name, above | {here})
                 elif os.path.normpath(path) not in self._ours:
                     yield from self._walk(path + "/", below + name, above)
 

@@ -7,6 +7,7 @@ import math
 import re
 from collections.abc import Collection, Sequence
 
+from shaderpipe.compilers.directives import blank_comments
 from shaderpipe.compilers.job import CompileJob
 from shaderpipe.config.resolve import macro_text
 from shaderpipe.config.settings import Axis, Program, Value
@@ -41,16 +42,20 @@ def visible_axes(axes: Sequence[Axis], job: CompileJob) -> list[int]:
         return []
     if job.compiler.kind == "command":
         return list(range(len(axes)))  # It may add text of its own.
-    values = [value for _, value in job.defines] + [str(value) for axis in axes for value in axis.values]
-    texts = [*job.sources.files.values(), *(text.encode() for text in (*values, *job.compiler.flags))]
-    text = b"\n".join(texts).replace(b"\\\n", b"").replace(b"-D", b"-D ")
-    words = set(re.findall(rb"\w+", text))
-    pastes = b"##" in text
-    return [
-        index
-        for index, axis in enumerate(axes)
-        if (name := axis.name.encode()) in words or (pastes and _can_be_pasted(name, words))
-    ]
+    text = b"\n".join(map(_code, job.sources.files.values())) + " ".join(job.compiler.flags).replace("-D", " ").encode()
+    words, pastes = set(re.findall(rb"\w+", text)), b"##" in text
+    macros = dict(job.defines) | {a.name: " ".join(map(str, a.values)) for a in axes}
+    while reached := [n for n in macros if n.encode() in words or (pastes and _can_be_pasted(n.encode(), words))]:
+        text = " ".join(macros.pop(name) for name in reached).encode()
+        words.update(re.findall(rb"\w+", text))
+        pastes |= b"##" in text
+    return [index for index, axis in enumerate(axes) if axis.name not in macros]
+
+
+def _code(text: bytes) -> bytes:
+    """Without comments, unless it has the kinds of string in which we might take code for one."""
+    text = text.replace(b"\\\n", b"") + b"\n"
+    return text if re.search(rb"[\\'R]\x22", text) else blank_comments(text)
 
 
 def _can_be_pasted(name: bytes, words: Collection[bytes]) -> bool:

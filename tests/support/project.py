@@ -2,11 +2,15 @@
 
 import json
 import os
+import struct
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import shaderpipe
+from shaderpipe.spirv.grammar import Op
+from shaderpipe.spirv.module import Module
 
 COMMAND = [sys.executable, "-m", "shaderpipe"]
 
@@ -72,3 +76,28 @@ class Project:
 
     def manifest(self):
         return json.loads((self.output / "manifest.json").read_bytes())
+
+
+def codes(result):
+    return [diagnostic.code for diagnostic in result.diagnostics]
+
+
+def only(result):
+    """The one diagnostic of a build."""
+    assert len(result.diagnostics) == 1, result.diagnostics
+    return result.diagnostics[0]
+
+
+def floats(spirv):
+    """The values of a module's 32-bit constants, read as floats."""
+    constants = Module(spirv.read_bytes() if isinstance(spirv, Path) else spirv).find(Op.Constant)
+    return [struct.unpack("<f", struct.pack("<I", constant.operands[2]))[0] for constant in constants]
+
+
+def wait_until(condition, seconds=60):
+    """Poll until the condition gives something true, and return that."""
+    end = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < end, "gave up waiting"
+        time.sleep(0.01)
+    return value

@@ -1,0 +1,126 @@
+"""What the benchmarks share: a scratch copy of a project, the commands that build it, and the clocks."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shutil
+import statistics
+import subprocess
+import sysconfig
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from shaderpipe.cache.files import Files
+from shaderpipe.compilers.pool import core_count
+from shaderpipe.config import document
+from shaderpipe.config.resolve import Settings
+from shaderpipe.config.settings import Request
+from shaderpipe.stages.discover import discover
+
+SHADERPIPE = str(Path(sysconfig.get_path("scripts"), "shaderpipe"))
+
+
+class Bench:
+    """A project that may be edited, with a cache of its own. The peers get the files that shaderpipe finds."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.cache, self.output, self.peer = (root.parent / f"{root.name}-{name}" for name in ("cache", "out", "peer"))
+        self.environment = {**os.environ, "SHADERPIPE_CACHE_DIR": str(self.cache)}
+        self.build = [SHADERPIPE, "build", "-o", str(self.output)]
+        settings = Settings(document.load(str(root), Files({})), Request(str(root)))
+        programs = discover(settings, Files({})).programs.values()
+        self.files = sorted({shader.file for program in programs for shader in program.shaders})
+        options = settings.template.options
+        self.flags = [f"-I{root / folder}" for folder in options.include_dirs]
+        self.flags += (f"-D{name}={value}" for name, value in options.defines)
+        self.target = options.target
+        self._edits = 0
+
+    def forget(self, *folders: Path) -> None:
+        for folder in folders:
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def edit(self) -> None:
+        """Change the body of one fragment shader, in a way that changes its module."""
+        self._edits += 1
+        path = self.root / next(file for file in self.files[len(self.files) // 2 :] + self.files if ".frag" in file)
+        head, brace, tail = re.sub(rb"float edited = \d+\.0;", b"", path.read_bytes()).rpartition(b"}")
+        path.write_bytes(head + b"float edited = %d.0;" % self._edits + brace + tail)
+
+    def ninja(self, command: Sequence[str], depfiles: bool) -> list[str]:
+        """Write the rule that people write, with one process for each file, and return the command that runs it."""
+
+        def escape(text: object) -> str:
+            return re.sub(r"([ :$])", r"$\1", str(text))
+
+        quoted = " ".join(json.dumps(word).replace("$", "$$") for word in (*command, *self.flags))
+        rule = f"rule shader\n  command = {quoted} $in -o $out"
+        rule += " -MD -MF $out.d\n  depfile = $out.d\n  deps = gcc\n" if depfiles else "\n"
+        edges = "".join(f"build out/{n}.spv: shader {escape(self.root / file)}\n" for n, file in enumerate(self.files))
+        self.peer.mkdir(exist_ok=True)
+        (self.peer / "build.ninja").write_text(rule + edges)
+        return ["ninja", "-C", str(self.peer), "-k0", f"-j{core_count()}"]
+
+    def seconds(self, command: Sequence[str], runs: int, before: Callable[[], None] = lambda: None) -> float:
+        """The median wall time."""
+        times = []
+        for _ in range(runs):
+            before()
+            started = time.perf_counter()
+            self._start(command).wait()
+            times.append(time.perf_counter() - started)
+        return statistics.median(times)
+
+    def peak_mib(self, command: Sequence[str]) -> float:
+        """The most resident memory of the command and its children together. Sampling is slow, so it is not timed."""
+        process, peak = self._start(command), 0.0
+        while process.poll() is None:
+            peak = max(peak, resident_mib(process.pid))
+            time.sleep(0.01)
+        return peak
+
+    def report(self) -> str:
+        """Build, and return the summary, so that a run shows what it has timed."""
+        done = subprocess.run(self.build, cwd=self.root, env=self.environment, capture_output=True, text=True)
+        return done.stdout.strip() or done.stderr
+
+    def _start(self, command: Sequence[str]) -> subprocess.Popen[bytes]:
+        # `glslc -c` writes into the current folder.
+        folder = self.root if command[0] == SHADERPIPE else self.peer if self.peer.exists() else None
+        quiet = subprocess.DEVNULL
+        return subprocess.Popen(command, cwd=folder, env=self.environment, stdout=quiet, stderr=quiet)
+
+
+def resident_mib(pid: int) -> float:
+    total = 0
+    with suppress(psutil.NoSuchProcess):
+        top = psutil.Process(pid)
+        for process in (top, *top.children(recursive=True)):
+            with suppress(psutil.NoSuchProcess):
+                total += process.memory_info().rss
+    return total / (1 << 20)
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds * 1000:.0f} ms" if seconds < 1 else f"{seconds:.2f} s"
+
+
+def row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def heading(*cells: str) -> None:
+    row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def versus(ours: float, peer: str, theirs: float) -> tuple[str, str, str]:
+    ratio = f"{theirs / ours:.1f} times faster" if ours < theirs else f"{ours / theirs:.2f} times as long"
+    return duration(ours), f"{peer}: {duration(theirs)}", ratio

@@ -1,0 +1,203 @@
+"""Edits a project at random, and after each step compares the incremental outputs with a clean build's.
+
+SHADERPIPE_TEST_STEPS sets how many steps are taken in all.
+"""
+
+import io
+import os
+import shutil
+import sys
+import tempfile
+from contextlib import closing, redirect_stderr, redirect_stdout
+from pathlib import Path
+from unittest import mock
+
+from hypothesis import Phase, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
+
+from shaderpipe import cli
+from shaderpipe.config.settings import Request
+from shaderpipe.pipeline import Builder
+from support.project import Project, tree
+
+STEPS = int(os.environ.get("SHADERPIPE_TEST_STEPS", "150"))
+STEPS_IN_A_RUN = 50
+
+STEMS = st.sampled_from(["s/a", "s/b", "s/deep/a", "s/c"])
+EXTENSIONS = st.sampled_from(["vert", "frag", "comp"])
+HEADERS = st.sampled_from([f"{folder}/{name}.glsl" for folder in ("s", "s/deep", "first", "last") for name in "hk"])
+DIGITS = st.integers(1, 4)
+PICKS = st.integers(0, 1000)
+BODIES = {
+    "vert": "layout(location = 0) out vec2 uv;\nvoid main() { uv = vec2(VALUE); }",
+    "frag": "layout(location = 0) in vec2 uv;\nlayout(location = 0) out vec2 p;\nvoid main() { p = uv * VALUE; }",
+    "comp": "layout(binding = 1) buffer Out { float x; };\nvoid main() { x = VALUE; }",
+}
+
+
+def shader(extension, digit):
+    head = '#version 450\n#include "h.glsl"\n#ifndef AXIS\n#define AXIS 0\n#endif\n'
+    return head + BODIES[extension].replace("VALUE", f"({digit}.5 + LEVEL + K + AXIS + u.m[0])")
+
+
+def header(name, digit):
+    if name.endswith("k.glsl"):
+        return f"#define K {digit}.5\n"
+    return f'#include "k.glsl"\nlayout(binding = 0) uniform U {{ float m[2]; float n{digit}; }} u;\n'
+
+
+class Edits(RuleBasedStateMachine):
+    steps = 0
+
+    def __init__(self):
+        super().__init__()
+        self.folder = Path(tempfile.mkdtemp())
+        self.project = Project(self.folder / "project")
+        self.project.write({name: header(name, 1) for name in ("last/h.glsl", "last/k.glsl")})
+        self.project.write({f"s/a.{extension}": shader(extension, 1) for extension in ("vert", "frag")})
+        self.options = {"name": "game", "level": 1, "optimize": "none", "debug": "false", "axis": 0}
+        self.write_config()
+        self.watcher = Builder(Request(str(self.project.root)))
+        self.way, self.watching = "command", False
+        self.sources = self.look()
+
+    def teardown(self):
+        self.watcher.close()
+        shutil.rmtree(self.folder)
+
+    def write_config(self):
+        text = """
+            [project]
+            name = "{name}"
+            sources = ["s"]
+            [compile]
+            include_dirs = ["first", "last"]
+            defines = {{ LEVEL = {level} }}
+            optimize = "{optimize}"
+            debug = {debug}
+        """.format(**self.options)
+        if self.options["axis"]:
+            text += f'[programs.own]\nstages = ["own.comp"]\nvariants.AXIS = {list(range(self.options["axis"]))}'
+        self.project.write({"shaderpipe.toml": text, "own.comp": shader("comp", 1)})
+
+    def look(self):
+        return {name: data for name, data in tree(self.project.root).items() if not name.startswith("build/")}
+
+    def pick(self, number, folder="s"):
+        names = sorted(tree(self.project.root / folder))
+        return self.project.root / folder / names[number % len(names)] if names else None
+
+    @rule(stem=STEMS, extension=EXTENSIONS, digit=DIGITS)
+    def write_shader(self, stem, extension, digit):
+        self.project.write({f"{stem}.{extension}": shader(extension, digit)})
+
+    @rule(name=HEADERS, digit=DIGITS)
+    def write_header_that_may_shadow_another(self, name, digit):
+        self.project.write({name: header(name, digit)})
+
+    @rule(number=PICKS, digit=DIGITS, folder=st.sampled_from(["s", "first", "last"]))
+    def edit_keeping_size_and_time(self, number, digit, folder):
+        if path := self.pick(number, folder):
+            before, text = path.stat(), path.read_text()
+            at = text.rfind(".5")
+            path.write_text(text[: at - 1] + str(digit) + text[at:] if at > 0 else text.replace(" n", " o"))
+            os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+    @rule(number=PICKS, folder=st.sampled_from(["s", "first"]))
+    def delete(self, number, folder):
+        if path := self.pick(number, folder):
+            path.unlink()
+
+    @rule(number=PICKS, stem=STEMS)
+    def rename(self, number, stem):
+        if (path := self.pick(number)) and path.suffix != ".glsl":
+            os.renames(path, self.project.root / (stem + path.suffix))
+
+    @rule(number=PICKS)
+    def break_and_build_and_mend(self, number):
+        if path := self.pick(number):
+            text = path.read_text()
+            path.write_text(text + "\noops")
+            self.incremental()
+            path.write_text(text)
+
+    @rule(
+        change=st.one_of(
+            st.tuples(st.just("name"), st.sampled_from(["game", "play"])),
+            st.tuples(st.just("level"), DIGITS),
+            st.tuples(st.just("optimize"), st.sampled_from(["none", "performance"])),
+            st.tuples(st.just("debug"), st.sampled_from(["true", "false"])),
+            st.tuples(st.just("axis"), st.integers(0, 3)),
+        )
+    )
+    def configure(self, change):
+        self.options[change[0]] = change[1]
+        self.write_config()
+
+    @precondition(lambda self: self.way != "watcher")  # A watcher hears only of sources.
+    @rule(number=PICKS, how=st.sampled_from(["delete", "flip", "truncate", "all"]))
+    def damage_outputs(self, number, how):
+        if not (path := self.pick(number, "build")):
+            return
+        before, data = path.stat(), path.read_bytes()
+        if how == "all":
+            shutil.rmtree(self.project.output)
+        elif how == "delete":
+            path.unlink()
+        else:
+            path.write_bytes(data[: len(data) // 2] if how == "truncate" else data.swapcase())
+            os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+    @rule(number=PICKS)
+    def damage_the_cache(self, number):
+        if path := self.pick(number, "../cache"):
+            path.write_bytes(path.read_bytes()[:-4])
+
+    @rule(way=st.sampled_from(["command", "api", "watcher"]))
+    def build_another_way(self, way):
+        self.way = way
+
+    def incremental(self):
+        """Build, and return whether that succeeded."""
+        root, now = self.project.root, self.look()
+        changed = {name for name, _ in now.items() ^ self.sources.items()}
+        self.sources = now
+        with mock.patch.dict(os.environ, SHADERPIPE_CACHE_DIR=str(self.folder / "cache")):
+            if self.way == "watcher":
+                folders = {f"{parent}/" for name in changed for parent in (root / name).parents}
+                hints = {str(root / name) for name in changed} | folders
+                fresh, self.watching = not self.watching, True
+                return self.watcher.run(None if fresh else hints).result.ok
+            self.watching = False
+            if self.way == "api":
+                return self.project.build().ok
+            arguments, said = mock.patch.object(sys, "argv", ["shaderpipe", "build", str(root)]), io.StringIO()
+            with arguments, mock.patch("signal.signal"), redirect_stdout(said), redirect_stderr(said):
+                return cli.main() == 0
+
+    @invariant()
+    def equals_a_clean_build(self):
+        Edits.steps += 1
+        (self.project.root / "s").mkdir(exist_ok=True)
+        ok = self.incremental()
+        with tempfile.TemporaryDirectory() as scratch, mock.patch.dict(os.environ, SHADERPIPE_CACHE_DIR=scratch):
+            with closing(Builder(Request(str(self.project.root), f"{scratch}/out"))) as builder:
+                clean = builder.run().result
+            assert ok == clean.ok
+            wanted, found = tree(f"{scratch}/out"), tree(self.project.output)
+        if not ok:  # A failed program keeps older outputs, and so do the files that list every program.
+            listing = ("manifest.json", "revision", ".h", ".c", "programs.inc", "__init__.py")
+            wanted = {name: data for name, data in wanted.items() if not name.endswith(listing)}
+            found = {name: found.get(name) for name in wanted}
+        assert sorted(found) == sorted(wanted)
+        assert [name for name in wanted if found[name] != wanted[name]] == []
+
+
+def test_an_incremental_build_equals_a_clean_one():
+    limits = settings(
+        max_examples=1 + STEPS // STEPS_IN_A_RUN, stateful_step_count=STEPS_IN_A_RUN, phases=[Phase.generate]
+    )
+    run_state_machine_as_test(Edits, settings=limits)
+    print(f"{Edits.steps} steps")
+    assert Edits.steps >= STEPS // 2

@@ -1,0 +1,77 @@
+import os
+
+from shaderpipe.cache.files import Files
+from shaderpipe.config import document
+from shaderpipe.config.resolve import Settings
+from shaderpipe.config.settings import Request
+from shaderpipe.stages.discover import discover
+from support.project import FRAGMENT, VERTEX, codes, only
+
+
+def programs(project, files):
+    root = str(project.write(files if isinstance(files, dict) else dict.fromkeys(files, "")).root)
+    plan = discover(Settings(document.load(root, Files({})), Request(root)), Files({}))
+    assert not plan.problems
+    return {name: [shader.label for shader in program.shaders] for name, program in plan.programs.items()}
+
+
+def test_stages_group_by_folder_and_stem(project):
+    files = ["pbr/mesh.frag.glsl", "pbr/mesh.vert", "pbr/mesh.comp", "mesh.frag.hlsl", "blur.comp", "a.b.geom"]
+    assert programs(project, [*files, "rt.rgen", "rt.rmiss", "rt.vert"]) == {
+        "pbr/mesh": ["vert", "frag"],
+        "pbr/mesh_compute": ["comp"],
+        "mesh": ["frag"],
+        "blur": ["comp"],
+        "a.b": ["geom"],
+        "rt": ["vert"],
+        "rt_ray": ["rgen", "rmiss"],
+    }
+
+
+def test_what_is_not_searched(project):
+    files = ["common.glsl", "a.vert.spv", "a.vert~", ".#a.vert", ".git/a.vert", "build/shaders/a.vert", "vert.glsl"]
+    files += ["env/pyvenv.cfg", "env/lib/a.vert", "out/CMakeCache.txt", "out/a.vert", "node_modules/a.vert"]
+    assert programs(project, files) == {}
+    assert codes(project.build()) == ["no-shaders"]
+
+
+def test_links_are_followed_but_not_in_circles(project, tmp_path):
+    (tmp_path / "shared").mkdir()
+    (tmp_path / "shared/a.vert").write_text("")
+    os.symlink(tmp_path / "shared", project.root / "linked")
+    os.symlink(project.root, tmp_path / "shared/back")
+    os.symlink(".", project.root / "self")
+    assert programs(project, ["b.frag"]) == {"b": ["frag"], "linked/a": ["vert"]}
+
+
+def test_slang_files_by_their_entry_points(project):
+    mark = '[shader("{}")] void {}() {{}}\n'.format
+    files = {
+        "lit.slang": mark("fragment", "shade") + mark("vertex", "place") + mark("compute", "cull"),
+        "passes.slang": mark("compute", "first") + mark("compute", "second"),
+        "rt.slang": mark("miss", "sky") + mark("miss", "shadow") + mark("raygeneration", "go"),
+        "library.slang": "float helper() { return 1; }",
+    }
+    assert programs(project, files) == {
+        "lit": ["vert", "frag"],
+        "lit_compute": ["comp"],
+        "passes_first": ["comp"],
+        "passes_second": ["comp"],
+        "rt": ["rgen", "rmiss", "rmiss2"],
+    }
+
+
+def test_declared_files_are_not_discovered_again(project):
+    config = 'project.sources = ["s", "s/deep"]\nprograms.a.stages = ["s/b.frag", "./s/a.vert"]'
+    files = {"shaderpipe.toml": config, **dict.fromkeys(["s/a.vert", "s/a.comp", "s/b.frag", "s/deep/c.vert"], "")}
+    assert programs(project, files) == {"a": ["vert", "frag"], "a_compute": ["comp"], "deep/c": ["vert"]}
+
+
+def test_names_that_would_collide_fail_and_the_rest_are_built(project):
+    result = project.write({"a-b.vert": VERTEX, "A_b.vert": VERTEX, "c.frag": FRAGMENT}).build()
+    assert only(result).code == "name-collision" and "a-b.vert" in only(result).message
+    assert (project.output / "spv/c.frag.spv").exists()
+
+
+def test_two_files_for_one_stage(project):
+    assert only(project.write({"a.vert": VERTEX, "a.vert.glsl": VERTEX}).build()).code == "name-collision"

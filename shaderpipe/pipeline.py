@@ -205,6 +205,9 @@ class Builder:
         runner.finish(progress)
 
         notes, programs = runner.diagnostics, len(plan.programs.keys() | plan.problems.keys())
+        if self._executor and (troubles := self._executor.warnings()):
+            notes += troubles
+            self.close()  # The next build starts afresh.
         if not programs:
             hint = "shaders are found by extension (.vert, .frag, .comp and so on) in the folders of `sources`"
             notes.append(Diagnostic("warning", "no-shaders", "no shaders were found", hint=hint))

@@ -45,3 +45,11 @@ class Summary(NamedTuple):
     reasons: tuple[Reason, ...] = ()
     layout_changes: tuple[tuple[str, str], ...] = ()
     """A program, and a sentence on what moved in it."""
+
+    @property
+    def standing(self) -> tuple[Diagnostic, ...]:
+        """The diagnostics that hold until a file changes, without those about how this one build went."""
+        passing = ("cache-unavailable", "cluster-unavailable")
+        return tuple(
+            found for found in self.result.diagnostics if found.severity == "error" or found.code not in passing
+        )

@@ -75,7 +75,10 @@ def parser() -> argparse.ArgumentParser:
     cache = command("cache", "upkeep.cache", "look after the local cache", path=False)
     command("schema", "upkeep.schema", "print the config's JSON Schema, for editors", path=False)
     command("cmake-dir", "upkeep.cmake_dir", "print the folder for CMake's find_package", path=False)
+    relay = command("relay", "upkeep.relay", "write the files through which CMake and Meson see changes", path=False)
 
+    relay.add_argument("output", metavar="OUTPUT", help="the output folder")
+    relay.add_argument("file", metavar="FILE")
     reflect.add_argument("file", metavar="FILE", help="a .spv or a source file")
     reflect.add_argument("--format", choices=("text", "json"), default="text")
     cache.add_argument("action", choices=("stats", "prune", "clear"))

@@ -6,7 +6,7 @@ import os
 import sys
 import time
 from argparse import Namespace
-from contextlib import closing
+from contextlib import closing, suppress
 
 from shaderpipe.cache import disk
 from shaderpipe.cli import memo, render
@@ -56,23 +56,33 @@ def _serve_build_system(arguments: Namespace, builder: Builder, summary: Summary
     if arguments.depfile and not summary.aborted:
         from shaderpipe.integrations.depfile import write_depfile
 
-        target = arguments.stamp or os.path.join(builder.output, manifest.NAME)
-        write_depfile(arguments.depfile, target, builder.inputs())
+        listing, inputs = os.path.join(builder.output, manifest.NAME), builder.inputs()
+        if arguments.stamp and builder.request.publish:
+            inputs.add(listing)  # So that a deleted output folder is built again.
+        write_depfile(arguments.depfile, arguments.stamp or listing, inputs)
     if arguments.stamp and summary.result.ok:
         os.makedirs(os.path.dirname(os.path.abspath(arguments.stamp)), exist_ok=True)
         with open(arguments.stamp, "ab"):
             os.utime(arguments.stamp)
+    elif arguments.stamp:
+        with suppress(FileNotFoundError):
+            os.unlink(arguments.stamp)
 
 
 def _remember(arguments: Namespace, builder: Builder, summary: Summary, status: int) -> None:
     """Store what this command will say as long as nothing changes."""
     result, seen = summary.result, dict(builder.state.files.seen)
-    lasting = tuple(found for found in result.diagnostics if found.code != "cache-unavailable")
     again = Summary(
-        Result(lasting, 0, result.compiled + result.cached), summary.root, False, summary.programs, summary.failed
+        Result(summary.standing, 0, result.compiled + result.cached),
+        summary.root,
+        False,
+        summary.programs,
+        summary.failed,
     )
     if builder.request.publish:
         seen[os.path.join(builder.output, LOCK)] = (disk.NO_STAMP, disk.ABSENT)
+    if arguments.stamp and not result.ok:
+        seen[os.path.abspath(arguments.stamp)] = (disk.NO_STAMP, disk.ABSENT)
     if arguments.depfile:
         seen[os.path.abspath(arguments.depfile)] = (None, disk.digest(arguments.depfile))
     memo.remember(seen, status, *report(again, arguments, None), arguments.stamp if result.ok else None)

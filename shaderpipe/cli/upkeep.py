@@ -1,4 +1,4 @@
-"""The small commands: `clean`, `cache`, `schema` and `cmake-dir`."""
+"""The small commands: `clean`, `cache`, `schema`, `cmake-dir` and `relay`."""
 
 from __future__ import annotations
 
@@ -49,6 +49,13 @@ def schema(arguments: Namespace) -> int:
 
 def cmake_dir(arguments: Namespace) -> int:
     print(os.path.join(os.path.dirname(os.path.abspath(integrations.__file__)), "cmake").replace(os.sep, "/"))
+    return 0
+
+
+def relay(arguments: Namespace) -> int:
+    from shaderpipe.integrations.relay import write_relay
+
+    write_relay(arguments.output, arguments.file)
     return 0
 
 

@@ -50,7 +50,7 @@ class _Screen:
         shown = [
             found
             for found in summary.result.diagnostics
-            if self._first or found.severity == "error" or found.program in touched
+            if self._first or arguments.all_warnings or found.severity == "error" or found.program in touched
         ]
         # Editors drop their old marks at this line.
         text = style("dim", f"--- building {'-' * 47}") + "\n" if shown or self._had_diagnostics else ""

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import functools
 import re
+from collections import Counter
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -71,6 +72,7 @@ class Expander:
         self._limits = limits
         self._files: dict[str, _File] = {}
         self._wanted: set[tuple[int, ...]] = set()
+        self._sprung: Counter[str] = Counter()
         self._spare_unguarded = _SPARE_BYTES
         self._line_bias = 0
 
@@ -111,8 +113,13 @@ class Expander:
             message = f"includes are nested deeper than the limit of {self._limits.include_depth}"
             raise self._error(site, "limit-exceeded", message, hint)
         self._wanted.add(site.identity)
-        if self._file(target).guard is None:
+        self._sprung[target] += 1
+        file = self._file(target)
+        if file.guard is None:
             self._spare_unguarded *= 16
+        elif self._sprung[target] > 2 and not file.once:
+            # Its macro does not stay defined, and a compile for each time that it is included would never end.
+            self._files[target] = file._replace(guard=None)
 
     def _paste(self, name: str, parent: _Site | None, certain: bool, conditions: int) -> None:
         """`certain` if the text will surely be compiled; `conditions` is how many `#if` are open around it."""

@@ -86,6 +86,9 @@ class Executor(Protocol):
     def submit(self, job: Job, done: Callable[[Outcome], None]) -> None:
         """Start the job without waiting. `done` is called exactly once, from any thread, even if the compiler dies."""
 
+    def warnings(self) -> list[Diagnostic]:
+        """What has gone wrong so far without harm to any outcome."""
+
     def close(self) -> None:
         """Stop at once, dropping unfinished jobs."""
 

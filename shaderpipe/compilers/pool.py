@@ -136,6 +136,9 @@ class Pool:
             self._waiting.setdefault(task.kind, deque()).append(task)
             self._dispatch()
 
+    def warnings(self) -> list[Diagnostic]:
+        return []
+
     def close(self) -> None:
         with self._lock:
             self._closed = True

@@ -118,7 +118,7 @@ class _Discovery:
             if name[-1] != "/":
                 if is_discovered(name):
                     yield below + name
-            elif name[0] != "." and name not in ("node_modules/", "__pycache__/"):
+            elif name[0] != "." and name not in ("node_modules/", "__pycache__/", "CMakeFiles/"):
                 path = folder + name[:-1]
                 if os.path.islink(path):
                     target, here = (os.path.join(os.path.realpath(each), "") for each in (path, folder))

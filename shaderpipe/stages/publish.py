@@ -151,7 +151,7 @@ class Publisher:
 
     def _compare_layouts(self, name: str, generated: Generated) -> None:
         before = json.loads(self._load_entries()[name])
-        if before["layout_hash"] != generated.manifest["layout_hash"]:
+        if any(before.get(key) != generated.manifest[key] for key in ("layout_hash", "layouts")):
             from shaderpipe.codegen.generate import layout_changes
 
             changes = layout_changes(before, json.loads(json.dumps(generated.manifest)))

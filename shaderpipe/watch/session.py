@@ -35,7 +35,7 @@ def watch(
 
 
 def _standing(summary: Summary) -> object:
-    return [found for found in summary.result.diagnostics if found.code != "cache-unavailable"], summary.programs
+    return summary.standing, summary.programs
 
 
 def _poll(builder: Builder) -> Iterator[Hint]:

@@ -88,7 +88,7 @@ def overwrite(bindings, name, content):
         path.unlink() if content is None else path.write_bytes(content)
 
 
-def test_a_session_of_edits(bindings, poll):
+def test_a_run_of_edits(bindings, poll):
     assert poll() == []
     bindings.publish(body := program("b", "1.0", "2.0"))
     assert poll() == [swap(body)]

@@ -191,6 +191,18 @@ class Matrix(Array["View[float, SupportsFloat]", Iterable[SupportsFloat]]):
             fields.append((f"{name}_last", (scalar, (self._width,)), whole * self._step))
         return structured(fields, self.size)
 
+    def writer(self, offset: int, checked: Writer) -> Writer:
+        if self._by_rows or self._step != self._vector.size or self._scalar.code == "e":
+            return super().writer(offset, checked)
+        # PyGLM keeps a matrix just as we do here.
+        twin = f"{'d' if self._scalar.code == 'd' else ''}mat{self._vectors}x{self._width}"
+        put = struct.Struct(f"{self.size}s").pack_into
+
+        def write(buffer: Any, value: Any) -> None:
+            return put(buffer, offset, value.to_bytes()) if _glm_name(value) == twin else checked(buffer, value)
+
+        return super().writer(offset, write)
+
 
 class View(Sequence[Get], Generic[Get, Set]):
     """A vector, a matrix or an array inside a struct. Writing to it writes to the struct."""

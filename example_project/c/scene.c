@@ -113,9 +113,8 @@ void scene_open(const char *packs)
     }
 
     reloader = shaderpipe_reloader_new(packs);
-    CHECK(shaderpipe_watch(&reloader, &game_marble_program, &game_marble_embedded, NULL));
-    CHECK(shaderpipe_watch(&reloader, &game_sky_program, &game_sky_embedded, NULL));
-    CHECK(shaderpipe_watch(&reloader, &game_mesh_program, &game_mesh_embedded, NULL));
+#define WATCH(name) CHECK(shaderpipe_watch(&reloader, &name##_program, &name##_embedded, NULL));
+    game_FOR_EACH_PROGRAM(WATCH)
 }
 
 bool scene_reload(void)

@@ -238,4 +238,7 @@ def _guard(code: bytes, found: list[Directive]) -> bytes | None:
         depth += directive.nesting
         if depth == 0 or (depth == 1 and directive.name in (b"else", b"elif")):
             return None
-    return match[match.lastindex or 0] if match and depth == 1 and found[-1].name == b"endif" else None
+    if not match or depth != 1 or found[-1].name != b"endif":
+        return None
+    macro = match[match.lastindex or 0]
+    return macro if any(item.name == b"define" and item.argument.split()[:1] == [macro] for item in found) else None

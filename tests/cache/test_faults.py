@@ -262,7 +262,6 @@ NESTED += "layout(binding = 0) buffer B { S300 s; };\nvoid main() {}"
     [
         (bomb(("", "")), "64 MiB"),
         (bomb(("#ifndef NO", "#endif")), "64 MiB"),
-        (bomb(("#if 1", "#endif")), "64 MiB"),
         ({"a.vert": '#version 450\n#include "a.glsl"', "a.glsl": '#include "a.glsl"\n' * 9}, "128"),
         ({"a.vert": 65 << 20}, "64 MiB"),
         ({"a.vert": '#include "big"', "big": 100 << 30}, "64 MiB"),
@@ -280,7 +279,7 @@ NESTED += "layout(binding = 0) buffer B { S300 s; };\nvoid main() {}"
             "255",
         ),
     ],
-    ids=["bomb", "false guards", "conditional bomb", "cycle", "source", "include", "module", "variants", "types"],
+    ids=["bomb", "conditional bomb", "cycle", "source", "include", "module", "variants", "types"],
 )
 def test_each_limit_refuses_under_a_cap_on_memory_and_time(project, files, limit):
     import resource

@@ -97,6 +97,11 @@ def test_a_guarded_header_counts_again_after_an_undef_or_a_dead_first_use(projec
     assert value(project, head + "\n#define VALUE x + y", files) == 2
 
 
+def test_a_guard_that_is_undefined_after_each_of_many_uses(project):
+    files = {"g": "#ifndef G\n#define G\n+ 1.0\n#endif"}
+    assert value(project, "const float VALUE = 0.0\n" + '#include "g"\n#undef G\n' * 5000 + ";", files) == 5000
+
+
 def test_a_header_may_include_itself_under_a_condition(project):
     files = {"r": '#ifndef AGAIN\n#define AGAIN\n#include "r"\n#else\n#define VALUE 5.0\n#endif'}
     assert value(project, '#include "r"', files) == 5

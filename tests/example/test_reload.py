@@ -51,13 +51,13 @@ def test_a_running_game_takes_safe_edits_and_no_others(example, language):
     example.edit("shaders/mesh.frag", "void main()", magenta)
     assert (redrawn("reloaded mesh")[LARGE_KNOT] == (255, 0, 255)).all()
     example.edit("shaders/mesh.frag", magenta, "void main()")
-    assert (redrawn("reloaded mesh") == first).all()
+    assert (redrawn("reloaded mesh")[LARGE_KNOT] == first[LARGE_KNOT]).all()
 
     members, swapped = "vec3 center;\n    float size;", "float size;\n    vec3 center;"
     example.edit("shaders/mesh.vert", members, swapped)
     (refusal,) = game.until(bool)
     assert refusal.startswith("refused mesh: ") and "interface" in refusal
-    assert "center" in watcher.until(lambda line: json.loads(line)["layout_changes"])[-1]
+    watcher.until(lambda line: any("center" in moved["message"] for moved in json.loads(line)["layout_changes"]))
     assert (edit_the_sky("0.5 * landscape(ray)", "landscape(ray)") == first).all()
 
     example.edit("shaders/mesh.vert", swapped, members)

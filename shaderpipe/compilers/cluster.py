@@ -103,9 +103,9 @@ class Cluster:
         with self._lock:
             if self._lost and self._accepted.is_set():
                 return self._local.submit(job, done)
-            if not self._waiting:
-                self._events.put(None)
             self._waiting.append(_Task(job, done))
+            if len(self._waiting) == 1:
+                self._events.put(None)
         while not self._accepted.wait(0.05):
             if self._lost:
                 raise ShaderpipeError(self._diagnostic(self._lost))
@@ -174,8 +174,10 @@ class Cluster:
         if self._threads_of and not usable and self._waiting and not self._running:
             raise _Lost(f"has no worker that can be used: {self._refusals()}", _SAME_EVERYWHERE)
         threads = sum(self._threads_of[worker] for worker in usable)
-        while self._waiting and len(self._running) < _BATCHES_FOR_A_THREAD * threads:
+        room = _BATCHES_FOR_A_THREAD * threads
+        if self._waiting and len(self._running) < room:
             self._identities.refresh()
+        while self._waiting and len(self._running) < room:
             with self._lock:
                 size = min(_LARGEST_BATCH, 1 + len(self._waiting) // (2 * threads))
                 jobs = [self._waiting[index].job for index in range(size)]
@@ -240,7 +242,8 @@ def _connect(address: str) -> Any:
         hint = "install the extra, shaderpipe[cluster]"
         raise ShaderpipeError(Diagnostic("error", "cluster-unavailable", message, hint=hint)) from None
     if ours_alone:  # Dask logs to the terminal, and we have our own words for what goes wrong.
-        logging.getLogger("distributed").handlers = [logging.NullHandler()]
+        for name in ("distributed", "distributed.client"):
+            logging.getLogger(name).handlers = [logging.NullHandler()]
     client: Any = distributed.Client
     try:
         with warnings.catch_warnings(action="ignore"):

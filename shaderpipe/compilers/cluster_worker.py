@@ -33,23 +33,24 @@ def tool_of(job: Job) -> Tool:
 
 
 class Identities:
-    """Digests of compilers by their content, wherever they are installed. Asking again costs only file stats."""
+    """Digests of compilers by their content, wherever they are installed."""
 
     def __init__(self) -> None:
         self._files = Files({})
-        self._paths: dict[Tool, list[str]] = {}
+        self._digests: dict[Tool, str] = {}
 
     def of(self, tool: Tool) -> str:
-        if tool not in self._paths:
-            self._paths[tool] = _own_files() if tool == BUNDLED else identity.files(*tool)
-        return xxh3_128_hexdigest(" ".join(map(self._files.digest, self._paths[tool])).encode())
+        if tool not in self._digests:
+            paths = _own_files() if tool == BUNDLED else identity.files(*tool)
+            self._digests[tool] = xxh3_128_hexdigest(" ".join(map(self._files.digest, paths)).encode())
+        return self._digests[tool]
 
     def refresh(self) -> bool:
         """Whether any compiler has changed since it was last asked about."""
         self._files.look_again(list(self._files.seen))
         changed = bool(self._files.take_changed())
         if changed:
-            self._paths.clear()
+            self._digests.clear()
         return changed
 
 

@@ -198,6 +198,16 @@ def test_a_worker_that_joins_later_with_another_shaderpipe_or_none_is_refused(fa
     assert "cannot run shaderpipe" in warning.message
 
 
+def test_the_command_warns_once_of_a_refused_worker(farm, project):
+    farm.add("none", without=["shaderpipe"])
+    project.write({f"a{number}.frag": FRAGMENT for number in range(30)})
+    done = project.run("build", env={"SHADERPIPE_SCHEDULER": farm.address})
+    assert done.returncode == 0
+    assert [line.split(": ")[1] for line in done.stderr.splitlines() if line[:1].strip()] == ["warning"]
+    assert "cannot run shaderpipe" in done.stderr
+    assert project.run("build").stderr == ""
+
+
 def test_the_users_compiler_counts_by_content_wherever_it_is(script, tmp_path):
     tool = tool_of(scripted_job(script))
     digest = Identities().of(tool)

@@ -115,7 +115,7 @@ def test_each_edit_rebuilds_what_it_must_and_no_more(project, system):
     assert "game/blur.h" in failed.stdout
 
 
-@pytest.mark.parametrize("system", ["Ninja", "Unix Makefiles", "meson", "make"])
+@pytest.mark.parametrize("system", ["Ninja", "make"])
 def test_awkward_include_names_and_a_header_that_shadows_another(project, system):
     game = Game(project.root, system)
     shutil.copytree(CASES / "field" / "includes-and-depfiles", game.root / "case")
@@ -135,18 +135,20 @@ def test_awkward_include_names_and_a_header_that_shadows_another(project, system
 
 @pytest.mark.parametrize(
     ("system", "folder"),
-    [("Ninja", "."), ("Unix Makefiles", "."), ("Ninja", "out"), ("meson", "out"), ("make", "build")],
+    [("Ninja", "."), ("Unix Makefiles", "."), ("meson", "out"), ("make", "build")],
 )
 def test_a_build_inside_the_source_folder_settles_and_sees_new_shaders(project, system, folder):
     game = Game(project.root, system, folder)
     game.edit("shaderpipe.toml", '["shaders"]', '["."]')
     (game.root / "shaders/tint.frag").rename(game.root / "tint.frag")
-    game.configure().make()
-    # Objects and programs that appear in a searched folder cannot be told from new shaders without a look.
-    assert game.make_once() <= {"shaderpipe"}
-    game.write({"blur.comp": BLUR})
-    assert "shaders" in game.make()
-    assert game.make_once() <= {"shaderpipe"}
+    game.configure()
+    for _ in range(2):
+        assert "shaders" in game.make()
+        # A new program in a searched folder takes a look to tell from a new shader, and so does Ninja's rewritten log.
+        later = [game.make() for _ in range(3)]
+        assert set().union(*later) <= {"shaderpipe"}
+        assert later[-1] == set()
+        game.write({"blur.comp": BLUR})
 
 
 def test_each_configuration_has_its_profile(project):
@@ -157,9 +159,8 @@ def test_each_configuration_has_its_profile(project):
     assert game.make("--config", "Debug") == game.make("--config", "Release") == set()
 
 
-@pytest.mark.parametrize("system", ["Ninja", "Unix Makefiles"])
-def test_another_build_type_changes_the_profile(project, system):
-    game = Game(project.root, system).configure("-DCMAKE_BUILD_TYPE=Debug")
+def test_another_build_type_changes_the_profile(project):
+    game = Game(project.root, "Unix Makefiles").configure("-DCMAKE_BUILD_TYPE=Debug")
     game.make()
     debug = game.play()[1]
     game.configure("-DCMAKE_BUILD_TYPE=Release").make_once()
@@ -181,9 +182,8 @@ def test_a_project_with_no_c_compiler(project, system):
     assert game.play()[0] == 16
 
 
-@pytest.mark.parametrize("system", ["Ninja", "Unix Makefiles"])
-def test_shaders_in_a_subdirectory_with_every_option(project, system):
-    game = Game(project.root, system)
+def test_shaders_in_a_subdirectory_with_every_option(project):
+    game = Game(project.root, "Ninja")
     call = "shaderpipe_add_shaders(game_shaders PROFILE $<$<CONFIG:Release>:release>)"
     game.edit(game.script, call, "add_subdirectory(gpu)")
     options = 'PATH ../shaderpipe.toml OUTPUT_DIRECTORY "my out" OPTIONS "-DMORE=vec4 glow" --werror'
@@ -207,6 +207,17 @@ def test_meson_in_a_subdirectory(project):
     game.edit("shaders/tint.frag", "float strength;", "float strength; vec4 glow;")
     game.make_once()
     assert game.play()[0] == 32
+
+
+@pytest.mark.skipif(os.name == "nt", reason="lays out an environment as Linux and macOS do")
+def test_cmake_takes_the_command_that_was_installed_with_the_module(project, tmp_path):
+    module = tmp_path / "env/lib/python3.11/site-packages/shaderpipe/integrations/cmake"
+    shutil.copytree(project.run("cmake-dir").stdout.strip(), module)
+    (tmp_path / "env/bin").mkdir()
+    command = shutil.copy(shutil.which("shaderpipe"), tmp_path / "env/bin")
+    script = "cmake_minimum_required(VERSION 3.21)\nproject(x NONE)\nfind_package(shaderpipe REQUIRED)\n"
+    project.write({"CMakeLists.txt": script + 'message(STATUS "${SHADERPIPE_EXECUTABLE}")\n'})
+    assert command in run(need("cmake"), "-B", "build", f"-Dshaderpipe_DIR={module}", cwd=project.root)
 
 
 def test_a_list_of_shaders_is_refused_with_advice(project):

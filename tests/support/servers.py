@@ -67,11 +67,14 @@ def nginx(folder, directives, options=""):
 class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
 
+    def handle(self):
+        with suppress(OSError):  # The client gives up on us, as it should.
+            super().handle()
+
     def do_GET(self):
         self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         self.server.requests.append(self)
-        with suppress(OSError):
-            self.server.behave(self)
+        self.server.behave(self)
 
     do_PUT = do_GET
 

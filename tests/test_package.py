@@ -9,7 +9,7 @@ from support.tools import REPOSITORY, run
 
 PACKAGE = REPOSITORY / "shaderpipe"
 LAYERS = [
-    {"diagnostics", "result", "config.settings", "spirv.stage"},
+    {"diagnostics", "result", "config.settings", "spirv.stage", "cache.disk", "cache.files"},
     {"spirv"},
     {"reflect"},
     {"compilers"},
@@ -19,8 +19,7 @@ LAYERS = [
     {"stages"},
     {"pipeline"},
     {"api"},
-    {"watch", "integrations", "__init__"},
-    {"cli"},
+    {"cli", "watch", "integrations", "__init__"},
     {"__main__"},
 ]
 

@@ -75,7 +75,7 @@ class _Screen:
             f"{self._style('warning', 'interface changed:')} {render.printable(change)} ({_names(names)})\n"
             for change, names in programs.items()
         ]
-        return "".join(rows) + "  A running game keeps the old shader until it is built again.\n" * bool(rows)
+        return "".join(rows) + "  A running game takes this only if it was built with this interface.\n" * bool(rows)
 
     def _outcome(self, summary: Summary, seconds: float) -> str:
         style = self._style

@@ -19,3 +19,12 @@ def library_path(name: Literal["glslang", "slang"]) -> str:
                 return os.path.join(folder, file)
     message = f"the bundled {name} library was not found in the slangpy package"
     raise ShaderpipeError(Diagnostic("error", "io-error", message, hint="install shaderpipe again, with pip"))
+
+
+def own_files() -> list[str]:
+    """The files whose content says which shaderpipe this is. A version would not tell two installs from git apart."""
+    paths = [library_path("glslang")]
+    for folder, children, names in os.walk(os.path.dirname(os.path.dirname(os.path.abspath(__file__)))):
+        children[:] = sorted(set(children) - {"__pycache__"})
+        paths += (os.path.join(folder, name) for name in sorted(names) if not name.startswith("."))
+    return paths

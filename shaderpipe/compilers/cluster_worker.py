@@ -12,7 +12,7 @@ from xxhash import xxh3_128_hexdigest
 
 from shaderpipe.cache.files import Files
 from shaderpipe.compilers import identity
-from shaderpipe.compilers.bundled import library_path
+from shaderpipe.compilers.bundled import own_files
 from shaderpipe.compilers.job import CompileJob, Job, Outcome
 from shaderpipe.compilers.pool import Pool
 from shaderpipe.config.settings import Compiler, Language
@@ -41,7 +41,7 @@ class Identities:
 
     def of(self, tool: Tool) -> str:
         if tool not in self._digests:
-            paths = _own_files() if tool == BUNDLED else identity.files(*tool)
+            paths = own_files() if tool == BUNDLED else identity.files(*tool)
             self._digests[tool] = xxh3_128_hexdigest(" ".join(map(self._files.digest, paths)).encode())
         return self._digests[tool]
 
@@ -89,11 +89,3 @@ def _find(tool: Tool, digest: str, identities: Identities) -> Compiler:
                 return candidate
             found = True
     raise Refusal(f"has {'a different' if found else 'no'} {os.path.basename(name)}")
-
-
-def _own_files() -> list[str]:
-    paths = [library_path("glslang")]
-    for folder, children, names in os.walk(os.path.dirname(os.path.dirname(os.path.abspath(__file__)))):
-        children[:] = sorted(set(children) - {"__pycache__"})
-        paths += (os.path.join(folder, name) for name in sorted(names))
-    return paths

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from shaderpipe.cache.files import Files
 from shaderpipe.cache.keys import digest_of
-from shaderpipe.compilers.bundled import library_path
+from shaderpipe.compilers.bundled import own_files
 from shaderpipe.config.settings import Compiler, Language
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
 
@@ -27,12 +27,7 @@ class Toolchain:
         self._root = root
         self._files = files
         self._tools: dict[tuple[Compiler, Language], Tool] = {}
-        # A version number would not tell two installs from git apart.
-        package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-        self.paths = [library_path("glslang")]
-        for folder, children, names in os.walk(package):
-            children[:] = sorted(set(children) - {"__pycache__"})
-            self.paths += (os.path.join(folder, name) for name in sorted(names))
+        self.paths = own_files()
         self.identity = self._identify(self.paths)
 
     def forget_compilers(self, changed: set[str]) -> bool:

@@ -1,7 +1,5 @@
 """What a build has to say, as data. Only the command line renders it."""
 
-from __future__ import annotations
-
 from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning"]

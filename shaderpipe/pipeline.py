@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 
 from shaderpipe.cache import disk
 from shaderpipe.cache.store import Store
-from shaderpipe.compilers.job import Executor
+from shaderpipe.compilers.job import Executor, warm_up_job
 from shaderpipe.compilers.pool import Pool
 from shaderpipe.config import document
 from shaderpipe.config.resolve import Settings
-from shaderpipe.config.settings import Request
+from shaderpipe.config.settings import Options, Request
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
 from shaderpipe.result import Result, Summary
 from shaderpipe.stages import manifest
@@ -32,6 +32,7 @@ from shaderpipe.stages.toolchain import Toolchain
 
 if TYPE_CHECKING:
     from shaderpipe.cache.shared import SharedCache
+    from shaderpipe.compilers.cluster import Cluster
 
 
 class Builder:
@@ -41,7 +42,8 @@ class Builder:
         self.request = request
         self.root = request.path if os.path.isdir(request.path) else os.path.dirname(request.path)
         self._settings: Settings | None = None
-        self._executor: Executor | None = None
+        self._pool = Pool(request.jobs)
+        self._cluster: Cluster | None = None
         self._toolchain: Toolchain | None = None
         self._aborted = False
         self._load()
@@ -56,9 +58,11 @@ class Builder:
         return self.state.output or os.path.join(self.root, "build", "shaders")
 
     def close(self) -> None:
-        if self._executor:
-            self._executor.close()
-            self._executor = None
+        """End the compilers. Another build would start new ones."""
+        self._pool.close()
+        if self._cluster:
+            self._cluster.close()
+        self._pool, self._cluster = Pool(self.request.jobs), None
 
     def run(self, suspects: Collection[str] | None = None, progress: Progress | None = None) -> Summary:
         """Build. A watcher passes the only paths that may have changed; otherwise all are checked."""
@@ -117,7 +121,7 @@ class Builder:
         """Start the compilers that the project needs, so that the first save does not wait for them."""
         if self.plan and self._settings and not self._settings.scheduler:
             for job in warm_up_jobs(self.root, self.plan.programs.values()):
-                self._start_executor().submit(job, lambda outcome: None)
+                self._pool.submit(job, lambda outcome: None)
             import_module("shaderpipe.stages.assemble")
 
     def clean(self) -> int:
@@ -146,6 +150,9 @@ class Builder:
                 state.tool, state.document, state.inventory.manifest = self._toolchain.identity, None, ""
                 freshness.mark_stale()
         state.files.settle()
+        if not state.output and self.request.jobs != 1 and any(map(os.path.isfile, self._config_paths())):
+            # A first build spends as long on checking its config as glslang needs to start, so we guess a version.
+            self._pool.submit(warm_up_job("glsl", b"#version 450", Options().target), lambda outcome: None)
         settings = self._configure(suspects)
         with ExitStack() as stack:
             publisher = None
@@ -197,7 +204,7 @@ class Builder:
     def _build(self, settings: Settings, plan: Plan, context: Context, progress: Progress | None) -> Summary:
         stale = self._freshness.stale()
         store = Store(disk.cache_folder(), settings.cache.size_mib << 20)
-        runner = Runner(store, _shared_cache(settings) if stale else None, self._start_executor)
+        runner = Runner(store, _shared_cache(settings) if stale else None, self._executor)
         for name in stale:
             runner.start(ProgramBuild(plan.programs[name], context).run(self._freshness.fingerprints[name]))
         if stale:
@@ -205,7 +212,7 @@ class Builder:
         runner.finish(progress)
 
         notes, programs = runner.diagnostics, len(plan.programs.keys() | plan.problems.keys())
-        if self._executor and (troubles := self._executor.warnings()):
+        if self._cluster and (troubles := self._cluster.warnings()):
             notes += troubles
             self.close()  # The next build starts afresh.
         if not programs:
@@ -223,15 +230,12 @@ class Builder:
             reasons=tuple(sorted(context.reasons)),
         )
 
-    def _start_executor(self) -> Executor:
-        if self._executor is None:
-            if self._settings and self._settings.scheduler:
-                from shaderpipe.compilers.cluster import Cluster
+    def _executor(self) -> Executor:
+        if self._settings and self._settings.scheduler and not self._cluster:
+            from shaderpipe.compilers.cluster import Cluster
 
-                self._executor = Cluster(self._settings.scheduler)
-            else:
-                self._executor = Pool(self.request.jobs)
-        return self._executor
+            self._cluster = Cluster(self._settings.scheduler)
+        return self._cluster or self._pool
 
     def _config_paths(self) -> set[str]:
         if self.request.path != self.root:

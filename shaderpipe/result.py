@@ -1,7 +1,5 @@
 """What a build returns."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from shaderpipe.diagnostics import Diagnostic

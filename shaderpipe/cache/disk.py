@@ -13,6 +13,9 @@ ABSENT = "absent"
 NO_STAMP = 0
 """The stamp of such a path."""
 
+COMPILER_VARIABLES = ("PATH", "VULKAN_SDK", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
+"""The environment variables that decide which compiler a config means."""
+
 # File times advance in ticks: at most 16 ms where they have a fraction, and 2 s on FAT.
 _FINE_TICK_NS = 20_000_000
 _COARSE_TICK_NS = 2_100_000_000

@@ -1,7 +1,5 @@
 """The local store: one file for each entry, shared by any number of builds, evicted by last use."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from contextlib import suppress

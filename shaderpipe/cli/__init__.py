@@ -1,5 +1,7 @@
 """The `shaderpipe` command. Nothing outside this package prints."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -9,13 +11,7 @@ def main() -> int:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
     try:
-        from shaderpipe.cli import memo
-
-        status = memo.replay()
-        if status is None:
-            from shaderpipe.cli import arguments
-
-            status = arguments.run(sys.argv[1:])
+        status = _build() if sys.argv[1:2] in (["build"], ["check"]) else _run()
         sys.stdout.flush()
     except KeyboardInterrupt:
         return 130
@@ -24,3 +20,25 @@ def main() -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     return status
+
+
+def _build() -> int:
+    from shaderpipe.cli import memo
+
+    answer = memo.replay()
+    if isinstance(answer, int):
+        return answer
+    from shaderpipe.compilers.spawn import head_start
+
+    # One build makes few cycles, and looking for them slows its imports and its exit.
+    gc.disable()
+    atexit.register(gc.freeze)
+    # Something has changed, so a compiler will most likely be needed. It starts while we find out.
+    with head_start(answer):
+        return _run()
+
+
+def _run() -> int:
+    from shaderpipe.cli import arguments
+
+    return arguments.run(sys.argv[1:])

@@ -6,7 +6,9 @@ import argparse
 import os
 import signal
 import sys
+from functools import partial
 from importlib import import_module
+from typing import Any
 
 from shaderpipe import __version__
 from shaderpipe.config.settings import Request
@@ -49,17 +51,23 @@ def request_of(arguments: argparse.Namespace) -> Request:
     )
 
 
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # A fixed width, as argparse would ask for the terminal's again for each argument.
+        formatter = partial(argparse.HelpFormatter, width=100, max_help_position=32)
+        super().__init__(**options, allow_abbrev=False, formatter_class=formatter)
+
+
 def parser() -> argparse.ArgumentParser:
-    top = argparse.ArgumentParser(
-        "shaderpipe",
+    top = _Parser(
+        prog="shaderpipe",
         description="Compile shaders to SPIR-V, check that their stages agree, and generate C and Python bindings.",
-        allow_abbrev=False,
     )
     top.add_argument("--version", action="version", version=f"shaderpipe {__version__}")
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, run: str, summary: str, path: bool = True) -> argparse.ArgumentParser:
-        added = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        added = commands.add_parser(name, help=summary, description=summary)
         added.set_defaults(run=run)
         if path:
             added.add_argument("path", nargs="?", default=".", metavar="PATH", help="a config file or a folder")

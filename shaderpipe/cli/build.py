@@ -85,4 +85,6 @@ def _remember(arguments: Namespace, builder: Builder, summary: Summary, status: 
         seen[os.path.abspath(arguments.stamp)] = (disk.NO_STAMP, disk.ABSENT)
     if arguments.depfile:
         seen[os.path.abspath(arguments.depfile)] = (None, disk.digest(arguments.depfile))
-    memo.remember(seen, status, *report(again, arguments, None), arguments.stamp if result.ok else None)
+    options = [program.options for program in builder.plan.programs.values()] if builder.plan else []
+    target = options[0].target if options and options[0].glsl.kind == "bundled" else ""
+    memo.remember(seen, status, report(again, arguments, None), arguments.stamp if result.ok else None, target)

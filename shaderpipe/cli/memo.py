@@ -8,47 +8,59 @@ import sys
 
 from shaderpipe.cache import disk
 
-_VARIABLES = (
-    "PATH",
-    "VULKAN_SDK",
-    "LD_LIBRARY_PATH",
-    "DYLD_LIBRARY_PATH",
-    "NO_COLOR",
-    "FORCE_COLOR",
-    "TERM",
-    "GITHUB_WORKSPACE",
-)
+_DISPLAY_VARIABLES = ("NO_COLOR", "FORCE_COLOR", "TERM", "GITHUB_WORKSPACE")
 # Files too new to be judged by their stamps are read. Past this many, a normal build is better: it renews the stamps.
 _MOST_READ = 100
 
 
 def _path() -> str:
+    variables = [os.environ.get(name) for name in disk.COMPILER_VARIABLES + _DISPLAY_VARIABLES]
     terminals = (sys.stdout.isatty(), sys.stderr.isatty())
-    return disk.record_path("command 1", os.getcwd(), sys.argv[1:], terminals, [os.environ.get(v) for v in _VARIABLES])
+    return disk.record_path("command 1", os.getcwd(), sys.argv[1:], terminals, variables)
 
 
-def replay() -> int | None:
-    """The exit status, if the command has been answered."""
-    memo = disk.load_record(_path()) if sys.argv[1:2] in (["build"], ["check"]) else None
+def replay() -> int | str:
+    """The exit status, if the command has been answered. If not, the GLSL version and target that it may need."""
+    memo = disk.load_record(_path())
     if not isinstance(memo, tuple):
-        return None
-    paths, stamps, digests, status, out, err, stamp_file = memo
-    if not all(map(int.__eq__, stamps, map(disk.stamp, paths))):
-        return None
-    if any(disk.digest(path) != digest for path, digest in digests):
-        return None
+        return ""
+    stamps, digests, status, out, err, stamp_file, target = memo
+    stamp = disk.stamp
+    for path, known in stamps:
+        if stamp(path) != known:
+            return _needs(path, target)
+    for path, known in digests:
+        if disk.digest(path) != known:
+            return _needs(path, target)
     if stamp_file:
         try:
             os.utime(stamp_file)
         except OSError:
-            return None
+            return ""
     sys.stderr.write(err)
     sys.stdout.write(out)
     return int(status)
 
 
-def remember(seen: dict[str, tuple[int | None, str]], status: int, out: str, err: str, stamp_file: str | None) -> None:
-    trusted = {path: stamp for path, (stamp, _) in seen.items() if stamp is not None}
+def remember(
+    seen: dict[str, tuple[int | None, str]], status: int, said: tuple[str, str], stamp_file: str | None, target: str
+) -> None:
+    """`target` is empty unless GLSL goes to the bundled compiler."""
+    # Files come first: a save by rename changes the folder too, but it is the file that says what to warm up.
+    stamps = [(path, stamp) for path, (stamp, _) in seen.items() if stamp is not None and path[-1] != "/"]
+    stamps += ((path, stamp) for path, (stamp, _) in seen.items() if stamp is not None and path[-1] == "/")
     digests = [(path, digest) for path, (stamp, digest) in seen.items() if stamp is None]
     if len(digests) <= _MOST_READ:
-        disk.save_record(_path(), (list(trusted), list(trusted.values()), digests, status, out, err, stamp_file))
+        disk.save_record(_path(), (stamps, digests, status, *said, stamp_file, target))
+
+
+def _needs(path: str, target: str) -> str:
+    try:
+        if target and os.path.isfile(path):
+            with open(path, "rb") as file:
+                version = file.read(4096).partition(b"#version ")[2][:3]
+            if version in (b"450", b"460"):
+                return f"{version.decode()} {target}"
+    except OSError:
+        pass
+    return ""

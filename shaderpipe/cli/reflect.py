@@ -1,7 +1,5 @@
 """Shows a module's reflection, as tables or as JSON."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple

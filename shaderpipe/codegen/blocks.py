@@ -1,7 +1,5 @@
 """Merges the declarations of a block, and gives each of a layout's structs a name that tells it from the others."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 

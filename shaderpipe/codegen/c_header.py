@@ -1,7 +1,5 @@
 """Spells a program's header. Nothing in it depends on a shader's body."""
 
-from __future__ import annotations
-
 import math
 import struct
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """Spells structs in C, with explicit padding and an assertion on every offset."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """What the generators take and give. Only a program that passed validation becomes a `Checked`."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 from shaderpipe.config.settings import Program, Value

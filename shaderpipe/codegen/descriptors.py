@@ -1,7 +1,5 @@
 """The descriptor bindings of a program: what its stages declare, joined with what the config adds."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache

@@ -1,7 +1,5 @@
 """The formats that a vertex attribute can have in memory."""
 
-from __future__ import annotations
-
 from typing import Literal, NamedTuple
 
 

@@ -4,8 +4,6 @@ SPIR-V gives offsets and strides but no sizes. A type takes its usual padding wh
 trimmed where the next member starts inside that padding.
 """
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Everything that the host must know to run one variant of a program. The back ends only spell it."""
 
-from __future__ import annotations
-
 import struct
 from collections.abc import Sequence
 from typing import NamedTuple

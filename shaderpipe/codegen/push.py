@@ -1,7 +1,5 @@
 """Push constants: the ranges of the pipeline layout, and the updates that send each block."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Spells a program's Python module. Nothing in it depends on a shader's body."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Vertex inputs as attributes of one interleaved vertex, and fragment outputs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Runs jobs in batches on a Dask cluster. One that fails midway leaves the rest to this machine."""
 
-from __future__ import annotations
-
 import logging
 import pickle
 import sys

@@ -1,7 +1,5 @@
 """Finds the preprocessor directives of a GLSL file, without evaluating them."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -1,10 +1,10 @@
-"""Runs one job in this process. Adapters are imported on first use, so a GLSL project never starts Slang."""
+"""Runs one job in this process. Other adapters are imported on first use, so a GLSL project never starts Slang."""
 
 from __future__ import annotations
 
 from importlib import import_module
 
-from shaderpipe.compilers import glslang
+from shaderpipe.compilers import glsl, glslang
 from shaderpipe.compilers.job import CompileJob, Job, Outcome
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.spirv.stage import SPIRV_VERSION
@@ -23,7 +23,7 @@ def _compile(job: CompileJob) -> Outcome:
     spirv, diagnostics = outcome
     if spirv is None:
         return outcome
-    if job.libraries or _has_linkage(spirv):
+    if job.libraries or (job.language != "glsl" and _has_linkage(spirv)):
         from shaderpipe.compilers.link import link_libraries
 
         spirv, more = link_libraries(spirv, job.libraries)
@@ -41,9 +41,9 @@ def _compile(job: CompileJob) -> Outcome:
 
 
 def _adapter(job: CompileJob) -> Outcome:
-    name: str = job.compiler.kind
-    if name == "bundled":
-        name = "glsl" if job.language == "glsl" else "slang"
+    if job.compiler.kind == "bundled" and job.language == "glsl":
+        return glsl.compile_shader(job)
+    name = "slang" if job.compiler.kind == "bundled" else job.compiler.kind
     outcome: Outcome = import_module(f"shaderpipe.compilers.{name}").compile_shader(job)
     return outcome
 

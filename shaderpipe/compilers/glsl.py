@@ -8,6 +8,7 @@ import sys
 from shaderpipe.compilers import glslang
 from shaderpipe.compilers.expand import TRAP, Expander, Refused, label
 from shaderpipe.compilers.job import CompileJob, Outcome
+from shaderpipe.compilers.suspects import may_warn
 from shaderpipe.diagnostics import Diagnostic
 
 
@@ -27,8 +28,9 @@ def compile_shader(job: CompileJob) -> Outcome:
         return Outcome(None, (refusal.diagnostic,))
     if spirv is None:
         return Outcome(None, _diagnostics(job, log) or (Diagnostic("error", "compile-error", log.strip()),))
-    # The library hands over its warnings only when it fails, so we parse once more with an error at the end.
-    _, log = glslang.compile_text(text + b"\n\n#error\n", name, job.stage, job.target)
+    if may_warn(text):
+        # The library hands over its warnings only when it fails, so we parse once more with an error at the end.
+        _, log = glslang.compile_text(text + b"\n\n#error\n", name, job.stage, job.target)
     warnings = tuple(found for found in _diagnostics(job, log) if found.severity == "warning")
     if job.debug:
         from shaderpipe.compilers.debug import embed_sources

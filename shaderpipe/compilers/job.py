@@ -1,7 +1,5 @@
 """What is sent to a worker and what comes back. A job carries all its input, so a worker needs no project folder."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
@@ -86,9 +84,6 @@ class Executor(Protocol):
     def submit(self, job: Job, done: Callable[[Outcome], None]) -> None:
         """Start the job without waiting. `done` is called exactly once, from any thread, even if the compiler dies."""
 
-    def warnings(self) -> list[Diagnostic]:
-        """What has gone wrong so far without harm to any outcome."""
-
     def close(self) -> None:
         """Stop at once, dropping unfinished jobs."""
 
@@ -106,3 +101,10 @@ END_OF_JOB = b"\0\0\0\n"
 def needs_scratch(job: Job) -> bool:
     """Whether the job's compiler may write temporary files."""
     return isinstance(job, CompileJob) and (job.compiler.kind == "command" or job.language in ("hlsl", "slang"))
+
+
+def warm_up_job(language: Language, version: bytes, target: str) -> Job:
+    """An empty shader, whose compile leaves a worker ready for real ones."""
+    text = version + b"\n" + b"[numthreads(1, 1, 1)]" * (language != "glsl") + b"void main() {}"
+    name = f"empty.{language}"
+    return CompileJob(Sources(name, {name: text}, {}), language, Stage.COMPUTE, target=target)

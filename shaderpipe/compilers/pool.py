@@ -1,12 +1,9 @@
 """Long-lived worker processes that keep the compilers warm. A crash or a hang costs the one job that caused it."""
 
-from __future__ import annotations
-
 import os
 import pickle
 import re
 import signal
-import subprocess
 import sys
 import threading
 import time
@@ -15,11 +12,10 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from typing import NamedTuple
 
+from shaderpipe.compilers import spawn
 from shaderpipe.compilers.job import END_OF_JOB, CompileJob, Job, Outcome, needs_scratch
 from shaderpipe.diagnostics import Diagnostic
 
-# multiprocessing would import the caller's main module again in each worker, and takes longer to start.
-_START = "import sys; sys.path += sys.argv[2:]; from shaderpipe.compilers.worker import main; main(sys.argv[1])"
 _LARGEST_BATCH = 16
 _KEPT_OUTPUT = 8192
 _VERSION = re.compile(rb"#[ \t]*version[ \t]+(\d+)")
@@ -51,20 +47,8 @@ class _Worker:
         self.deadline = 0.0
         self.timed_out = False
         self._printed = b""
-        self._scratch_name = f"shaderpipe-{os.urandom(8).hex()}"
         self._has_scratch = False
-        package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-        paths = [os.path.dirname(package), *map(os.path.abspath, sys.path)]
-        self.process = subprocess.Popen(
-            [sys.executable, "-S", "-P", "-c", _START, self._scratch_name, *paths],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            cwd=package,
-            # Ctrl-C is for the parent, which then ends its workers.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
+        self.process, self._scratch_name = spawn.start()
         self._listener = threading.Thread(target=self._listen, daemon=True)
         self._listener.start()
 
@@ -111,7 +95,7 @@ class _Worker:
         if self.timed_out:
             message = f"the compiler was stopped at the limit of {job.limits.compile_seconds:g} s{last_words}"
             return Diagnostic("error", "compiler-timeout", message, hint="raise `compile_seconds` under [limits]")
-        status = self.process.returncode
+        status = self.process.returncode or 0
         how = signal.strsignal(-status) if status < 0 else f"exit status {status:#x}"
         hint = "this is a fault in the compiler; try another, or cut the shader down to find the line that it trips on"
         return Diagnostic("error", "compiler-crash", f"the compiler crashed ({how}){last_words}", hint=hint)
@@ -135,9 +119,6 @@ class Pool:
         with self._lock:
             self._waiting.setdefault(task.kind, deque()).append(task)
             self._dispatch()
-
-    def warnings(self) -> list[Diagnostic]:
-        return []
 
     def close(self) -> None:
         with self._lock:

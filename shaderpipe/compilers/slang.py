@@ -1,7 +1,5 @@
 """HLSL and Slang, by the Slang library."""
 
-from __future__ import annotations
-
 import contextlib
 import functools
 import json

@@ -1,7 +1,5 @@
 """The C interface of the Slang library: compile requests that read their files from memory."""
 
-from __future__ import annotations
-
 import contextlib
 import ctypes
 import os

@@ -1,7 +1,5 @@
 """Finishes a module from Slang: adds what only Slang's reflection knows, and mends what it gets wrong."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from typing import NamedTuple

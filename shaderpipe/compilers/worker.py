@@ -9,10 +9,10 @@ import threading
 from queue import SimpleQueue
 
 from shaderpipe.compilers.execute import execute
-from shaderpipe.compilers.job import END_OF_JOB, Job, needs_scratch
+from shaderpipe.compilers.job import END_OF_JOB, Job, needs_scratch, warm_up_job
 
 
-def main(scratch_name: str) -> None:
+def main(scratch_name: str, warm_up: str) -> None:
     # Native code prints to descriptor 1 and commands inherit 0, so our two pipes move out of their way.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -30,6 +30,9 @@ def main(scratch_name: str) -> None:
             _end(scratch)
 
     threading.Thread(target=listen, daemon=True).start()
+    if warm_up:
+        version, target = warm_up.split()
+        execute(warm_up_job("glsl", f"#version {version}".encode(), target))
     while True:
         job = jobs.get()
         if not scratch and needs_scratch(job):

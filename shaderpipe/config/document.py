@@ -1,7 +1,5 @@
 """Finds and reads a project's config, and knows the line of each key."""
 
-from __future__ import annotations
-
 import os
 import re
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """The config after profiles, programs and arguments are merged: plain values that need no pydantic."""
 
-from __future__ import annotations
-
 from typing import Literal, NamedTuple
 
 from shaderpipe.spirv.stage import Stage

@@ -1,7 +1,5 @@
 """Where a module declares what, from one quick pass over the words before its first function."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from shaderpipe.spirv import SpirvError

@@ -1,7 +1,5 @@
 """Turns a program into compile jobs: one for each stage and each value of the axes that the stage can see."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable
@@ -9,10 +7,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from shaderpipe.cache.keys import Description, describe_options, describe_sources, key_of
-from shaderpipe.compilers.job import CompileJob, Job, Sources
+from shaderpipe.compilers.job import CompileJob, Job, Sources, warm_up_job
 from shaderpipe.config.resolve import macro_text
-from shaderpipe.config.settings import Compiler, Program, Shader
-from shaderpipe.spirv.stage import Stage
+from shaderpipe.config.settings import Compiler, Language, Program, Shader
 from shaderpipe.stages.preprocess import Reader
 from shaderpipe.stages.toolchain import Toolchain
 from shaderpipe.stages.variants import Values, visible_axes
@@ -69,22 +66,19 @@ def plan_stage(
     return StageJobs(sources, jobs, keys, description)
 
 
-def warm_up_jobs(root: str, programs: Iterable[Program]) -> Iterable[Job]:
-    """An empty shader for each GLSL version and each other language that the bundled compilers will be asked for."""
-    jobs: dict[tuple[bytes, str], Job] = {}
+def warm_up_jobs(root: str, programs: Iterable[Program]) -> list[Job]:
+    """One for each language and GLSL version that the bundled compilers will be asked for."""
+    kinds: dict[tuple[Language, bytes, str], None] = {}
     for program in programs:
         for shader in program.shaders:
-            if shader.language == "spirv" or compiler_of(program, shader) != Compiler():
-                continue
-            text = b"[numthreads(1, 1, 1)] void main() {}"
-            if shader.language == "glsl":
-                with suppress(OSError), open(os.path.join(root, shader.file), "rb") as file:
-                    version = re.search(rb"#[ \t]*version[ \t\w]+", file.read(4096))
-                    text = (version[0].strip() if version else b"#version 450") + b"\nvoid main() {}"
-            target = program.options.target
-            if (text, target) not in jobs:
-                name = f"warm.{shader.language}"
-                jobs[text, target] = CompileJob(
-                    Sources(name, {name: text}, {}), shader.language, Stage.COMPUTE, target=target
-                )
-    return jobs.values()
+            if shader.language != "spirv" and compiler_of(program, shader) == Compiler():
+                version = _version(os.path.join(root, shader.file)) if shader.language == "glsl" else b""
+                kinds[shader.language, version, program.options.target] = None
+    return [warm_up_job(*kind) for kind in kinds]
+
+
+def _version(path: str) -> bytes:
+    with suppress(OSError), open(path, "rb") as file:
+        if found := re.search(rb"#[ \t]*version[ \t\w]+", file.read(4096)):
+            return found[0].strip()
+    return b"#version 450"

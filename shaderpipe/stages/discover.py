@@ -1,7 +1,5 @@
 """Decides which programs a project has: those that the config declares, and those that file names make."""
 
-from __future__ import annotations
-
 import os
 import posixpath
 import re

@@ -5,13 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Collection
 
+from shaderpipe.cache import disk
 from shaderpipe.cache.keys import digest_of
 from shaderpipe.config.resolve import Settings
-from shaderpipe.config.settings import Program
-from shaderpipe.stages.compile import compiler_of
+from shaderpipe.config.settings import Compiler, Program
 from shaderpipe.stages.discover import Plan, discover
 from shaderpipe.stages.state import Record, State
-from shaderpipe.stages.toolchain import VARIABLES
 
 
 class Freshness:
@@ -61,8 +60,9 @@ class Freshness:
     def _replan(self, settings: Settings) -> Plan:
         state, before = self._state, self.plan.programs if self.plan else {}
         plan = discover(settings, state.files)
+        known: dict[object, str] = {}
         self.fingerprints = {
-            name: self.fingerprints[name] if before.get(name) == program else self._fingerprint(program)
+            name: self.fingerprints[name] if before.get(name) == program else self._fingerprint(program, known)
             for name, program in plan.programs.items()
         }
         state.records = {name: record for name, record in state.records.items() if name in plan.programs}
@@ -72,10 +72,15 @@ class Freshness:
             self.mark_stale(lambda record: _may_quote_the_plan(record, settings.document.name))
         return plan
 
-    def _fingerprint(self, program: Program) -> str:
-        own_compiler = any(compiler_of(program, shader).kind != "bundled" for shader in program.shaders)
-        places = [os.environ.get(name) for name in VARIABLES] if own_compiler else None
-        return digest_of({"": repr((program, self._werror, places))})
+    def _fingerprint(self, program: Program, settings: dict[object, str]) -> str:
+        """Most programs differ only in their names and shaders, so the text of the rest is made once."""
+        rest = program._replace(name="", identifier="", shaders=())
+        if rest not in settings or program.declared:
+            own_compiler = any(compiler.kind != "bundled" for compiler in program.options if type(compiler) is Compiler)
+            places = [os.environ.get(name) for name in disk.COMPILER_VARIABLES] if own_compiler else None
+            settings[rest] = digest_of({"": repr((rest, self._werror, places))})
+        shaders = "\0".join(field for shader in program.shaders for field in shader)
+        return digest_of({"name": program.name, "shaders": shaders, "settings": settings[rest]})
 
 
 def _may_quote_the_plan(record: Record, config: str | None) -> bool:

@@ -1,7 +1,5 @@
 """Gathers a shader with every file that it could include, and notes each place where one was looked for."""
 
-from __future__ import annotations
-
 import os
 import posixpath
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """What one build of a project leaves for the next, so that it looks again only at what changed."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 from shaderpipe.cache import disk

@@ -1,7 +1,5 @@
 """Identifies the code that turns a job into SPIR-V: shaderpipe itself and the compiler, by their content."""
 
-from __future__ import annotations
-
 import os
 from typing import NamedTuple
 
@@ -10,9 +8,6 @@ from shaderpipe.cache.keys import digest_of
 from shaderpipe.compilers.bundled import own_files
 from shaderpipe.config.settings import Compiler, Language
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
-
-# These decide which compiler a config means.
-VARIABLES = ("PATH", "VULKAN_SDK", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
 
 
 class Tool(NamedTuple):

@@ -1,7 +1,5 @@
 """Pairs the varyings of HLSL and Slang stages by semantic, as Direct3D does, since Vulkan knows only locations."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise

@@ -173,7 +173,13 @@ class Edits(RuleBasedStateMachine):
             if self.way == "api":
                 return self.project.build().ok
             arguments, said = mock.patch.object(sys, "argv", ["shaderpipe", "build", str(root)]), io.StringIO()
-            with arguments, mock.patch("signal.signal"), redirect_stdout(said), redirect_stderr(said):
+            with (
+                arguments,
+                mock.patch("signal.signal"),
+                mock.patch("gc.disable"),
+                redirect_stdout(said),
+                redirect_stderr(said),
+            ):
                 return cli.main() == 0
 
     @invariant()

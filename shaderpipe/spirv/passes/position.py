@@ -1,7 +1,5 @@
 """Corrects the position that a stage hands to the rasterizer, for shaders written for another API's clip space."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from shaderpipe.spirv import SpirvError

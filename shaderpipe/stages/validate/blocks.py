@@ -1,7 +1,5 @@
 """Whether two declarations of the same bytes agree, so that one host struct can describe both."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Variables that share a set and a binding, across stages and within each."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """What a rule reports: names, not yet lines, so that a clean program never has its source searched."""
 
-from __future__ import annotations
-
 from typing import Literal, NamedTuple
 
 from shaderpipe.diagnostics import Severity

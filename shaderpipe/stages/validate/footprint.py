@@ -1,7 +1,5 @@
 """The locations and components that inputs and outputs take."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 

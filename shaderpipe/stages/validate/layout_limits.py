@@ -1,7 +1,5 @@
 """What a program's pipeline layout asks of a device: sets, descriptors, buffer sizes and push constants."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The limits that every Vulkan device meets, under Vulkan's names, and the warning for going past one."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Whether two types are the same to Vulkan, whatever they are called and whichever language wrote them."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from shaderpipe.reflect.types import Array, Matrix, Pointer, Struct, Type

@@ -1,7 +1,5 @@
 """One stage of the program being checked, and the words in which a rule speaks of it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 

@@ -9,14 +9,14 @@ import tempfile
 from pathlib import Path
 
 import generate
-from harness import Bench, heading, row, versus
+from harness import Bench, heading, medians, row, versus
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, help="a project to copy and time; by default one is generated")
     parser.add_argument("--shaders", type=int, default=350, help="the size of the generated project")
-    parser.add_argument("--runs", type=int, default=5, help="each time is the median of this many")
+    parser.add_argument("--runs", type=int, default=3, help="of a cold build; ten times as many of a quick one")
     parser.add_argument("--glslc", default="glslc")
     parser.add_argument("--slangc", help="time a folder of Slang beside this slangc")
     arguments = parser.parse_args()
@@ -38,29 +38,31 @@ def main() -> None:
             against_glslc(bench, str(Path(shutil.which(arguments.glslc) or "").absolute()), arguments.runs)
 
 
-def cold(bench: Bench, runs: int) -> float:
-    return bench.seconds(bench.build, runs, lambda: bench.forget(bench.cache, bench.output))
-
-
 def against_slangc(bench: Bench, slangc: str, runs: int) -> None:
     ninja = bench.ninja([slangc, "-target", "spirv", "-profile", "spirv_1_5", "-O0"], depfiles=False)
-    row("cold", *versus(cold(bench, runs), "ninja and slangc", bench.seconds(ninja, 1)))
+    ours, theirs = medians(runs, bench.cold, lambda: bench.seconds(ninja, lambda: bench.forget(bench.peer / "out")))
+    row("cold", *versus(ours, "ninja and slangc", theirs))
 
 
 def against_glslc(bench: Bench, glslc: str, runs: int) -> None:
     command = [glslc, f"--target-env={bench.target}"]
     ninja = bench.ninja(command, depfiles=True)
     one_call = [*command, *bench.flags, "-c", *(str(bench.root / file) for file in bench.files)]
-    ours, ninja_cold = cold(bench, runs), bench.seconds(ninja, 1)
-    row("cold", *versus(ours, "ninja", ninja_cold))
-    row("cold", *versus(ours, "one `glslc -c`", bench.seconds(one_call, runs)))
-    warm = bench.seconds(bench.build, runs, lambda: bench.forget(bench.output))
+    cold, warm, ninja_cold, call = medians(
+        runs,
+        bench.cold,
+        bench.warm,
+        lambda: bench.seconds(ninja, lambda: bench.forget(bench.peer / "out")),
+        lambda: bench.seconds(one_call),
+    )
+    row("cold", *versus(cold, "ninja", ninja_cold))
+    row("cold", *versus(cold, "one `glslc -c`", call))
     row("warm cache, no outputs", *versus(warm, "ninja", ninja_cold))
-    idle = bench.seconds(bench.build, 5 * runs)
-    row("nothing changed", *versus(idle, "`python -c pass`", bench.seconds([sys.executable, "-c", "pass"], 5 * runs)))
-    row("nothing changed", *versus(idle, "ninja", bench.seconds(ninja, 5 * runs)))
-    edited = bench.seconds(bench.build, 3 * runs, bench.edit)
-    row("one edit", *versus(edited, "ninja", bench.seconds(ninja, 3 * runs, bench.edit)))
+    unchanged, python, ninja_unchanged = medians(10 * runs, bench.unchanged, bench.python, lambda: bench.seconds(ninja))
+    row("nothing changed", *versus(unchanged, "`python -c pass`", python))
+    row("nothing changed", *versus(unchanged, "ninja", ninja_unchanged))
+    edited, ninja_edited = medians(10 * runs, bench.edited, lambda: bench.seconds(ninja))
+    row("one edit", *versus(edited, "ninja", ninja_edited))
     bench.forget(bench.cache, bench.output)
     peak, theirs = bench.peak_mib(bench.build), bench.peak_mib(one_call)
     row(

@@ -8,6 +8,7 @@ import re
 import shutil
 import statistics
 import subprocess
+import sys
 import sysconfig
 import time
 from collections.abc import Callable, Sequence
@@ -68,15 +69,26 @@ class Bench:
         (self.peer / "build.ninja").write_text(rule + edges)
         return ["ninja", "-C", str(self.peer), "-k0", f"-j{core_count()}"]
 
-    def seconds(self, command: Sequence[str], runs: int, before: Callable[[], None] = lambda: None) -> float:
-        """The median wall time."""
-        times = []
-        for _ in range(runs):
-            before()
-            started = time.perf_counter()
-            self._start(command).wait()
-            times.append(time.perf_counter() - started)
-        return statistics.median(times)
+    def seconds(self, command: Sequence[str], before: Callable[[], None] = lambda: None) -> float:
+        before()
+        started = time.perf_counter()
+        self._start(command).wait()
+        return time.perf_counter() - started
+
+    def cold(self) -> float:
+        return self.seconds(self.build, lambda: self.forget(self.cache, self.output))
+
+    def warm(self) -> float:
+        return self.seconds(self.build, lambda: self.forget(self.output))
+
+    def unchanged(self) -> float:
+        return self.seconds(self.build)
+
+    def edited(self) -> float:
+        return self.seconds(self.build, self.edit)
+
+    def python(self) -> float:
+        return self.seconds([sys.executable, "-c", "pass"])
 
     def peak_mib(self, command: Sequence[str]) -> float:
         """The most resident memory of the command and its children together. Sampling is slow, so it is not timed."""
@@ -96,6 +108,12 @@ class Bench:
         folder = self.root if command[0] == SHADERPIPE else self.peer if self.peer.exists() else None
         quiet = subprocess.DEVNULL
         return subprocess.Popen(command, cwd=folder, env=self.environment, stdout=quiet, stderr=quiet)
+
+
+def medians(runs: int, *cases: Callable[[], float]) -> list[float]:
+    """The cases take turns, so that a machine whose speed drifts favours none of them."""
+    rounds = [[case() for case in cases] for _ in range(runs)]
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
 def resident_mib(pid: int) -> float:

@@ -8,8 +8,7 @@ import tempfile
 from pathlib import Path
 
 import generate
-from build import cold
-from harness import Bench, heading, row, versus
+from harness import Bench, heading, medians, row, versus
 
 
 def main() -> None:
@@ -22,20 +21,21 @@ def main() -> None:
     for noun, write, count in cases:
         with tempfile.TemporaryDirectory() as scratch:
             small, large = (Bench(write(Path(scratch, str(size)), size)) for size in (count // 10, count))
-            case = f"{count:,} {noun}"
-            row(f"{case}, cold", *versus(cold(large, 1), f"{count // 10:,} {noun}", cold(small, 3)))
+            case, tenth = f"{count:,} {noun}", f"{count // 10:,} {noun}"
+            ours, theirs = medians(3 if noun == "shaders" else 1, large.cold, small.cold)
+            row(f"{case}, cold", *versus(ours, tenth, theirs))
             if "up to date" not in (said := large.report()):
                 sys.exit(said)
-            start = large.seconds([sys.executable, "-c", "pass"], 25)
-            row(f"{case}, nothing changed", *versus(large.seconds(large.build, 25), "`python -c pass`", start))
+            ours, theirs = medians(30, large.unchanged, large.python)
+            row(f"{case}, nothing changed", *versus(ours, "`python -c pass`", theirs))
             if noun == "shaders":
-                edits = [bench.seconds(bench.build, 9, bench.edit) for bench in (large, small)]
-                row(f"{case}, one edit", *versus(edits[0], f"{count // 10:,} {noun}", edits[1]))
+                ours, theirs = medians(9, large.edited, small.edited)
+                row(f"{case}, one edit", *versus(ours, tenth, theirs))
             peaks = []
             for bench in (large, small):
                 bench.forget(bench.cache, bench.output)
                 peaks.append(bench.peak_mib(bench.build))
-            peer = f"{count // 10:,} {noun}: {peaks[1]:.0f} MiB"
+            peer = f"{tenth}: {peaks[1]:.0f} MiB"
             row(f"{case}, peak memory", f"{peaks[0]:.0f} MiB", peer, f"{peaks[0] / peaks[1]:.1f} times as much")
 
 

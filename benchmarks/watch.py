@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 
 import generate
-from harness import SHADERPIPE, Bench, heading, resident_mib, row, versus
+from harness import SHADERPIPE, Bench, heading, medians, resident_mib, row, versus
 
 
 def main() -> None:
@@ -30,7 +30,7 @@ def main() -> None:
         # One edit costs ninja the same in a small project, which spares us its cold build.
         peer = Bench(generate.project(Path(scratch, "peer"), 2))
         ninja = peer.ninja([str(Path(glslc).absolute()), "--target-env=vulkan1.2"], depfiles=True)
-        ninja_edit = peer.seconds(ninja, 15, peer.edit)
+        (ninja_edit,) = medians(30, lambda: peer.seconds(ninja, peer.edit))
         small, memory = saves(Bench(generate.project(Path(scratch, "small"), arguments.shaders)), arguments.saves)
         large, _ = saves(Bench(generate.project(Path(scratch, "large"), 10 * arguments.shaders)), 200)
     heading("case", "shaderpipe", "peer", "ratio")

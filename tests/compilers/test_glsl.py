@@ -2,6 +2,7 @@
 
 import shutil
 import struct
+import subprocess
 
 import pytest
 
@@ -10,7 +11,7 @@ from shaderpipe.reflect import reflect
 from shaderpipe.spirv.grammar import Op
 from shaderpipe.spirv.module import Module
 from shaderpipe.spirv.stage import STAGE_BY_EXTENSION
-from support.project import FRAGMENT, VERTEX, floats, only
+from support.project import FRAGMENT, VERTEX, codes, floats, only
 from support.tools import CASES, need, run
 
 RAY = "#extension GL_EXT_ray_tracing : require\n"
@@ -110,6 +111,24 @@ def test_warnings_of_a_successful_compile_are_kept_and_replayed(project):
     again = project.build()
     assert again.compiled == 0 and again.diagnostics == first.diagnostics
     assert not project.build(werror=True).ok
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "float a__b;",
+        "#define A+1",
+        "// a comment that goes on \\\n",
+        "layout(location = 1) out vec4;",
+        "highp float a; mediump vec2 f(vec2 b) { return b; }",
+        "void f(precise float a) {}",
+    ],
+)
+def test_each_warning_that_glslc_gives_is_given(project, tmp_path, head):
+    project.write({"a.frag": pixel("1", head)})
+    command = [need("glslc"), project.root / "a.frag", "-o", tmp_path / "theirs"]
+    theirs = subprocess.run(command, capture_output=True, text=True).stderr.count(": warning:")
+    assert codes(project.build()) == ["compile-warning"] * theirs != []
 
 
 def test_a_log_that_is_not_utf8(project):

@@ -29,6 +29,7 @@ from shaderpipe.stages.publish import Inventory, Occupied, Publisher
 from shaderpipe.stages.runner import Progress, Runner
 from shaderpipe.stages.state import State
 from shaderpipe.stages.toolchain import Toolchain
+from shaderpipe.stages.verdict import Verdict
 
 if TYPE_CHECKING:
     from shaderpipe.cache.shared import SharedCache
@@ -45,6 +46,7 @@ class Builder:
         self._pool = Pool(request.jobs)
         self._cluster: Cluster | None = None
         self._toolchain: Toolchain | None = None
+        self._verdict = Verdict(request.werror)
         self._aborted = False
         self._load()
 
@@ -85,6 +87,8 @@ class Builder:
         self.close()
         # The build never got to these. Only a later change is a reason for a watcher to try again.
         self.state.files.look_again(self.inputs() - self._config_paths())
+        for path in self._config_paths() - self.state.files.seen.keys():
+            self.state.files.digest(path)
         self.state.files.take_changed()
         return Summary(Result(diagnostics), self.root, aborted=True)
 
@@ -100,7 +104,8 @@ class Builder:
     def inputs(self) -> set[str]:
         """Every path, present or absent, that the last build depended on. A folder's ends with a slash."""
         if self.plan is None or self._toolchain is None:
-            return {path for path in self.state.files.seen if not path.startswith(self.output + "/")}
+            others = {path for path in self.state.files.seen if not path.startswith(self.output + "/")}
+            return others.union(*(record.inputs for record in self.state.records.values()))
         paths = {*self._config_paths(), *self.plan.inputs, *self._toolchain.paths}
         return paths.union(*(record.inputs for record in self.state.records.values()))
 
@@ -167,8 +172,8 @@ class Builder:
             if self._toolchain.forget_compilers(changed):
                 self.close()  # The workers may have the old one loaded.
             reader = Reader(self.root, state.files, settings.template.limits)
-            shared = (self._toolchain, publisher, self.request.werror, settings.document.text)
-            context = Context(plan.programs.values(), reader, *shared, state.records, [])
+            werror, config_text = self.request.werror, settings.document.text
+            context = Context(plan.strays, reader, self._toolchain, publisher, werror, config_text, state.records, [])
             try:
                 summary = self._build(settings, plan, context, progress)
             except KeyboardInterrupt:
@@ -190,6 +195,8 @@ class Builder:
         state, before = self.state, self._settings
         if before and suspects is not None and self._config_paths().isdisjoint(suspects):
             return before
+        for path in self._config_paths():
+            state.files.seen.pop(path, None)  # What is there afterwards is what this build has read.
         state.document = document.load(self.request.path, state.files, state.document)
         if before and before.document == state.document:
             return before
@@ -211,21 +218,17 @@ class Builder:
             import_module("shaderpipe.stages.assemble")  # While the compilers work.
         runner.finish(progress)
 
-        notes, programs = runner.diagnostics, len(plan.programs.keys() | plan.problems.keys())
+        notes = runner.diagnostics
         if self._cluster and (troubles := self._cluster.warnings()):
             notes += troubles
             self.close()  # The next build starts afresh.
-        if not programs:
-            hint = "shaders are found by extension (.vert, .frag, .comp and so on) in the folders of `sources`"
-            notes.append(Diagnostic("warning", "no-shaders", "no shaders were found", hint=hint))
-        notes = [note for note in notes if note.code not in settings.template.allow]
-        diagnostics, failed = self.state.diagnostics()
+        diagnostics, failed = self._verdict.of(settings, plan, self.state.records, notes)
         cached = sum(record.stages for record in self.state.records.values()) - runner.compiled
         return Summary(
-            Result((*plan.problems.values(), *diagnostics, *notes), runner.compiled, cached),
+            Result(diagnostics, runner.compiled, cached),
             self.root,
-            programs=programs,
-            failed=len(plan.problems.keys() | failed),
+            programs=len(plan.programs.keys() | plan.problems.keys()),
+            failed=failed,
             rebuilt=tuple(stale),
             reasons=tuple(sorted(context.reasons)),
         )

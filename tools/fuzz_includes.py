@@ -110,7 +110,7 @@ def expanded_lines(files: dict[str, bytes]) -> list[tuple[str, int]]:
             return list(preprocess({"a": expander.expand()}, "a", set()))
         except Failed as failure:
             assert failure.trap is not None, "an include was left in the expansion"
-            expander.spring(failure.trap)
+            expander.spring(f"{TRAP}{failure.trap}")
     raise AssertionError("the traps never end")
 
 
@@ -121,7 +121,7 @@ def check(data: bytes) -> None:
         for _ in range(4):
             trap = re.search(rb"\n#error %s(\d+)" % TRAP.encode(), raw.expand())
             if trap and TRAP.encode() not in data:
-                raw.spring(int(trap[1]))
+                raw.spring(trap[0].decode())
 
     files = {name: write_file(data[10 * at :]) for at, name in enumerate(NAMES)}
     expected: list[tuple[str, int]] | None = None

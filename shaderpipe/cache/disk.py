@@ -10,8 +10,13 @@ from xxhash import xxh3_128, xxh3_128_digest, xxh3_128_hexdigest
 
 ABSENT = "absent"
 """The digest of a path at which there is no file."""
+UNREADABLE = "unreadable"
 NO_STAMP = 0
-"""The stamp of such a path."""
+"""The stamp of an absent path."""
+
+DANGLING = "/?"
+TRANSIENT = ".shaderpipe-"
+"""How the names of files start that exist only while a build runs."""
 
 COMPILER_VARIABLES = ("PATH", "VULKAN_SDK", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
 """The environment variables that decide which compiler a config means."""
@@ -53,9 +58,15 @@ def settles_at(status: os.stat_result) -> int:
 
 
 def list_folder(path: str) -> list[str]:
-    """The names in a folder, in order, with a slash after those of folders."""
+    """The names in a folder, in order, with "/" after a folder's and `DANGLING` after a broken link's."""
     with os.scandir(path) as entries:
-        return sorted(entry.name + "/" if entry.is_dir() else entry.name for entry in entries)
+        return sorted(entry.name + _kind(entry) for entry in entries if not entry.name.startswith(TRANSIENT))
+
+
+def _kind(entry: os.DirEntry[str]) -> str:
+    if entry.is_symlink() and not os.path.exists(entry.path):
+        return DANGLING
+    return "/" if entry.is_dir() else ""
 
 
 def digest_of_listing(names: list[str]) -> str:
@@ -77,13 +88,13 @@ def digest(path: str) -> str:
     except (FileNotFoundError, NotADirectoryError, ValueError):
         return ABSENT
     except OSError:
-        return "unreadable"
+        return UNREADABLE
 
 
 def replace(path: str, data: bytes, temporary: str) -> os.stat_result:
     """Write a file so that a reader sees all of the old bytes or all of the new."""
     try:
-        with open(temporary, "wb") as file:
+        with open(temporary, "wb", buffering=1 << 16) as file:
             file.write(data)
         for wait in (0.01, 0.05, 0.25, 1, None):
             try:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import stat
 import time
@@ -13,6 +14,8 @@ from shaderpipe.cache import disk
 
 Seen = dict[str, tuple[int | None, str]]
 """By absolute path (a folder's ends with a slash): its stamp, or None if that cannot be trusted, and its digest."""
+
+_NOTHING_THERE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.ENAMETOOLONG, errno.EINVAL)
 
 
 class TooLarge(Exception):
@@ -28,14 +31,8 @@ class Files:
     def read(self, path: str, limit: int) -> bytes | None:
         """A file's bytes, or None if there is no such file. The digest is of the very bytes that are returned."""
         now = time.time_ns()
-        try:
-            status = os.stat(path)
-        except (FileNotFoundError, NotADirectoryError, ValueError):
-            self._note(path, disk.NO_STAMP, disk.ABSENT)
+        if (status := self._stat(path)) is None:
             return None
-        except OSError:
-            self._note(path, None, "unreadable")
-            raise
         if not stat.S_ISREG(status.st_mode):
             self._note(path, _trusted(status, now), disk.ABSENT)
             return None
@@ -45,17 +42,17 @@ class Files:
             with open(path, "rb", buffering=0) as file:
                 data = file.readall()
         except (OSError, TooLarge):
-            self._note(path, disk.stamp_of(status), "unreadable")
+            self._note(path, disk.stamp_of(status), disk.UNREADABLE)
             raise
         self._note(path, _trusted(status, now), xxh3_128_hexdigest(data))
         return data
 
     def listing(self, folder: str) -> list[str]:
-        """As `disk.list_folder`, but empty for a folder that cannot be listed. `folder` ends with a slash."""
+        """As `disk.list_folder`, but empty for a folder that is gone or is not ours to read. Ends with a slash."""
         now = time.time_ns()
         try:
             status, names = os.stat(folder), disk.list_folder(folder)
-        except OSError:
+        except (FileNotFoundError, NotADirectoryError, PermissionError):
             self.digest(folder)
             return []
         self._note(folder, _trusted(status, now), disk.digest_of_listing(names))
@@ -65,11 +62,10 @@ class Files:
         """The path's digest now, which costs one `stat` if its stamp is the one that we know."""
         now = time.time_ns()
         try:
-            status = os.stat(path)
-        except (FileNotFoundError, NotADirectoryError, ValueError):
-            return self._note(path, disk.NO_STAMP, disk.ABSENT)
+            if (status := self._stat(path)) is None:
+                return disk.ABSENT
         except OSError:
-            return self._note(path, None, "unreadable")
+            return disk.UNREADABLE
         known = self.seen.get(path)
         if known and known[0] == disk.stamp_of(status):
             return known[1]
@@ -99,6 +95,16 @@ class Files:
 
     def put_back(self, paths: set[str]) -> None:
         self._changed |= paths
+
+    def _stat(self, path: str) -> os.stat_result | None:
+        try:
+            return os.stat(path)
+        except (OSError, ValueError) as error:
+            if isinstance(error, OSError) and error.errno not in _NOTHING_THERE:
+                self._note(path, None, disk.UNREADABLE)
+                raise
+            self._note(path, disk.NO_STAMP, disk.ABSENT)
+            return None
 
     def _note(self, path: str, stamp: int | None, digest: str) -> str:
         if path in self.seen and self.seen[path][1] != digest:

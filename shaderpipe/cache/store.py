@@ -40,7 +40,7 @@ class Store:
         temporary = f"{path}.{os.urandom(6).hex()}"
         try:
             disk.replace(path, data, temporary)
-        except FileNotFoundError:
+        except FileNotFoundError:  # For the temporary file.
             os.makedirs(os.path.dirname(path), exist_ok=True)
             disk.replace(path, data, temporary)
         self._added += len(data)

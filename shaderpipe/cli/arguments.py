@@ -1,4 +1,4 @@
-"""The command's arguments. Each subcommand is a module with a `run`, imported only when it is chosen."""
+"""The command's arguments. The module of a subcommand is imported only when it is chosen."""
 
 from __future__ import annotations
 
@@ -25,9 +25,9 @@ def run(words: list[str]) -> int:
         return status
     except ShaderpipeError as error:
         diagnostics = error.diagnostics
-    except BrokenPipeError:
-        raise
     except OSError as error:
+        if error.filename is None:
+            raise
         diagnostics = (Diagnostic("error", "io-error", f"cannot use {error.filename}: {error.strerror}"),)
     from shaderpipe.cli.render import Style, diagnostics_text
 

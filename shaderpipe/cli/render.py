@@ -7,6 +7,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any, TextIO
 
 from shaderpipe.diagnostics import Diagnostic
@@ -45,8 +46,10 @@ def printable(text: str) -> str:
 
 def shown_path(root: str, file: str) -> str:
     """A path that works from the current folder, so that editors can open it."""
-    path, here = os.path.normpath(os.path.join(root, file)), os.path.join(os.getcwd(), "")
-    return path.removeprefix(here).replace(os.sep, "/")
+    path = os.path.normpath(os.path.join(root, file))
+    with suppress(FileNotFoundError):  # A branch switch can remove the folder that a watcher was started in.
+        path = path.removeprefix(os.path.join(os.getcwd(), ""))
+    return path.replace(os.sep, "/")
 
 
 def diagnostics_text(diagnostics: Sequence[Diagnostic], root: str, style: Style, all_warnings: bool = False) -> str:
@@ -111,7 +114,7 @@ def summary_line(summary: Summary, seconds: float | None, style: Style) -> str:
     programs = count(summary.programs, "program")
     errors = sum(diagnostic.severity == "error" for diagnostic in result.diagnostics)
     if errors:
-        head = style("error", f"{summary.failed:,} of {programs} failed")
+        head = style("error", f"{summary.failed:,} of {programs} failed" if summary.failed else "Failed")
     else:
         head = style("good", f"{programs} {'ok' if summary.rebuilt or summary.written else 'up to date'}")
     parts = [f"{result.compiled:,} compiled", f"{result.cached:,} cached"]

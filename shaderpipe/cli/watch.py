@@ -88,10 +88,12 @@ class _Screen:
         if summary.updated:
             parts.append(f"{style('good', 'rebuilt')} {_names(list(summary.updated))}")
         elif not errors:
-            parts.append(style("good", "outputs updated" if summary.written else "ok, and the outputs are the same"))
+            now = f"now {render.count(summary.programs, 'program')}"
+            parts.append(style("good", now if summary.written else "ok, and the outputs are the same"))
         if errors:
             failed = render.count(summary.failed, "program")
-            parts.append(f"{style('error', render.count(errors, 'error'))}; last good outputs kept for {failed}")
+            kept = f" in {failed}, whose outputs stay as they were" if summary.failed else ""
+            parts.append(style("error", render.count(errors, "error")) + kept)
         return f"{'; '.join(parts)} {style('dim', f'({render.duration(seconds)})')}"
 
 

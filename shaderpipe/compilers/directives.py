@@ -44,7 +44,7 @@ def directives(code: bytes) -> list[Directive]:
 
 def header_name(directive: Directive) -> str | None:
     """What an `#include` names, with its quotes or brackets."""
-    return directive.argument.decode(errors="replace") if _HEADER_NAME.fullmatch(directive.argument) else None
+    return directive.argument.decode(errors="surrogateescape") if _HEADER_NAME.fullmatch(directive.argument) else None
 
 
 def included_names(text: bytes) -> list[str]:

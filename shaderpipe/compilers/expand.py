@@ -2,12 +2,13 @@
 
 `#if` is left to the compiler, so we never know which includes are live. One that is missing, or that may be wasteful
 to paste (a cycle, a guarded header seen before), becomes a trap: an `#error` that fires only in a live branch. The
-caller hands a trap that fired to `spring`, which either reports it or pastes that include the next time.
+caller hands the log to `spring`, which either reports the trap or pastes that include the next time.
 """
 
 from __future__ import annotations
 
 import functools
+import os
 import re
 from collections import Counter
 from itertools import accumulate
@@ -18,7 +19,8 @@ from shaderpipe.compilers.job import Sources, too_large
 from shaderpipe.config.settings import Limits
 from shaderpipe.diagnostics import Diagnostic, Related
 
-TRAP = "shaderpipe_trap_"
+# Random, so that no `#error` of a user is taken for a trap. It never reaches a module.
+TRAP = f"shaderpipe_trap_{os.urandom(4).hex()}_"
 
 # How much text we paste a second time on the chance that it is live. Below this, skipping beats compiling again.
 _SPARE_BYTES = 256 * 1024
@@ -75,6 +77,7 @@ class Expander:
         self._sprung: Counter[str] = Counter()
         self._spare_unguarded = _SPARE_BYTES
         self._line_bias = 0
+        self._traps: list[_Site] = []
 
     def expand(self) -> bytes:
         root = self._sources.root
@@ -84,7 +87,7 @@ class Expander:
         if self._certain_size(root, {}, 0) > self._limits.source_mib << 20:
             raise self._too_large()
         self._parts: list[bytes] = []
-        self._traps: list[_Site] = []
+        self._traps = []
         self._open: list[str] = []
         self._pasted: set[str] = set()
         self._certain: set[str] = set()
@@ -93,9 +96,12 @@ class Expander:
         self._paste(root, None, certain=True, conditions=0)
         return b"".join(self._parts)
 
-    def spring(self, trap: int) -> None:
-        """Learn that a trap's branch is live, or raise Refused if that is an error."""
-        site = self._traps[trap]
+    def spring(self, log: str) -> bool:
+        """Learn from a compiler's log whether a trap's branch is live. Raises Refused if that is an error."""
+        fired = re.search(rf"{TRAP}(\d+)", log)
+        if fired is None:
+            return False
+        site = self._traps[int(fired[1])]
         name = header_name(site.directive)
         if name is None:
             raise self._error(site, "compile-error", '#include expects "file" or <file>', None)
@@ -120,6 +126,7 @@ class Expander:
         elif self._sprung[target] > 2 and not file.once:
             # Its macro does not stay defined, and a compile for each time that it is included would never end.
             self._files[target] = file._replace(guard=None)
+        return True
 
     def _paste(self, name: str, parent: _Site | None, certain: bool, conditions: int) -> None:
         """`certain` if the text will surely be compiled; `conditions` is how many `#if` are open around it."""
@@ -208,6 +215,8 @@ class Expander:
     def _file(self, name: str) -> _File:
         if name not in self._files:
             text = self._sources.files[name]
+            if name != self._sources.root and not blank_comments(text + b"\n\n.").endswith(b"."):
+                text += b"*/\n#error this file ends inside a comment\n"  # Or it would swallow its includer's code.
             code = blank_comments(text)
             found = directives(code)
             once = any(item.name == b"pragma" and item.argument == b"once" for item in found)

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import re
 import sys
 
 from shaderpipe.compilers import glslang
-from shaderpipe.compilers.expand import TRAP, Expander, Refused, label
+from shaderpipe.compilers.expand import Expander, Refused, label
 from shaderpipe.compilers.job import CompileJob, Outcome
 from shaderpipe.compilers.suspects import may_warn
 from shaderpipe.diagnostics import Diagnostic
@@ -20,10 +19,8 @@ def compile_shader(job: CompileJob) -> Outcome:
         while True:
             text = expander.expand()
             spirv, log = glslang.compile_text(text, name, job.stage, job.target, job.entry, job.debug)
-            trap = re.search(rf"'#error' : {TRAP}(\d+)", log)
-            if trap is None:
+            if not expander.spring(log):
                 break
-            expander.spring(int(trap[1]))
     except Refused as refusal:
         return Outcome(None, (refusal.diagnostic,))
     if spirv is None:

@@ -30,8 +30,7 @@ def head_start(warm_up: str) -> Iterator[None]:
     """Within the block, the first worker is already running. `warm_up` is empty, or as in "450 vulkan1.2"."""
     name = _scratch_name()
     # Forking spares a one-edit build a fifth of its time, and is safe while the process has no other thread.
-    # With a standard stream closed, a pipe would take its number.
-    can_fork = sys.platform == "linux" and "threading" not in sys.modules and all((sys.stdin, sys.stdout, sys.stderr))
+    can_fork = sys.platform == "linux" and "threading" not in sys.modules
     _spare.append((_Forked(name, warm_up), name) if can_fork else _spawn(name, warm_up))
     try:
         yield
@@ -95,7 +94,10 @@ class _Forked:
         )
 
     def kill(self) -> None:
-        os.kill(self.pid, 9)
+        with suppress(ProcessLookupError):
+            os.kill(self.pid, 9)
 
     def wait(self) -> None:
-        self.returncode = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
+        self.returncode = 0
+        with suppress(ChildProcessError):  # Our parent has told the system to reap children for us.
+            self.returncode = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])

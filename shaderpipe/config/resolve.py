@@ -59,7 +59,7 @@ class Settings:
             declared=False,
             allow=tuple(check.get("allow", ())),
             device_limits=tuple(check.get("limits", {}).items()),
-            host=self._host({}),
+            host=self._host({}, ()),
             limits=Limits(**data.get("limits", {})),
             config=document.name,
         )
@@ -68,7 +68,8 @@ class Settings:
         return ShaderpipeError(self.document.diagnostic(key, message, hint, word))
 
     def absolute(self, name: str) -> str:
-        return os.path.normpath(os.path.join(self.root, name))
+        # If the project is reached through a link, its parent is that of the link's target.
+        return os.path.normpath(os.path.join(os.path.realpath(self.root) if name[:2] == ".." else self.root, name))
 
     def relative(self, path: str) -> str:
         """A path from the config, in the one spelling that names and keys use."""
@@ -107,7 +108,7 @@ class Settings:
             axes=axes,
             exclude=tuple(self._exclusion((*key, "exclude"), rule, axes) for rule in table.get("exclude", ())),
             allow=(*self.template.allow, *table.get("allow", ())),
-            host=self._host(table),
+            host=self._host(table, key),
             line=self.document.line(key),
         )
 
@@ -154,7 +155,7 @@ class Settings:
         library = self.absolute(table["library"]) if "library" in table else None
         return Compiler(choice, library, flags=flags)
 
-    def _host(self, program: Table) -> Host:
+    def _host(self, program: Table, key: Key) -> Host:
         layers = [self.document.data.get("bindings", {}), program.get("bindings", {})]
 
         def joined(key: str) -> tuple[str, ...]:
@@ -163,9 +164,10 @@ class Settings:
         def merged(key: str) -> tuple[tuple[str, Any], ...]:
             return tuple((layers[0].get(key, {}) | layers[1].get(key, {})).items())
 
-        return Host(
-            joined("dynamic"), merged("array_sizes"), merged("vertex_formats"), merged("c_types"), joined("c_includes")
-        )
+        places = zip(layers, (("bindings",), (*key, "bindings")), strict=True)
+        lines = {name: line for layer, at in places for name in layer if (line := self.document.line((*at, name)))}
+        tables = (merged("array_sizes"), merged("vertex_formats"), merged("c_types"))
+        return Host(joined("dynamic"), *tables, joined("c_includes"), tuple(lines.items()))
 
     def _set(self, name: str, table: Table) -> tuple[SetBinding, ...]:
         bindings: dict[int, SetBinding] = {}

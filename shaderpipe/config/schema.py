@@ -64,9 +64,11 @@ Path = Annotated[str, _matching(r"[^\x00-\x1f]+", "a path (write a backslash as 
 Identifier = Annotated[str, _matching(r"[A-Za-z_][A-Za-z0-9_]*", "made of ASCII letters, digits and underscores")]
 Count = Annotated[int, Field(ge=1, lt=1 << 32)]
 Index = Annotated[int, Field(ge=0, lt=1 << 32)]
-Value = Annotated[bool | int | Line, _either("a boolean, an integer or one line of text")]
+Integer = Annotated[int, Field(ge=-(1 << 63), lt=1 << 64)]
+Value = Annotated[bool | Integer | Line, _either("a boolean, an integer or one line of text")]
 Define = Annotated[
-    bool | int | Annotated[float, Field(allow_inf_nan=False)] | Line, _either("a boolean, a number or one line of text")
+    bool | Integer | Annotated[float, Field(allow_inf_nan=False)] | Line,
+    _either("a boolean, a number or one line of text"),
 ]
 StageName = Annotated[str, *_one_of("stages", STAGE_BY_NAME.keys)]
 Target = Annotated[str, *_one_of("targets", SPIRV_VERSION.keys)]
@@ -150,7 +152,7 @@ class Program(Compile):
 
 class Check(Table):
     allow: list[Code] = Field([], description="Diagnostic codes to silence, errors included.")
-    limits: dict[Limit, Annotated[int, Field(ge=0)]] = Field({}, description="What your devices support.")
+    limits: dict[Limit, Annotated[Integer, Field(ge=0)]] = Field({}, description="What your devices support.")
 
 
 class Binding(Table):

@@ -64,6 +64,8 @@ class Host(NamedTuple):
     vertex_formats: tuple[tuple[str, str], ...] = ()
     c_types: tuple[tuple[str, str], ...] = ()
     c_includes: tuple[str, ...] = ()
+    lines: tuple[tuple[str, int], ...] = ()
+    """Where the config sets each of those."""
 
 
 class Limits(NamedTuple):

@@ -16,6 +16,7 @@ from shaderpipe.reflect import SpirvError, reflect
 from shaderpipe.reflect.model import EntryPoint
 from shaderpipe.reflect.serialize import to_json
 from shaderpipe.stages import link
+from shaderpipe.stages.across import facts_of
 from shaderpipe.stages.report import Report
 from shaderpipe.stages.runner import Answer
 from shaderpipe.stages.validate import validate
@@ -71,6 +72,7 @@ def assemble(
     if report.failed:
         return None
 
+    report.facts = facts_of(program, (entry for entries in interfaces.values() for entry in entries))
     in_order = tuple(variants[index] for index in range(len(compiled)))
     generated = program_files(Checked(program, in_order, tuple(interfaces.values()), tuple(finals)))
     for diagnostic in generated.diagnostics:

@@ -14,10 +14,12 @@ from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import Language, Program, Shader
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.spirv.stage import STAGE_BY_EXTENSION, STAGE_BY_NAME, Stage
+from shaderpipe.stages.preprocess import size_limit
 
 _LANGUAGES: dict[str, Language] = {"glsl": "glsl", "hlsl": "hlsl", "slang": "slang", "spv": "spirv"}
 # A folder that holds one of these is an environment or another tool's build tree, with shaders that are not ours.
 _FOREIGN = frozenset(("pyvenv.cfg", "conda-meta/", "CMakeCache.txt", "meson-private/", "CACHEDIR.TAG"))
+_DEEPEST_FOLDER = 200
 _NOT_A_NAME = r'(?:^|/)\.{0,2}(?:/|$)|[\\:*?"<>|\x00-\x1f]'
 
 
@@ -27,6 +29,8 @@ class Plan(NamedTuple):
     """By name, the programs that cannot be built as they stand."""
     inputs: set[str]
     """The folders and files that were looked at."""
+    strays: list[Program]
+    """Those that lack a first stage, and so may belong in the middle of another."""
 
 
 def split_name(file: str) -> tuple[str, Stage | None, Language | None]:
@@ -71,7 +75,7 @@ class _Discovery:
     def __init__(self, settings: Settings, files: Files) -> None:
         self._settings = settings
         self._files = files
-        self._plan = Plan({}, {}, set())
+        self._plan = Plan({}, {}, set(), [])
         self._identifiers: dict[str, Program] = {}
         self._ours = (settings.output, disk.cache_folder(), settings.cache.shared)
 
@@ -106,6 +110,8 @@ class _Discovery:
 
     def _walk(self, folder: str, below: str, above: set[str]) -> Iterator[str]:
         """`above` has the folders that we left by a link. A link that leads back over one of them is a circle."""
+        if below.count("/") > _DEEPEST_FOLDER:
+            raise self._settings.error(("project", "sources"), f"folders nest deeper than {_DEEPEST_FOLDER}")
         names = self._files.listing(folder)
         if below and (markers := _FOREIGN.intersection(names)):
             self._plan.inputs.add(folder + min(markers))
@@ -113,6 +119,11 @@ class _Discovery:
             return
         self._plan.inputs.add(folder)
         for name in names:
+            if name.endswith(disk.DANGLING):
+                # Its target can come to be a folder without a change to this one.
+                self._plan.inputs.add(folder + name[:-1])
+                self._files.digest(folder + name[:-1])
+                name = name.removesuffix(disk.DANGLING)
             if name[-1] != "/":
                 if is_discovered(name):
                     yield below + name
@@ -135,7 +146,7 @@ class _Discovery:
         path = self._settings.absolute(file)
         self._plan.inputs.add(path)
         try:
-            data = self._files.read(path, self._settings.template.limits.source_mib << 22) or b""
+            data = self._files.read(path, size_limit(language, self._settings.template.limits)) or b""
         except (OSError, TooLarge):
             return []
         if language != "spirv":
@@ -183,8 +194,13 @@ class _Discovery:
             members = [shader for shader in shaders if shader.stage.pipeline == pipeline]
             if not members:
                 continue
-            if pipeline != "ray" and max(Counter((shader.file, shader.stage) for shader in members).values()) > 1:
-                # Nothing says which of a file's entry points belong together.
+            counts = Counter((shader.file, shader.stage) for shader in members)
+            repeated = {stage for (_, stage), count in counts.items() if count > 1 and pipeline != "ray"}
+            if len(repeated) == 1:
+                common = [shader for shader in members if shader.stage not in repeated]
+                yield from ((f"{stem}_{s.entry}", [*common, s]) for s in members if s.stage in repeated)
+            elif repeated:
+                # Nothing says which of the file's entry points belong together.
                 yield from ((f"{stem}_{shader.entry}", [shader]) for shader in members)
             else:
                 yield f"{stem}_{pipeline}" if taken and pipeline != "graphics" else stem, members
@@ -212,6 +228,8 @@ class _Discovery:
             message = f"{twice[0]} and {twice[1]} would be the same stage of the program `{program.name}`"
         else:
             self._plan.programs[program.name] = program
+            if not program.closed and _lacks_first_stage(labelled) and labelled[0].stage is not Stage.FRAGMENT:
+                self._plan.strays.append(program)
             return
         hint = "rename one, or declare it in the config under another name, as [programs.NAME]"
         self._plan.problems[program.name] = Diagnostic("error", "name-collision", message, labelled[0].file, hint=hint)

@@ -37,11 +37,15 @@ class Freshness:
             self.plan = self._replan(settings)
             changed |= files.take_changed()
         self._mark_users(changed, ())
+        if changed:  # Whatever was in the way may have gone. A hang is not worth waiting for again at each save.
+            self.mark_stale(lambda record: record.retry and any(item.code == "io-error" for item in record.diagnostics))
         return self.plan, changed
 
     def stale(self) -> list[str]:
         records = self._state.records
-        return [name for name, now in self.fingerprints.items() if name not in records or records[name][0] != now]
+        return [
+            name for name, now in self.fingerprints.items() if name not in records or records[name].fingerprint != now
+        ]
 
     def after_build(self, built: Collection[str]) -> None:
         """A file that changed during the build is right in the programs that read it then, but not in the others."""

@@ -16,8 +16,8 @@ from shaderpipe.stages import manifest
 
 # The lock file doubles as a journal of paths that the manifest does not list yet, or lists no longer. It outlives
 # only a build that was killed, and tells the next one what that one may have left.
-LOCK = ".shaderpipe-lock"
-_TEMPORARY = ".shaderpipe-new"
+LOCK = f"{disk.TRANSIENT}lock"
+_TEMPORARY = f"{disk.TRANSIENT}new"
 
 
 @contextmanager
@@ -53,7 +53,13 @@ class Output:
 
     def is_as_we_left_it(self, name: str) -> bool:
         before = self._files.seen.get(self.path(name))
-        return before is not None and before[1] == self.digest(name)
+        return before is not None and before[1] == self.digest(name) != disk.ABSENT
+
+    def is_respelling(self, name: str, other: str) -> bool:
+        """Whether these are one file, as names that differ only in case are on Windows and macOS."""
+        with suppress(OSError):
+            return name.casefold() == other.casefold() and os.path.samefile(self.path(name), self.path(other))
+        return False
 
     def differing(self, contents: dict[str, bytes]) -> dict[str, bool]:
         """The files that are not as they should be, each with whether something is there now."""
@@ -78,8 +84,9 @@ class Output:
         for name in names:
             path = self.path(name)
             folder = os.path.realpath(os.path.dirname(path))
-            if not os.path.join(folder, "").startswith(real) or os.path.isdir(path):
-                continue  # A link leads out of the output folder, or this is no longer our file.
+            # Where a link leads out of the output folder, the manifest's word is not enough.
+            if os.path.isdir(path) or not (os.path.join(folder, "").startswith(real) or self.is_as_we_left_it(name)):
+                continue
             self._files.seen.pop(path, None)
             with suppress(FileNotFoundError, NotADirectoryError):
                 os.unlink(path)

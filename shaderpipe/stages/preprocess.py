@@ -5,6 +5,7 @@ import posixpath
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from shaderpipe.cache.disk import ABSENT
 from shaderpipe.cache.files import Files, TooLarge
 from shaderpipe.cache.keys import describe_sources, digest_of
 from shaderpipe.compilers.directives import included_names
@@ -16,6 +17,7 @@ from shaderpipe.diagnostics import Diagnostic
 _LARGEST_MODULE = 256 << 20
 # Each file counts as at least this much, so that the size limit bounds their number too.
 _LEAST_BYTES = 1024
+_NOT_UTF8 = b'#error "this file is UTF-16: save it as UTF-8"\n'
 
 
 class Unreadable(Exception):
@@ -27,6 +29,10 @@ class _Lookup(NamedTuple):
     written: str
     found: str | None
     paths: list[str]
+
+
+def size_limit(language: Language, limits: Limits) -> int:
+    return _LARGEST_MODULE if language == "spirv" else limits.source_mib << 20
 
 
 class Reader:
@@ -64,6 +70,10 @@ class Reader:
     def _closure(self, root: str, glsl: bool, include_dirs: tuple[str, ...], inputs: set[str]) -> Sources:
         inputs.add(self._path(root))
         sources = Sources(root, {root: _present(self._text(root), root)}, {}, include_dirs)
+        if sources.files[root] == _NOT_UTF8:
+            raise Unreadable(
+                Diagnostic("error", "compile-error", "this file is UTF-16", root, 1, hint="save it as UTF-8")
+            )
         pending, size = [root], 0
         while pending:
             includer = pending.pop()
@@ -99,7 +109,7 @@ class Reader:
                 # After a symbolic link, `..` is the parent of its target.
                 as_written = os.path.join(self._root, candidate)
                 paths.append(as_written)
-                if self._files.digest(as_written) == "absent":
+                if self._files.digest(as_written) == ABSENT:
                     continue
                 if not os.path.exists(self._path(name)) or not os.path.samefile(as_written, self._path(name)):
                     name = relative_to(os.path.realpath(self._root), os.path.realpath(as_written))
@@ -113,8 +123,7 @@ class Reader:
         if name not in self._texts:
             text = self._read(name, self._limits.source_mib << 20)
             if text and text[:2] in (b"\xff\xfe", b"\xfe\xff"):
-                message = "the file is UTF-16, which shader compilers do not read"
-                raise Unreadable(Diagnostic("error", "compile-error", message, name, 1, hint="save it as UTF-8"))
+                text = _NOT_UTF8  # An error only if it is really included.
             self._texts[name] = text and text.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").replace(
                 b"\r", b"\n"
             )

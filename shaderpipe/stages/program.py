@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 class Context(NamedTuple):
     """What the programs of one build share. Each puts its record and its reasons here."""
 
-    programs: Collection[Program]
+    strays: Collection[Program]
     reader: Reader
     toolchain: Toolchain
     publisher: Publisher | None
@@ -65,6 +65,7 @@ class ProgramBuild:
             outputs,
             sum(len(stage.jobs) for stage in self._stages),
             marshal.dumps(self._descriptions),
+            self._report.facts,
             self._retry,
             self._report.diagnostics(),
         )
@@ -89,7 +90,7 @@ class ProgramBuild:
         from shaderpipe.stages.assemble import assemble
 
         generated = yield from assemble(
-            program, list(zip(*columns, strict=True)), report, context.programs, context.toolchain.identity
+            program, list(zip(*columns, strict=True)), report, context.strays, context.toolchain.identity
         )
         self._retry = report.has("compiler-crash", "compiler-timeout")
         return generated

@@ -14,6 +14,7 @@ class Report:
     def __init__(self, program: Program, werror: bool, config_text: str) -> None:
         self.failed = False
         self.variants: Sequence[Values] = ()
+        self.facts = b""
         self.sources: list[Sources] = []
         self._program = program
         self._werror = werror

@@ -20,8 +20,10 @@ class Record(NamedTuple):
     """How many compilations it takes."""
     descriptions: bytes
     """Of its stages, for `--explain`."""
+    facts: bytes
+    """For the checks across programs."""
     retry: bool
-    """It failed in a way that its inputs may not explain, such as a compiler's crash."""
+    """It failed to compile or to be written, which the next process tries again: the cause may lie outside it."""
     diagnostics: tuple[Diagnostic, ...]
 
 
@@ -45,17 +47,6 @@ class State:
         self.document = document and Document(*document)
         self.records = {name: Record(*row[:-1], tuple(map(_diagnostic, row[-1]))) for name, row in records.items()}  # type: ignore[call-arg]
         inventory.programs = {name: Published(*row) for name, row in published.items()}
-
-    def diagnostics(self) -> tuple[list[Diagnostic], set[str]]:
-        """All that stand, and the programs that have failed. A fault in a shared file counts once."""
-        distinct: dict[Diagnostic, Diagnostic] = {}
-        failed = set()
-        for name in sorted(name for name, record in self.records.items() if record.diagnostics):
-            for diagnostic in self.records[name].diagnostics:
-                distinct.setdefault(diagnostic._replace(program=None), diagnostic)
-                if diagnostic.severity == "error":
-                    failed.add(name)
-        return list(distinct.values()), failed
 
     def save(self) -> None:
         inventory = self.inventory

@@ -44,6 +44,8 @@ class Toolchain:
         try:
             found = identity.resolve(compiler, language, self._root)
         except identity.CompilerNotFound as error:
+            for path in filter(os.path.isabs, (*compiler.command[:1], compiler.library or "")):
+                self._files.digest(path)  # So that a watcher waits for it.
             raise ShaderpipeError(Diagnostic("error", "config-error", error.message, hint=error.hint)) from None
         paths = identity.files(found, language)
         # Files count by their content, so that a team can share results wherever each keeps its compiler.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import os
 import sys
 import time
@@ -16,6 +15,7 @@ from watchdog.observers.api import ObservedWatch
 
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
 from shaderpipe.stages.discover import is_discovered
+from shaderpipe.watch.places import Places
 
 # Our own reads raise open and close events, so those are left out.
 _WANTED: list[type[events.FileSystemEvent]] = [
@@ -47,8 +47,7 @@ class Hints:
 class Listener(events.FileSystemEventHandler):
     def __init__(self) -> None:
         self.inputs: Collection[str] = ()
-        self._ours: tuple[str, ...] = ()
-        self._by_real_path: dict[str, list[str]] = {}
+        self._places = Places((), "")
         self._watches: dict[tuple[str, bool], ObservedWatch] = {}
         self._queue: SimpleQueue[events.FileSystemEvent] = SimpleQueue()
         self._observer = Observer()
@@ -61,28 +60,9 @@ class Listener(events.FileSystemEventHandler):
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         self._queue.put(event)
 
-    def follow(self, inputs: Collection[str], ours: Collection[str]) -> None:
-        """Listen for these paths, and not below `ours`."""
-        real_folder = functools.cache(os.path.realpath)
-        self.inputs, self._by_real_path = inputs, {}
-        self._ours = tuple(os.path.join(real_folder(folder), "") for folder in ours)
-        searched: set[str] = set()
-        others: set[str] = set()
-        for path in inputs:
-            if path.endswith("/"):
-                places = {real_folder(path)}
-                searched |= places
-            else:
-                folder, name = os.path.split(path)
-                places = {os.path.join(real_folder(folder), name)}
-                if os.path.islink(path):
-                    places.add(os.path.realpath(path))
-                others.update(map(os.path.dirname, places))
-            for place in places:
-                self._by_real_path.setdefault(place, []).append(path)
-        wanted = _fewest_watches(
-            {path for path in searched if os.path.isdir(path)}, set(map(_nearest, others | searched))
-        )
+    def follow(self, inputs: Collection[str], root: str) -> None:
+        self.inputs, self._places = inputs, Places(inputs, root)
+        wanted = self._places.watches()
         for watch in self._watches.keys() - wanted:
             with suppress(KeyError):
                 self._observer.unschedule(self._watches.pop(watch))
@@ -126,20 +106,21 @@ class Listener(events.FileSystemEventHandler):
             event = self._queue.get(timeout=None if seconds is None else max(seconds, 0))
         except Empty:
             return False
+        places = self._places
         hints.everything |= isinstance(event, events.EventsLostEvent)
         for path in filter(None, map(os.fsdecode, (event.src_path, event.dest_path))):
             folder, name = os.path.split(path)
-            if os.path.join(path, "").startswith(self._ours):
-                continue
-            known = self._by_real_path.get(path, ())
-            if event.is_directory or (not known and os.path.isdir(path)):
+            known, listing = places.inputs_at.get(path, ()), places.inputs_at.get(folder, ())
+            if path in places.on_the_way or (
+                listing and name[:1] != "." and (event.is_directory or os.path.isdir(path))
+            ):
                 hints.everything = True
-            elif known or is_discovered(name):
+            elif known or (listing and is_discovered(name)):
                 hints.paths.update(known)
                 hints.files.add(path)
                 # Most saves leave the folder's names as they were, and a large folder is slow to list.
                 if not known or event.event_type == events.EVENT_TYPE_DELETED or not os.path.exists(path):
-                    hints.paths.update(self._by_real_path.get(folder, ()))
+                    hints.paths.update(listing)
         return True
 
 
@@ -148,19 +129,3 @@ def _is_gone_or_empty(path: str) -> bool:
         return os.path.getsize(path) == 0
     except OSError:
         return True
-
-
-def _nearest(folder: str) -> str:
-    while not os.path.isdir(folder) and os.path.dirname(folder) != folder:
-        folder = os.path.dirname(folder)
-    return folder
-
-
-def _fewest_watches(searched: set[str], folders: set[str]) -> set[tuple[str, bool]]:
-    """Each watch costs a thread, so a tree that is searched throughout gets one. Build trees and .git get none."""
-    whole: set[str] = set()
-    for folder in sorted(searched, key=len, reverse=True):
-        with suppress(OSError), os.scandir(folder) as entries:
-            if all(entry.path in whole for entry in entries if entry.is_dir(follow_symlinks=False)):
-                whole.add(folder)
-    return {(folder, folder in whole) for folder in folders if os.path.dirname(folder) not in whole}

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Collection, Generator, Iterator
 from contextlib import AbstractContextManager, closing
 
-from shaderpipe.cache import disk
+from shaderpipe.compilers.bundled import own_files
 from shaderpipe.pipeline import Builder
 from shaderpipe.result import Summary
 from shaderpipe.stages.runner import Progress
@@ -42,12 +42,12 @@ def _poll(builder: Builder) -> Iterator[Hint]:
     while True:
         yield None
         builder.save()
-        while True:
-            started = time.monotonic()
-            if builder.has_changes():
-                break
+        changed, looking = False, 0.0
+        while not changed:
             # However large the project or slow the drive, looking takes at most a tenth of the time.
-            time.sleep(max(_POLL_SECONDS, 9 * (time.monotonic() - started)))
+            time.sleep(max(_POLL_SECONDS, 9 * looking))
+            started = time.monotonic()
+            changed, looking = builder.has_changes(), time.monotonic() - started
 
 
 def _listen(builder: Builder, last: list[Summary]) -> Iterator[Hint]:
@@ -65,10 +65,12 @@ def _listen(builder: Builder, last: list[Summary]) -> Iterator[Hint]:
                 or not listener.inputs
             ):
                 plan = builder.plan
-                listener.follow(builder.inputs(), (builder.output, disk.cache_folder()))
+                listener.follow(builder.inputs().difference(own_files()), builder.root)
                 # What we have only now begun to listen for may have changed since the build read it.
                 if builder.has_changes():
+                    time.sleep(_POLL_SECONDS)  # A file that never stops changing must not keep us busy.
                     yield None
+                    plan = None
                     continue
             hints = listener.wait(None if checked else _QUIET_SECONDS)
             checked = hints is None

@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 
@@ -145,3 +146,19 @@ def test_a_long_build_shows_progress_on_a_terminal(project):
     os.close(ours)
     os.close(theirs)
     assert "Compiling" in shown and "0/1" in shown
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="changes the process between fork and exec")
+@pytest.mark.parametrize("oddity", ["no stdin", "no stdout", "no stderr", "children reaped", "folder gone"])
+def test_odd_ways_to_be_started(project, tmp_path, oddity):
+    (tmp_path / "here").mkdir()
+    prepare = {
+        "no stdin": lambda: os.close(0),
+        "no stdout": lambda: os.close(1),
+        "no stderr": lambda: os.close(2),
+        "children reaped": lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN),
+        "folder gone": lambda: os.rmdir(tmp_path / "here"),
+    }[oddity]
+    command = [*COMMAND, "build", project.write(GOOD).root]
+    done = subprocess.run(command, cwd=tmp_path / "here", preexec_fn=prepare, capture_output=True, timeout=60)
+    assert b"Traceback" not in done.stderr and done.returncode == (2 if oddity == "folder gone" else 0)

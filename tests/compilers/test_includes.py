@@ -156,3 +156,14 @@ def test_the_result_is_that_of_a_c_preprocessor(project, headers, body):
     assert ours.ok == (theirs.returncode == 0), (ours.diagnostics, theirs.stderr)
     if ours.ok:
         assert (project.output / "spv/a.frag.spv").read_bytes() == compile_glsl("#version 450\n" + theirs.stdout)
+
+
+def test_a_comment_left_open_in_a_header_swallows_nothing(project):
+    assert failure(project, '#include "h"\n#define VALUE 1.0 /* */', {"h": "/* open"}).file == "h"
+
+
+def test_a_header_in_utf16_is_an_error_only_in_a_live_branch(project):
+    head = '#ifdef LIVE\n#include "h"\n#endif\n#define VALUE 1.0'
+    assert value(project, head, {"h": "// é".encode("utf-16")}) == 1
+    error = only(project.build(defines={"LIVE": 1}))
+    assert error.file == "h" and "UTF-16" in error.message

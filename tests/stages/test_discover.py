@@ -1,5 +1,7 @@
+import errno
 import os
 
+from shaderpipe import build
 from shaderpipe.cache.files import Files
 from shaderpipe.config import document
 from shaderpipe.config.resolve import Settings
@@ -50,11 +52,14 @@ def test_slang_files_by_their_entry_points(project):
         "lit.slang": mark("fragment", "shade") + mark("vertex", "place") + mark("compute", "cull"),
         "passes.slang": mark("compute", "first") + mark("compute", "second"),
         "rt.slang": mark("miss", "sky") + mark("miss", "shadow") + mark("raygeneration", "go"),
+        "two.slang": mark("vertex", "v") + mark("fragment", "a") + mark("fragment", "b"),
         "library.slang": "float helper() { return 1; }",
     }
     assert programs(project, files) == {
         "lit": ["vert", "frag"],
         "lit_compute": ["comp"],
+        "two_a": ["vert", "frag"],
+        "two_b": ["vert", "frag"],
         "passes_first": ["comp"],
         "passes_second": ["comp"],
         "rt": ["rgen", "rmiss", "rmiss2"],
@@ -75,3 +80,30 @@ def test_names_that_would_collide_fail_and_the_rest_are_built(project):
 
 def test_two_files_for_one_stage(project):
     assert only(project.write({"a.vert": VERTEX, "a.vert.glsl": VERTEX}).build()).code == "name-collision"
+
+
+def test_broken_links_hide_nothing_and_are_noticed_when_they_mend(project, tmp_path):
+    os.symlink("loop", project.root / "loop")
+    os.symlink(tmp_path / "vendor", project.root / "ext")
+    assert [project.write({"a.frag": FRAGMENT}).json()["compiled"] for _ in range(2)] == [1, 0]
+    assert project.write({"../vendor/b.frag": FRAGMENT}).json()["updated"] == ["ext/b"]
+
+
+def test_a_folder_that_fails_to_be_listed_removes_nothing(project, monkeypatch):
+    def failing(path):
+        raise OSError(errno.EIO, os.strerror(errno.EIO), path)
+
+    assert project.write({"a.frag": FRAGMENT}).build().ok
+    monkeypatch.setattr("shaderpipe.cache.disk.list_folder", failing)
+    assert codes(project.build()) == ["io-error"] and (project.output / "spv/a.frag.spv").exists()
+
+
+def test_the_parent_of_a_project_that_is_reached_through_a_link(project, tmp_path):
+    project.write({"../common/a.frag": FRAGMENT, "shaderpipe.toml": 'project.sources = ["../common"]'})
+    (tmp_path / "links").mkdir()
+    os.symlink(project.root, tmp_path / "links/game")
+    assert build(tmp_path / "links/game").compiled == 1
+
+
+def test_folders_past_the_depth_limit(project):
+    assert "deeper than 200" in only(project.write({"d/" * 202 + "a.frag": FRAGMENT}).build()).message

@@ -126,3 +126,36 @@ def test_python_never_imports_a_layout_from_stale_bytecode(project):
         hashes.add(subprocess.check_output(show, cwd=project.output / "python"))
     assert len(hashes) == 3
     assert project.run("clean").returncode == 0 and not project.output.exists()
+
+
+def test_a_path_that_was_once_ours_is_not_ours_for_ever(project):
+    mine = {"build/shaders/manifest.json": '{"mine": 1}', "build/shaders/include/shaders.h": "mine"}
+    assert project.write(FILES).build().ok
+    shutil.rmtree(project.output)
+    assert not project.write(mine).build().ok
+    assert project.run("clean").returncode == 2
+    (project.output / "manifest.json").unlink()
+    assert project.run("clean").returncode == 0 and tree(project.output) == {"include/shaders.h": b"mine"}
+
+
+def test_outputs_behind_a_link_are_removed_too(project, tmp_path):
+    (tmp_path / "assets").mkdir()
+    project.output.mkdir(parents=True)
+    os.symlink(tmp_path / "assets", project.output / "spv")
+    assert project.write(FILES).build().ok and len(tree(tmp_path / "assets")) == 3
+    (project.root / "a.frag").unlink()
+    assert project.build().ok and len(tree(tmp_path / "assets")) == 2
+
+
+def test_a_rename_of_case_where_both_names_are_one_file(project):
+    assert project.write({"Foo.vert": VERTEX}).build().ok
+    os.link(project.output / "include/shaders/Foo.h", project.output / "include/shaders/foo.h")
+    os.rename(project.root / "Foo.vert", project.root / "foo.vert")
+    assert project.build().ok and b"shaders_foo" in tree(project.output)["include/shaders/foo.h"]
+
+
+def test_the_main_header_includes_only_what_exists_after_the_project_is_renamed(project):
+    assert project.write(FILES).build().ok
+    assert not project.write({"a.frag": "oops", "shaderpipe.toml": 'project.name = "game"'}).build().ok
+    assert b"game/a.h" not in tree(project.output)["include/game.h"]
+    assert project.write(FILES).build().ok and b"game/a.h" in tree(project.output)["include/game.h"]

@@ -51,6 +51,14 @@ class Watcher:
 
         wait_until(is_there)
 
+    def comes_to_rest(self):
+        def rests():
+            before = self.process.cpu_times()
+            time.sleep(1.5)
+            return self.process.cpu_times()[:2] == before[:2]
+
+        wait_until(rests)
+
     def close(self):
         workers = self.process.children()
         self.process.send_signal(signal.SIGINT if sys.platform != "win32" else signal.SIGTERM)
@@ -187,7 +195,7 @@ def test_a_branch_switch_saves_during_builds_a_killed_compiler_and_another_build
 
 def test_lost_events_mean_that_everything_is_checked(tmp_path):
     with closing(Listener()) as listener:
-        listener.follow({f"{tmp_path}/"}, ())
+        listener.follow({f"{tmp_path}/"}, str(tmp_path))
         listener.on_any_event(EventsLostEvent(str(tmp_path)))
         assert listener.wait(10).everything
 
@@ -208,13 +216,7 @@ def test_it_ignores_its_outputs_and_other_files_and_then_rests(project, watch):
     watcher = watch()
     watcher.report()
     project.write({"notes.txt": "", ".a.frag.swp": "", "a.frag": FRAGMENT})
-
-    def rests():
-        before = watcher.process.cpu_times()
-        time.sleep(1.5)
-        return watcher.process.cpu_times()[:2] == before[:2]
-
-    wait_until(rests)
+    watcher.comes_to_rest()
     assert watcher.lines.empty()
 
 
@@ -229,3 +231,48 @@ def test_the_terminal_shows_what_was_built_what_stands_and_what_moved(project, w
     assert "rebuilt a; 1 error" in watcher.line(lambda line: "rebuilt" in line)
     said = "".join(watcher.seen)
     assert "b.frag:4: error" in said and "interface changed" in said and "exposure" in said
+
+
+@pytest.mark.parametrize("output", ["assets/s", "assets"])
+def test_sources_inside_the_output_folder(project, watch, output):
+    project.write({"assets/s/a.frag": FRAGMENT, "shaderpipe.toml": 'project.sources = ["assets/s"]'})
+    watcher = watch("--format", "json", "-o", output)
+    watcher.report()
+    watcher.comes_to_rest()
+    project.edit("assets/s/a.frag", "0.25", "0.5")
+    assert watcher.report()["compiled"] == 1
+
+
+def test_it_rests_while_its_config_is_gone_or_a_source_is_too_large(project, watch):
+    project.write({"a.frag.hlsl": "//" + "x" * (2 << 20), "shaderpipe.toml": "limits.source_mib = 1"})
+    watcher = watch("shaderpipe.toml", "--format", "json")
+    assert watcher.report()["diagnostics"][0]["code"] == "limit-exceeded"
+    watcher.comes_to_rest()
+    (project.root / "shaderpipe.toml").unlink()
+    assert watcher.report()["diagnostics"][0]["code"] == "config-error"
+    watcher.comes_to_rest()
+
+
+def test_a_link_that_is_pointed_elsewhere_and_a_project_that_is_replaced(project, watch, tmp_path):
+    project.write({"../sdk/1/inc/v.glsl": "#define BLUE 0.5", "../sdk/2/inc/v.glsl": "#define BLUE 0.75"})
+    project.write({"a.frag": FRAGMENT.replace("450", '450\n#include "../sdk/now/inc/v.glsl"').replace("0.25", "BLUE")})
+    os.symlink("1", tmp_path / "sdk/now")
+    watcher = watch()
+    watcher.report()
+    watcher.comes_to_rest()
+    os.symlink("2", tmp_path / "sdk/next")
+    os.replace(tmp_path / "sdk/next", tmp_path / "sdk/now")
+    assert watcher.report()["ok"] and 0.75 in floats(project.output / "spv/a.frag.spv")
+    watcher.comes_to_rest()
+    os.rename(project.root, tmp_path / "moved")
+    project.write({"b.frag": FRAGMENT})
+    watcher.settles(tmp_path)
+
+
+def test_a_file_in_the_way_is_tried_again_at_the_next_save(project, watch):
+    project.write({"a.frag": FRAGMENT, "b.frag": FRAGMENT, "build/shaders/spv/a.frag.spv": "mine"})
+    watcher = watch()
+    assert not watcher.report()["ok"]
+    (project.output / "spv/a.frag.spv").unlink()
+    project.edit("b.frag", "0.25", "0.5")
+    assert watcher.report()["updated"] == ["a", "b"]

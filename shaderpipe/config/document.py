@@ -79,7 +79,9 @@ def load(path: str, files: Files, known: Document | None = None) -> Document:
         if content is None or (name == "pyproject.toml" and b"shaderpipe" not in content and option != path):
             continue
         # A comment in a legacy encoding is harmless. Such a byte in a value is refused by `_parse`.
-        document = Document(root, name, content.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n"))
+        document = Document(
+            root, name, content.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n").replace("\r", "\n")
+        )
         if known and known[:3] == document[:3]:
             return known
         if parsed := _parse(document):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 
 from shaderpipe.compilers.job import Sources
@@ -43,9 +44,11 @@ class Report:
             chosen = [self.variants[index] for index in sorted(variants)]
             first, newline, rest = message.partition("\n")
             message = f"{first} ({describe(self._program.axes, chosen, self.variants)}){newline}{rest}"
+        source = diagnostic.source or self._text(diagnostic.file, diagnostic.line)
         return diagnostic._replace(
             message=message,
-            source=diagnostic.source or self._text(diagnostic.file, diagnostic.line),
+            source=source,
+            hint=diagnostic.hint or (_unseen_character(source or "") if diagnostic.code == "compile-error" else None),
             related=tuple(
                 place._replace(source=place.source or self._text(place.file, place.line))
                 for place in diagnostic.related
@@ -62,3 +65,9 @@ class Report:
             text = next((sources.files[file] for sources in self.sources if file in sources.files), b"")
         rows = text.split(b"\n", line)
         return rows[line - 1].decode(errors="replace") if text and line <= len(rows) else None
+
+
+def _unseen_character(line: str) -> str | None:
+    """Code pasted from a web page has characters that look like spaces, or like nothing."""
+    found = re.search("[\x00\x1b\xa0\u2000-\u200f\u2013\u2212\u3000\ufeff]", re.split("//|/[*]", line)[0])
+    return found and f"column {found.start() + 1} has the character U+{ord(found[0]):04X}; type that part again"

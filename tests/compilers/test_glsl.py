@@ -193,6 +193,11 @@ def test_byte_order_marks_line_endings_and_accents(project):
     assert {error.line for error in project.build().diagnostics} == {7}
 
 
+def test_a_non_breaking_space_is_named_as_the_cause(project):
+    errors = project.write({"a.frag": FRAGMENT.replace("in vec2", "in\u00a0vec2")}).build().diagnostics
+    assert errors[0].hint.startswith("column 24 has the character U+00A0")
+
+
 def test_utf16_is_named_as_the_cause(project):
     assert "UTF-16" in only(project.write({"a.frag": FRAGMENT.encode("utf-16")}).build()).message
 

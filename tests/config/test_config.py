@@ -48,6 +48,7 @@ def test_a_program_overrides_the_profile_and_the_command_line_overrides_all(proj
     [
         CONFIG.encode("utf-8-sig"),
         CONFIG.replace("\n", "\r\n").encode(),
+        CONFIG.replace("\n", "\r").encode(),
         CONFIG.encode("cp1252"),
         CONFIG.replace("shaders/", "shaders\\\\").encode(),
         CONFIG.replace('"shaders', '"./shaders').encode(),

@@ -22,6 +22,7 @@ CODES = frozenset(
         "name-collision",
         "no-host-layout",
         "bad-bindings-setting",
+        "unknown-name",
         # Validation
         "mixed-stages",
         "duplicate-stage",
@@ -61,6 +62,7 @@ CODES = frozenset(
         "set-kind-mismatch",
         "set-count-mismatch",
         "set-stage-mismatch",
+        "set-block-mismatch",
         "several-push-blocks",
         "push-constant-mismatch",
         "push-constant-alias",

@@ -14,6 +14,8 @@ from shaderpipe.stages.preprocess import Reader
 from shaderpipe.stages.toolchain import Toolchain
 from shaderpipe.stages.variants import Values, visible_axes
 
+_WARM_WORKERS = 4
+
 
 class StageJobs(NamedTuple):
     sources: Sources
@@ -67,14 +69,15 @@ def plan_stage(
 
 
 def warm_up_jobs(root: str, programs: Iterable[Program]) -> list[Job]:
-    """One for each language and GLSL version that the bundled compilers will be asked for."""
+    """For each language and GLSL version that the bundled compilers will be asked for."""
     kinds: dict[tuple[Language, bytes, str], None] = {}
     for program in programs:
         for shader in program.shaders:
             if shader.language != "spirv" and compiler_of(program, shader) == Compiler():
                 version = _version(os.path.join(root, shader.file)) if shader.language == "glsl" else b""
                 kinds[shader.language, version, program.options.target] = None
-    return [warm_up_job(*kind) for kind in kinds]
+    # A save often has several GLSL jobs, and they go to several workers. Slang takes too much memory for that.
+    return [warm_up_job(*kind) for kind in kinds for _ in range(_WARM_WORKERS if kind[0] == "glsl" else 1)]
 
 
 def _version(path: str) -> bytes:

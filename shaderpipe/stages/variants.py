@@ -81,7 +81,7 @@ def idle_axes(axes: Sequence[Axis], results: dict[Values, int]) -> list[Axis]:
 def describe(axes: Sequence[Axis], chosen: Sequence[Values], every: Sequence[Values]) -> str:
     """Which variants these are, in the fewest words that are exact."""
     if len(chosen) == len(every):
-        return f"in all {len(every)} variants"
+        return "in every variant"
     taken = [{values[index] for values in chosen} for index in range(len(axes))]
 
     def matching(indexes: list[int]) -> int:

@@ -56,6 +56,8 @@ class Part(NamedTuple):
     pruned_outputs: tuple[tuple[int, int], ...] = ()
     flip_y: bool = False
     remap_depth: bool = False
+    per_primitive_inputs: tuple[tuple[int, int], ...] = ()
+    """Those to decorate `PerPrimitiveEXT`, each by its location and component after any move."""
 
 
 class LinkJob(NamedTuple):

@@ -12,7 +12,7 @@ from shaderpipe.spirv.builder import Builder, relist_interfaces
 from shaderpipe.spirv.grammar import Capability, LinkageType, Op, StorageClass
 from shaderpipe.spirv.module import Module
 from shaderpipe.spirv.passes import entries, lines, linkage
-from shaderpipe.spirv.passes.interface import make_private, move_inputs
+from shaderpipe.spirv.passes.interface import make_per_primitive, make_private, move_inputs
 from shaderpipe.spirv.passes.position import fix_position
 from shaderpipe.spirv.passes.strip import strip, strip_source_level
 from shaderpipe.spirv.stage import Stage
@@ -67,12 +67,14 @@ def link_libraries(spirv: bytes, libraries: tuple[tuple[str, bytes], ...]) -> Ou
 def _rewrite(part: Part) -> Module:
     module = Module(part.spirv)
     entry = entries.isolate(module, part.stage, part.entry)
-    if part.moved_inputs or part.pruned_inputs or part.pruned_outputs or part.flip_y or part.remap_depth:
+    rewired = part.moved_inputs or part.per_primitive_inputs or part.pruned_inputs or part.pruned_outputs
+    if rewired or part.flip_y or part.remap_depth:
         entries.ungroup_decorations(module)
         builder = Builder(module)
         move_inputs(builder, entry, dict(part.moved_inputs))
         make_private(builder, entry, StorageClass.Input, part.pruned_inputs)
         make_private(builder, entry, StorageClass.Output, part.pruned_outputs)
+        make_per_primitive(builder, entry, part.per_primitive_inputs)
         if part.flip_y or part.remap_depth:
             fix_position(builder, entry, part.flip_y, part.remap_depth)
         relist_interfaces(module)

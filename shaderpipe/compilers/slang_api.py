@@ -23,6 +23,10 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "spGetTargetCodeBlob": (c_int, c_void_p, c_int, _Out),
     "spGetReflection": (c_void_p, c_void_p),
     "spReflection_ToJson": (c_int, c_void_p, c_void_p, _Out),
+    "spReflection_GetParameterCount": (c_uint, c_void_p),
+    "spReflection_GetParameterByIndex": (c_void_p, c_void_p, c_uint),
+    "spReflectionType_GetResourceShape": (c_uint, c_void_p),
+    "spReflectionType_GetScalarType": (c_uint, c_void_p),
     "spReflection_getEntryPointCount": (c_size_t, c_void_p),
     "spReflection_getEntryPointByIndex": (c_void_p, c_void_p, c_int64),
     "spReflectionEntryPoint_getParameterCount": (c_uint, c_void_p),
@@ -56,7 +60,9 @@ _FIND_ENTRY_POINT = (17, c_int, c_char_p, _Out)
 _OK, _NOT_IMPLEMENTED, _NO_INTERFACE, _NOT_FOUND = 0, 0x80004001, 0x80004002, 0x82000005
 _FILE = 1
 _SYSTEM_PATH = 3
-_NO_KIND, _POINTER = 0, 18
+_NO_KIND, _MATRIX, _VECTOR, _SCALAR, _RESOURCE, _POINTER = 0, 3, 4, 5, 7, 18
+_BOOL = 2
+_BYTE_ADDRESS_BUFFER = 7
 # The first words of the ids of ISlangUnknown, ISlangFileSystem and ISlangFileSystemExt.
 _FILE_SYSTEM_INTERFACES = (0x00000000, 0x003A09FC, 0x5FB632D2)
 
@@ -75,6 +81,10 @@ class Code(NamedTuple):
     spirv: bytes
     parameters: dict[str, Parameter]
     """Those of the last entry point by dotted path, in the order of their declarations. The result's path is empty."""
+    byte_buffers: set[str]
+    """The dotted paths of the byte address buffers."""
+    bools: set[tuple[str, str]]
+    """The members that hold bools, each after the name of its struct or `cbuffer`."""
 
 
 class Slang:
@@ -130,7 +140,7 @@ class Request:
         """The result of a run that succeeded. None if its flags asked for no code."""
         with _objects(1) as (spirv,):
             self._c.spGetTargetCodeBlob(self._handle, 0, byref(spirv))
-            return Code(_content(spirv), self._parameters(self._c.spGetReflection(self._handle))) if spirv else None
+            return self._code(spirv, self._c.spGetReflection(self._handle)) if spirv else None
 
     def generate(self, entries: Sequence[tuple[int, str]]) -> tuple[Code | None, bytes]:
         """After a run with `-skip-codegen`: the code of some entry points, each in the source file of that number.
@@ -149,7 +159,7 @@ class Request:
                 return None, b""
             if layout := _call(linked, _GET_LAYOUT, 0, byref(layout_log)):
                 _call(linked, _GET_TARGET_CODE, 0, byref(spirv), byref(code_log))
-            code = Code(_content(spirv), self._parameters(layout)) if spirv else None
+            code = self._code(spirv, layout) if spirv else None
             return code, _content(layout_log) + _content(code_log)
 
     def reflection(self) -> bytes:
@@ -159,14 +169,52 @@ class Request:
                 self._c.spReflection_ToJson(layout, None, byref(text))
             return _content(text)
 
-    def _parameters(self, layout: int) -> dict[str, Parameter]:
+    def _code(self, spirv: c_void_p, layout: int) -> Code:
+        entry = self._c.spReflection_getEntryPointByIndex(layout, self._c.spReflection_getEntryPointCount(layout) - 1)
+        return Code(_content(spirv), self._parameters(entry), *self._buffers(layout, entry))
+
+    def _name(self, variable: int) -> str:
+        return _text(self._c.spReflectionVariable_GetName(self._c.spReflectionVariableLayout_GetVariable(variable)))
+
+    def _buffers(self, layout: int, entry: int) -> tuple[set[str], set[tuple[str, str]]]:
+        """`Code.byte_buffers` and `Code.bools`. The outermost structs have the names that Slang gives them."""
+        c = self._c
+        pending = [
+            (c.spReflection_GetParameterByIndex(layout, number), "GlobalParams", "")
+            for number in range(c.spReflection_GetParameterCount(layout))
+        ] + [
+            (c.spReflectionEntryPoint_getParameterByIndex(entry, number), "EntryPointParams", "entryPointParams.")
+            for number in range(c.spReflectionEntryPoint_getParameterCount(entry))
+        ]
+        byte_buffers, bools, others, pointees = set(), set(), set(), set()
+        for variable, owner, prefix in pending:
+            name, inner = self._name(variable), c.spReflectionVariableLayout_GetTypeLayout(variable)
+            kinds = []
+            while inner and not (kinds and kinds[-1] in (_SCALAR, _VECTOR, _MATRIX)):
+                last = inner
+                kinds.append(c.spReflectionTypeLayout_getKind(last))
+                inner = c.spReflectionTypeLayout_GetElementTypeLayout(last)
+            if not kinds or not (type := c.spReflectionTypeLayout_GetType(last)):
+                continue
+            if kinds[-1] == _RESOURCE and c.spReflectionType_GetResourceShape(type) == _BYTE_ADDRESS_BUFFER:
+                byte_buffers.add(prefix + name)
+            is_bool = kinds[-1] in (_SCALAR, _VECTOR, _MATRIX) and c.spReflectionType_GetScalarType(type) == _BOOL
+            (bools if is_bool else others).add((owner, name))
+            # Pointers can lead in a circle.
+            if _POINTER in kinds:
+                if type in pointees:
+                    continue
+                pointees.add(type)
+            struct = _text(c.spReflectionType_GetName(type)) or name
+            for number in range(c.spReflectionTypeLayout_GetFieldCount(last)):
+                pending.append((c.spReflectionTypeLayout_GetFieldByIndex(last, number), struct, f"{prefix}{name}."))
+        # Two instances of a generic struct have one name.
+        return byte_buffers, bools - others
+
+    def _parameters(self, entry: int) -> dict[str, Parameter]:
         """The JSON would be simpler, but it leaves out what patches and meshes hold."""
         c = self._c
-        entry = c.spReflection_getEntryPointByIndex(layout, c.spReflection_getEntryPointCount(layout) - 1)
         found: dict[str, Parameter] = {}
-
-        def name_of(variable: int) -> str:
-            return _text(c.spReflectionVariable_GetName(c.spReflectionVariableLayout_GetVariable(variable)))
 
         def visit(variable: int, path: str, structs: tuple[str, ...] = (), in_patch: bool = False) -> None:
             type = c.spReflectionVariableLayout_GetTypeLayout(variable)
@@ -182,11 +230,11 @@ class Request:
             for number in range(c.spReflectionTypeLayout_GetFieldCount(type)):
                 field = c.spReflectionTypeLayout_GetFieldByIndex(type, number)
                 struct = _text(c.spReflectionType_GetName(c.spReflectionTypeLayout_GetType(type)))
-                visit(field, f"{path}.{name_of(field)}", (*structs, struct), in_patch)
+                visit(field, f"{path}.{self._name(field)}", (*structs, struct), in_patch)
 
         for number in range(c.spReflectionEntryPoint_getParameterCount(entry)):
             parameter = c.spReflectionEntryPoint_getParameterByIndex(entry, number)
-            visit(parameter, name_of(parameter))
+            visit(parameter, self._name(parameter))
         if result := c.spReflectionEntryPoint_getResultVarLayout(entry):
             visit(result, "")
         return found

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from shaderpipe.compilers.debug import embed_sources
 from shaderpipe.compilers.job import CompileJob
 from shaderpipe.compilers.slang_api import Code, Parameter
+from shaderpipe.compilers.slang_buffers import mark_byte_buffers, with_unsigned_bools
 from shaderpipe.compilers.slang_text import Locations, has_attribute
 from shaderpipe.reflect.constants import Constants
 from shaderpipe.reflect.layout import location_count
@@ -78,6 +79,10 @@ def finish(code: Code, job: CompileJob) -> bytes:
         # Drivers and layers from before 2024 reject Slang's number. The module's header still says who wrote it.
         source.operands[0] = SourceLanguage.HLSL if job.language == "hlsl" else SourceLanguage.Unknown
     _keep_used_file_names(module)
+    if code.byte_buffers:
+        mark_byte_buffers(module, code.byte_buffers)
+    if code.bools:
+        module = with_unsigned_bools(module, code.bools)
     return _with_source_text(module, job) if job.debug else module.write()
 
 

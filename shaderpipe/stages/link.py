@@ -11,7 +11,7 @@ from shaderpipe.reflect.model import EntryPoint, Varying
 from shaderpipe.reflect.types import Array, Matrix, Scalar, Struct, Type, Vector
 from shaderpipe.spirv.stage import Stage
 from shaderpipe.stages.validate.finding import Finding, Subject
-from shaderpipe.stages.wiring import Slot, moves, neighbours, slot_of
+from shaderpipe.stages.wiring import Slot, moves, neighbours, per_primitive, slot_of
 
 _CAN_FEED_RASTERIZER = (Stage.VERTEX, Stage.TESS_EVALUATION, Stage.GEOMETRY)
 # Transform feedback captures what has an offset, and a sample-rate input changes how often the fragment stage runs.
@@ -52,6 +52,8 @@ def plan(
     for before, after in neighbours(compiled):
         if moved := moves(program, compiled, before, after):
             parts[after] = parts[after]._replace(moved_inputs=moved)
+        if slots := per_primitive(program, compiled, before, after):
+            parts[after] = parts[after]._replace(per_primitive_inputs=slots)
         if prune:
             outputs, inputs = _unread(wired[before], wired[after])
             parts[before] = parts[before]._replace(pruned_outputs=outputs)

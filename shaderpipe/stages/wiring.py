@@ -1,4 +1,7 @@
-"""Pairs the varyings of HLSL and Slang stages by semantic, as Direct3D does, since Vulkan knows only locations."""
+"""Pairs the varyings of HLSL and Slang stages by semantic, as Direct3D does, since Vulkan knows only locations.
+
+It also makes one descriptor of the views that Slang declares of a byte address buffer.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -7,12 +10,16 @@ from typing import NamedTuple
 
 from shaderpipe.config.settings import Program
 from shaderpipe.reflect.layout import location_count
-from shaderpipe.reflect.model import EntryPoint, Varying, split_semantic
+from shaderpipe.reflect.model import Descriptor, DescriptorKind, EntryPoint, Varying, split_semantic
+from shaderpipe.reflect.types import Struct
 from shaderpipe.spirv.stage import Stage
+from shaderpipe.stages.validate.blocks import RAW_WORDS
 from shaderpipe.stages.validate.finding import Finding, Subject
 
 Slot = tuple[int, int]
 """A location and a component."""
+
+_PER_PRIMITIVE = "PerPrimitiveEXT"
 
 
 class _Route(NamedTuple):
@@ -28,13 +35,15 @@ def wire(program: Program, entries: Sequence[EntryPoint]) -> tuple[tuple[EntryPo
 
     An input that has no such output is reported and left out, so that the rules on locations say no more of it.
     """
-    wired, findings = list(entries), []
+    wired, findings = [_with_whole_buffers(entry) for entry in entries], []
     for before, after in neighbours(entries):
         routes = _routes(program, entries, before, after)
         if any(route.slot != slot_of(route.input) for route in routes):
             inputs = [_moved(input, slot) for input, slot, _ in routes if slot is not None]
             inputs.sort(key=slot_of)
-            wired[after] = replace(entries[after], inputs=tuple(inputs))
+            wired[after] = replace(wired[after], inputs=tuple(inputs))
+        if slots := per_primitive(program, entries, before, after):
+            wired[after] = _with_per_primitive(wired[after], slots)
         findings += [_missing(program, entries, before, after, route) for route in routes if route.missing]
     return tuple(wired), findings
 
@@ -57,6 +66,22 @@ def moves(program: Program, entries: Sequence[EntryPoint], before: int, after: i
     return tuple(found)
 
 
+def per_primitive(program: Program, entries: Sequence[EntryPoint], before: int, after: int) -> tuple[Slot, ...]:
+    """The inputs, as moved, that must become per-primitive like their outputs. HLSL and Slang cannot say so."""
+    producer, consumer = entries[before], entries[after]
+    if consumer.language == "glsl" or "MeshShadingEXT" not in producer.capabilities:
+        return ()
+    routes = _routes(program, entries, before, after) or [
+        _Route(each, slot_of(each), False) for each in consumer.inputs
+    ]
+    found = []
+    for input, slot, _ in routes:
+        output = producer.output_at(*slot) if slot else None
+        if slot and output and _PER_PRIMITIVE in output.decorations - input.decorations:
+            found.append(slot)
+    return tuple(found)
+
+
 def neighbours(entries: Sequence[EntryPoint]) -> Iterator[tuple[int, int]]:
     """The index of each graphics stage that hands varyings on, and of the stage that takes them."""
     for (before, producer), (after, consumer) in pairwise(enumerate(entries)):
@@ -66,6 +91,36 @@ def neighbours(entries: Sequence[EntryPoint]) -> Iterator[tuple[int, int]]:
 
 def slot_of(varying: Varying) -> Slot:
     return varying.location or 0, varying.component
+
+
+def _with_per_primitive(entry: EntryPoint, slots: tuple[Slot, ...]) -> EntryPoint:
+    inputs = (
+        replace(input, decorations=input.decorations | {_PER_PRIMITIVE}) if slot_of(input) in slots else input
+        for input in entry.inputs
+    )
+    return replace(
+        entry,
+        inputs=tuple(inputs),
+        capabilities=tuple(dict.fromkeys((*entry.capabilities, "MeshShadingEXT"))),
+        extensions=tuple(dict.fromkeys((*entry.extensions, "SPV_EXT_mesh_shader"))),
+    )
+
+
+def _with_whole_buffers(entry: EntryPoint) -> EntryPoint:
+    """Storage buffers of one name at one binding are views of a byte address buffer, which the host sees as words."""
+    if entry.language == "glsl":
+        return entry
+    groups: dict[object, list[Descriptor]] = {}
+    for at, each in enumerate(entry.descriptors):
+        may_be_view = each.name and each.kind is DescriptorKind.STORAGE_BUFFER
+        groups.setdefault((each.set, each.binding, each.name) if may_be_view else at, []).append(each)
+    descriptors = (
+        replace(first, type=Struct(first.name, RAW_WORDS), used=first.used or any(view.used for view in others))
+        if others
+        else first
+        for first, *others in groups.values()
+    )
+    return replace(entry, descriptors=tuple(descriptors))
 
 
 def _routes(program: Program, entries: Sequence[EntryPoint], before: int, after: int) -> list[_Route]:

@@ -1,6 +1,10 @@
+import pytest
+
 from shaderpipe.config.settings import Program, Shader
-from shaderpipe.reflect import Array, EntryPoint, Scalar, Stage, Varying, Vector
+from shaderpipe.reflect import Array, EntryPoint, Scalar, Stage, Varying, Vector, reflect
 from shaderpipe.stages.wiring import moves, wire
+from support.project import codes
+from support.spirv import assert_valid
 
 FLOAT2 = Vector(Scalar("float", 32), 2)
 
@@ -71,3 +75,34 @@ def test_a_missing_semantic_points_at_its_line(project):
     (error,) = [each for each in project.build().diagnostics if each.severity == "error"]
     assert (error.code, error.file, error.line) == ("missing-semantic", "a.frag.hlsl", 2)
     assert "TEXCOORD0" in error.related[0].message
+
+
+MESH = """
+struct V { float4 p : SV_Position; float shade : SHADE; };
+struct P { nointerpolation uint spare : SPARE; nointerpolation uint material : MATERIAL; };
+[shader("mesh")] [numthreads(1, 1, 1)] [outputtopology("triangle")]
+void ms(out vertices V v[3], out indices uint3 t[1], out primitives P p[1]) {
+    SetMeshOutputCounts(3, 1); v[0].p = 1; v[0].shade = 1; t[0] = uint3(0, 1, 2); p[0].spare = 1; p[0].material = 2;
+}
+"""
+
+
+@pytest.mark.parametrize("optimize", ["none", "performance"])
+def test_an_input_becomes_per_primitive_like_its_output(project, optimize):
+    pixel = "float4 main(nointerpolation uint m : MATERIAL, float s : SHADE) : SV_Target { return m * s; }"
+    config = f'[compile]\noptimize = "{optimize}"'
+    result = project.write({"a.mesh.slang": MESH, "a.frag.hlsl": pixel, "shaderpipe.toml": config}).build()
+    assert codes(result) == ["unused-output"]
+    spirv = (project.output / "spv/a.frag.spv").read_bytes()
+    assert_valid(spirv, "vulkan1.2")
+    (fragment,) = reflect(spirv).entry_points
+    assert {each.type.kind: "PerPrimitiveEXT" in each.decorations for each in fragment.inputs} == {
+        "uint": True,
+        "float": False,
+    }
+    assert "MeshShadingEXT" in fragment.capabilities
+
+
+def test_a_glsl_input_must_say_that_it_is_per_primitive(project):
+    pixel = "#version 450\nlayout(location = 2) flat in uint m; layout(location = 0) out uint c; void main() { c = m; }"
+    assert "qualifier-mismatch" in codes(project.write({"a.mesh.slang": MESH, "a.frag": pixel}).build())

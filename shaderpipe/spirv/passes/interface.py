@@ -1,12 +1,12 @@
-"""Moves inputs to other locations, and takes inputs and outputs out of a stage's interface."""
+"""Moves inputs to other locations or another rate, and takes inputs and outputs out of a stage's interface."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 
 from shaderpipe.spirv.builder import Builder
-from shaderpipe.spirv.grammar import Decoration, Op, StorageClass
-from shaderpipe.spirv.module import MEMBER_DECORATIONS, Instruction
+from shaderpipe.spirv.grammar import CAPABILITY_NAMES, Decoration, Op, StorageClass
+from shaderpipe.spirv.module import MEMBER_DECORATIONS, Instruction, encode_string
 
 Slot = tuple[int, int]
 """A location and a component."""
@@ -22,6 +22,18 @@ def move_inputs(builder: Builder, entry: Instruction, moves: Mapping[Slot, Slot]
             builder.decorate(id, Decoration.Location, location)
             if component != slot[1]:
                 builder.decorate(id, Decoration.Component, component)
+
+
+def make_per_primitive(builder: Builder, entry: Instruction, slots: Collection[Slot]) -> None:
+    module = builder.module
+    chosen = [each for each in builder.interface(entry, StorageClass.Input) if _slot(builder, each) in slots]
+    for variable in chosen:
+        module.add(Op.Decorate, variable.operands[1], Decoration.PerPrimitiveEXT)
+    if chosen:
+        builder.capability(next(number for number, name in CAPABILITY_NAMES.items() if name == "MeshShadingEXT"))
+        extension = encode_string("SPV_EXT_mesh_shader")
+        if all(declared.operands != extension for declared in module.find(Op.Extension)):
+            module.add(Op.Extension, *extension)
 
 
 def make_private(builder: Builder, entry: Instruction, storage: int, slots: Collection[Slot]) -> None:

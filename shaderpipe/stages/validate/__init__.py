@@ -19,6 +19,7 @@ from shaderpipe.stages.validate import (
     mesh,
     push_constants,
     rays,
+    references,
     spec_constants,
     stage_limits,
     stage_sets,
@@ -48,6 +49,7 @@ def validate(program: Program, entries: Sequence[EntryPoint]) -> list[Finding]:
         *descriptors.check(program, bindings),
         *engine_sets.check(program, bindings),
         *push_constants.check(units),
+        *references.check(units),
         *spec_constants.check(units),
         *limits.findings(program, excesses),
     ]

@@ -5,10 +5,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from shaderpipe.reflect.layout import size_of
-from shaderpipe.reflect.types import Array, Matrix, Member, Struct, Type
+from shaderpipe.reflect.types import Array, Matrix, Member, Scalar, Struct, Type
 from shaderpipe.stages.validate import shapes
 from shaderpipe.stages.validate.finding import Subject
 from shaderpipe.stages.validate.unit import Unit, dotted, listing
+
+RAW_WORDS = (Member("data", Array(Scalar("uint", 32), None, 4), 0),)
+"""The members of a byte address buffer. They equal those of a `StructuredBuffer<uint>`, so identity tells the two."""
+DECLARE_ONCE = "Declare it once, in a file that both include. A stage may omit members if the rest keep their offsets."
 
 
 class Block(NamedTuple):
@@ -87,7 +91,7 @@ def _types(a: Member, b: Member) -> Iterator[Clash]:
         offsets = [member.offset for member in x.members], [member.offset for member in y.members]
         same = any(not clash.renamed for clash in inner) or (offsets[0] == offsets[1] and _same_packing(a.type, b.type))
     else:
-        same = not shapes.difference(x, y) and _same_packing(a.type, b.type)
+        same = not shapes.difference(x, y, in_memory=True) and _same_packing(a.type, b.type)
     if not same:
         yield Clash((a,), (b,))
 
@@ -98,6 +102,7 @@ def _same_packing(first: Type, second: Type) -> bool:
             return False
         first, second = first.element, second.element
     if isinstance(first, Matrix) and isinstance(second, Matrix):
+        first, second = shapes.as_written(first), shapes.as_written(second)
         return (first.stride, first.row_major) == (second.stride, second.row_major)
     return True
 
@@ -127,6 +132,17 @@ def extent(type: Type) -> int:
     return size_of(type)
 
 
+def leaf_names(struct: Struct) -> set[str]:
+    """The names of the members, at any depth, that are not structs."""
+    names, members = set(), list(struct.members)
+    for member in members:
+        if isinstance(inner := shapes.innermost(member.type), Struct):
+            members += inner.members
+        else:
+            names.add(member.name)
+    return names
+
+
 def _names(chain: tuple[Member, ...]) -> tuple[str, ...]:
     return tuple(member.name for member in chain)
 
@@ -135,17 +151,20 @@ def _declare(unit: Unit, chain: tuple[Member, ...], other_chain: tuple[Member, .
     """A member, with whatever tells it from another that is declared alike."""
     mine, theirs = chain[-1].type, other_chain[-1].type
     text = shapes.describe(unit, "", shapes.Side(_names(chain), mine), shapes.Side((), theirs))
-    if shapes.difference(mine, theirs):
+    if shapes.difference(mine, theirs, in_memory=True):
+        a, b = shapes.innermost(mine), shapes.innermost(theirs)
+        if isinstance(a, Matrix) and isinstance(b, Matrix) and a.transposed != b.transposed:
+            # `float3x4` and `mat3x4` look alike, and are each other's transpose.
+            text += f" with {shapes.as_written(a).rows} rows and {shapes.as_written(a).columns} columns"
         return text
     while isinstance(mine, Array) and isinstance(theirs, Array):
         if mine.stride != theirs.stride:
             return f"{text} with a stride of {mine.stride}"
         mine, theirs = mine.element, theirs.element
     if isinstance(mine, Matrix) and isinstance(theirs, Matrix):
+        mine, theirs = shapes.as_written(mine), shapes.as_written(theirs)
         if mine.row_major != theirs.row_major:
-            order = "row_major" if mine.row_major == (unit.language == "glsl") else "column_major"
-            turned = " (a row in HLSL and Slang is a column in GLSL)" if mine.transposed > theirs.transposed else ""
-            return f"`{order} {text[1:]}{turned}"
+            return f"`{'row_major' if mine.row_major else 'column_major'} {text[1:]}"
         if mine.stride != theirs.stride:
             return f"{text} with a matrix stride of {mine.stride}"
     if isinstance(mine, Struct) and isinstance(theirs, Struct):

@@ -123,6 +123,7 @@ def _pair(program: Program, first: Use, second: Use) -> Iterator[Finding]:
             yield Finding("error", "image-mismatch", *both(), hint)
     elif isinstance(a.type, Struct) and isinstance(b.type, Struct) and not is_heap:
         views = a.kind is DescriptorKind.STORAGE_BUFFER and not (a.type.name and a.type.name == b.type.name)
+        views = views or any(type.members is blocks.RAW_WORDS for type in (a.type, b.type))
         if not views:
             yield from _blocks(first, a.type, second, b.type)
         elif registers and first.unit is second.unit and a.readonly != b.readonly and not a.dimensions:
@@ -139,19 +140,29 @@ def _blocks(first: Use, a: Struct, second: Use, b: Struct) -> Iterator[Finding]:
     sides = blocks.Block(first.unit, first.descriptor.name, a), blocks.Block(second.unit, second.descriptor.name, b)
     conflicts, renamed = blocks.compare(*sides)
     namesakes = a.name and a.name == b.name
-    if not conflicts and not (renamed and namesakes):
+    if not conflicts and not (renamed and (namesakes or _unrelated(first, a, second, b))):
         return
     text, subjects = blocks.explain(*sides, conflicts or renamed)
-    if not namesakes:
+    if not namesakes and not conflicts:
+        message = f"{first} and {second} share {first.place}, and have no member in common: {text}"
+        hint = "In Vulkan all stages share the registers, so both read the same buffer. Give one of them another."
+        yield Finding("warning", "aliased-blocks", message, subjects, hint)
+    elif not namesakes:
         message = f"{first} and {second} share {first.place}, and their layouts differ: {text}"
         hint = "Both read the same buffer. Give one of them another binding, or declare both alike."
         yield Finding("warning", "aliased-blocks", message, subjects, hint)
     elif conflicts:
-        hint = "Declare it once, in a file that both include. A stage may omit members if the rest keep their offsets."
-        yield Finding("error", "block-mismatch", f"block `{a.name}` has two layouts: {text}", subjects, hint)
+        message = f"block `{a.name}` has two layouts: {text}"
+        yield Finding("error", "block-mismatch", message, subjects, blocks.DECLARE_ONCE)
     else:
         hint = "If they are the same thing, give them the same name."
         yield Finding("warning", "member-name-mismatch", f"in block `{a.name}`, {text}", subjects, hint)
+
+
+def _unrelated(first: Use, a: Struct, second: Use, b: Struct) -> bool:
+    """Direct3D gives each stage its own registers, so there two blocks with no name in common are two buffers."""
+    registers = first.unit.language != "glsl" or second.unit.language != "glsl"
+    return registers and first.unit is not second.unit and blocks.leaf_names(a).isdisjoint(blocks.leaf_names(b))
 
 
 def _moved_blocks(bindings: Bindings) -> Iterator[Finding]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from shaderpipe.config.settings import Program
 from shaderpipe.spirv.stage import Stage
-from shaderpipe.stages.validate import builtins, shapes
+from shaderpipe.stages.validate import builtins, shapes, varying_lints
 from shaderpipe.stages.validate.finding import Finding, Subject
 from shaderpipe.stages.validate.unit import Unit, find
 
@@ -33,7 +33,8 @@ def _payload(task: Unit | None, mesh: Unit) -> Iterator[Finding]:
     sent = [variable for variable in task.variables(PAYLOAD) if variable.passed] if task else []
     for payload in mesh.variables(PAYLOAD):
         differences = [shapes.difference(variable.type, payload.type) for variable in sent]
-        if not all(differences):
+        if task and not all(differences):
+            yield from varying_lints.crossed_members(mesh, payload, [(task, variable) for variable in sent])
             continue
         subjects: tuple[Subject, ...]
         if task and differences and differences[0]:

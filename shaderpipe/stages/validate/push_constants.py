@@ -41,6 +41,11 @@ def check(units: Sequence[Unit]) -> Iterator[Finding]:
             "All stages share one range of bytes. Declare shared members alike, and place the others with "
             f"{placement}: those of {first.unit} end at {blocks.extent(first.type)}."
         )
+        if any(block.type.name == "EntryPointParams" for block in (first, second)):
+            hint = (
+                "The `uniform` parameters of every stage start at byte 0 of one shared range. Give the stages the "
+                "same parameters, or move them all to one global `[[vk::push_constant]]` struct."
+            )
         if not conflicts:
             yield Finding("warning", "push-constant-alias", f"in the push constants, {text}", subjects, hint)
             continue

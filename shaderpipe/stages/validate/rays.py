@@ -11,7 +11,7 @@ from shaderpipe.config.settings import Program
 from shaderpipe.reflect.model import Variable
 from shaderpipe.reflect.types import Array, Scalar, Struct, Type, Vector
 from shaderpipe.spirv.stage import Stage
-from shaderpipe.stages.validate import shapes
+from shaderpipe.stages.validate import shapes, varying_lints
 from shaderpipe.stages.validate.finding import Finding, Subject
 from shaderpipe.stages.validate.unit import Unit, find, listing
 
@@ -56,6 +56,7 @@ def _incoming(program: Program, units: Sequence[Unit]) -> Iterator[Finding]:
     for outgoing, incoming, noun, verb in _CHANNELS:
         sent = [(unit, variable) for unit, variable in _held(units, outgoing) if variable.passed]
         for unit, variable in _held(units, incoming):
+            yield from varying_lints.crossed_members(unit, variable, sent)
             if sent and not _fits(variable, sent):
                 yield _mismatch("payload-mismatch", unit, variable, sent, noun, verb)
             elif not sent and program.declared:
@@ -73,6 +74,8 @@ def _attributes(program: Program, units: Sequence[Unit]) -> Iterator[Finding]:
     read = [(unit, variable) for unit, variable in _held(hits, ATTRIBUTE) if variable.read]
     intersections = [unit for unit in units if unit.stage is Stage.INTERSECTION]
     written = [(unit, variable) for unit, variable in _held(intersections, ATTRIBUTE) if variable.written]
+    for unit, variable in read:
+        yield from varying_lints.crossed_members(unit, variable, written)
     strays = [(unit, variable) for unit, variable in read if not _fits(variable, written)]
     others = [unit for unit in hits if all(unit is not stray for stray, _ in strays)]
     for unit, variable in strays:

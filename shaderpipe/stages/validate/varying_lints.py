@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from shaderpipe.reflect.model import Variable
 from shaderpipe.spirv.stage import Stage
+from shaderpipe.stages.validate import shapes
 from shaderpipe.stages.validate.finding import Finding
 from shaderpipe.stages.validate.footprint import Leaf
-from shaderpipe.stages.validate.unit import Unit, listing
+from shaderpipe.stages.validate.unit import Unit, dotted, listing
 
 Pairs = list[tuple[Leaf, list[Leaf]]]
 """Each input, with the outputs that feed it."""
@@ -20,6 +22,22 @@ def check(consumer: Unit, outputs: list[Leaf], pairs: Pairs, failed: list[Leaf],
     echoes = set(map(id, failed))
     yield from _unwritten([pair for pair in pairs if id(pair[0]) not in echoes])
     yield from _unused(consumer, outputs, pairs, sought)
+
+
+def crossed_members(unit: Unit, variable: Variable, offered: list[tuple[Unit, Variable]]) -> Iterator[Finding]:
+    """A payload or a hit attribute whose members are in another order than in everything that could fill it."""
+    fitting = [held for held in offered if not shapes.difference(held[1].type, variable.type)]
+    crossings = [shapes.crossed(other.type, variable.type) for _, other in fitting]
+    if crossings and crossings[0] and all(crossings):
+        (sender, other), (given, taken) = fitting[0], crossings[0]
+        yield Finding(
+            "warning",
+            "crossed-varyings",
+            f"in {unit}, {unit.declare(taken.type, dotted((variable.name, *taken.path)))} receives "
+            f"{sender.declare(given.type, dotted((other.name, *given.path)))} of {sender}",
+            (unit.subject(variable, "", taken.path), sender.subject(other, "the member in its place", given.path)),
+            "Members are paired by order, not by name. Declare the type once, in a file that both include.",
+        )
 
 
 def _crossed(outputs: list[Leaf], pairs: Pairs) -> Iterator[Finding]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from shaderpipe.config.settings import Program
-from shaderpipe.reflect.types import Array, Scalar, Struct, Vector
+from shaderpipe.reflect.types import Array, Matrix, Scalar, Struct, Vector
 from shaderpipe.stages.validate import shapes, varying_lints
 from shaderpipe.stages.validate.finding import Finding, Subject
 from shaderpipe.stages.validate.footprint import Interface, Leaf, leaves, place
@@ -139,6 +139,11 @@ class _Hop:
             return _regrouped(sources, leaf)
         if aligned and _is_prefix(leaf, source):
             return _partial(source, leaf, "Vulkan wants equal lengths, though drivers accept this. Make them equal.")
+        if isinstance(given, Array | Matrix) and source.varying.semantic and leaf.varying.semantic:
+            # Each element or row has a semantic of its own, by which Direct3D lets an input take it.
+            locations = {slot // 4 for slot in leaf.slots}
+            if self.maintenance4 or all(slot in self.wanted for slot in source.slots if slot // 4 in locations):
+                return _partial(source, leaf, f"Vulkan wants equal types, though drivers accept this. {_SAME_TYPE}")
         return self.mismatch(source, leaf)
 
     def grouping(self, leaf: Leaf, source: Leaf) -> Finding | None:

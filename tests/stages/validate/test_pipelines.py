@@ -186,3 +186,24 @@ def test_repeated_stages_are_told_apart_and_the_differing_member_is_named():
         "the miss stage (rmiss2.rmiss) expects the payload `P q`, but the ray generation stage traces `P p`; "
         "`int q.t` meets `float p.t`"
     )
+
+
+@pytest.mark.parametrize(
+    ("members", "expected"),
+    [
+        ("uint a; uint b;", ""),
+        ("uint a; uint c;", ""),
+        ("uint b; uint a;", "warning crossed-varyings"),
+    ],
+)
+def test_payload_members_in_another_order(members, expected):
+    sent, taken = (f"struct I {{ {each} }}; struct T {{ I i[2]; }};" for each in ("uint a; uint b;", members))
+    task = f"{sent} taskPayloadSharedEXT T t; | t.i[0].a = 1; EmitMeshTasksEXT(1, 1, 1);"
+    mesh = f"{taken} taskPayloadSharedEXT T t; | SetMeshOutputsEXT(t.i[0].a, 1);"
+    assert verdict({"task": task, "mesh": mesh}) == expected
+    rgen = f"{SCENE} {sent} layout(location = 0) rayPayloadEXT T t; | {TRACE.format(0)}"
+    rmiss = f"{taken} rayPayloadInEXT T t; | t.i[0].a = 1;"
+    assert verdict({"rgen": rgen, "rmiss": rmiss}) == expected
+    # Another ray may be the one that reaches it.
+    other = f"struct J {{ {members} }}; struct U {{ J i[2]; }}; layout(location = 1) rayPayloadEXT U u;"
+    assert verdict({"rgen": other + rgen + TRACE.format(1), "rmiss": rmiss}) == ""

@@ -77,7 +77,7 @@ def test_a_shader_is_held_to_the_engines_set(project):
 
 def test_hlsl_is_compared_by_layout_and_spoken_of_in_its_own_words(project):
     pixel = (
-        "cbuffer Camera : register(b0) {\n  row_major float4x4 view;\n  float exposure;\n};\n"
+        "cbuffer Camera : register(b0) {\n  float4x4 view;\n  float exposure;\n};\n"
         "float4 main(float2 uv : TEXCOORD0) : SV_Target { return view[0] * exposure.x * uv.x; }\n"
     )
     assert not project.write({"a.vert": VERTEX, "a.frag.hlsl": pixel}).build().diagnostics

@@ -160,3 +160,29 @@ def test_specialization_constants(second, expected):
 def test_sets_that_the_engine_owns(frag, owned, expected):
     binding = SetBinding("frame", 0, 0, "sky", "combined_image_sampler")._replace(**owned)
     assert verdict({"vert": "", "frag": frag}, sets=(binding,)) == expected
+
+
+@pytest.mark.parametrize(
+    ("layout", "error"), [("push_constant", "error push-constant-mismatch"), ("binding = 0", LAYOUTS)]
+)
+@pytest.mark.parametrize(
+    ("changes", "agree"),
+    [
+        ({}, True),
+        ({" float b;": ""}, True),
+        ({"vec4 a; float b;": "float b; vec4 a;"}, False),
+        ({"float b;": "int b;"}, False),
+        ({"int n;": "float n;"}, False),
+        ({"float b;": "int b;", "Leaf": "View"}, True),
+        ({"float b;": "int b;", "Node root": "layout(offset = 16) Node other", "root.": "other."}, True),
+    ],
+)
+def test_what_lies_behind_one_address_must_agree(layout, error, changes, agree):
+    first = second = (
+        "layout(buffer_reference) buffer Node; layout(buffer_reference) buffer Leaf { vec4 a; float b; }; "
+        "layout(buffer_reference) buffer Node { Node next; Leaf leaves[2]; int n; }; "
+        f"layout({layout}) uniform P {{ Node root; }}; | vec4 x = root.next.leaves[1].a;"
+    )
+    for old, new in changes.items():
+        second = second.replace(old, new)
+    assert verdict({"vert": first, "frag": second}) == ("" if agree else error)

@@ -186,10 +186,12 @@ class Request:
             (c.spReflectionEntryPoint_getParameterByIndex(entry, number), "EntryPointParams", "entryPointParams.")
             for number in range(c.spReflectionEntryPoint_getParameterCount(entry))
         ]
-        byte_buffers, bools, others, pointees = set(), set(), set(), set()
+        byte_buffers, pointees = set(), set()
+        bools: set[tuple[str, str]] = set()
+        others: set[tuple[str, str]] = set()
         for variable, owner, prefix in pending:
             name, inner = self._name(variable), c.spReflectionVariableLayout_GetTypeLayout(variable)
-            kinds = []
+            kinds: list[int] = []
             while inner and not (kinds and kinds[-1] in (_SCALAR, _VECTOR, _MATRIX)):
                 last = inner
                 kinds.append(c.spReflectionTypeLayout_getKind(last))

@@ -57,6 +57,7 @@ class Publisher:
         self._entries: dict[str, str] | None = None
         self._owned: set[str] | None = None
         self._owns_all = False
+        self._revised = False
         self.trusted = output.digest(manifest.NAME) == inventory.manifest and not output.interrupted
         """False if others have been at the folder, so that every program must be published again."""
         if not self.trusted:
@@ -78,6 +79,7 @@ class Publisher:
             if before is None or before.entry != digest:
                 self._load_entries()[name] = text
             self._inventory.programs[name] = now
+            self._revised |= before is None or before.revision != now.revision
             self._list_changed |= before is None or before.files != now.files
 
         if before and before.entry != digest and self.trusted:
@@ -96,7 +98,7 @@ class Publisher:
             self._list_changed = True
             self._load_entries().pop(name, None)
             output.claim(inventory.programs.pop(name).files)
-        if not (self._list_changed or self._entries is not None or output.written or self.updated):
+        if not (self._list_changed or self._revised or self._entries is not None or output.journaled):
             return output.close_journal()
         from shaderpipe.codegen.generate import project_files, revision_files
 

@@ -159,3 +159,11 @@ def test_the_main_header_includes_only_what_exists_after_the_project_is_renamed(
     assert not project.write({"a.frag": "oops", "shaderpipe.toml": 'project.name = "game"'}).build().ok
     assert b"game/a.h" not in tree(project.output)["include/game.h"]
     assert project.write(FILES).build().ok and b"game/a.h" in tree(project.output)["include/game.h"]
+
+
+def test_the_revision_is_right_after_mending_a_program_that_failed_while_nothing_was_remembered(project, cache_folder):
+    assert project.write(FILES).build().ok
+    good = tree(project.output)
+    shutil.rmtree(cache_folder)
+    assert not project.write({"a.frag": "oops"}).build().ok
+    assert project.write(FILES).build().ok and tree(project.output) == good

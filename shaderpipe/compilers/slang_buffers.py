@@ -18,13 +18,14 @@ _BUFFER_STORAGE = (StorageClass.StorageBuffer, StorageClass.Uniform)
 def mark_byte_buffers(module: Module, buffers: Collection[str]) -> None:
     """Slang declares a byte address buffer once for each type that is loaded from it, as a structured buffer.
 
-    Wiring knows it by those repeats, so one that has a single view gets a second, which nothing uses.
+    Wiring knows it by those repeats, so one that is used through a single view gets a second, which is idle.
     """
     variables = {each.result: each for each in module.find(Op.Variable) if each.operands[2] in _BUFFER_STORAGE}
     names = {each.operands[0]: decode_string(each.operands, 1)[0] for each in module.find(Op.Name)}
     views = Counter(name for id, name in names.items() if id in variables)
+    used = variables.keys() & {each.operands[2] for each in module.find(Op.AccessChain, Op.ArrayLength)}
     for id, name in names.items():
-        if id in variables and views[name] == 1 and name in buffers:
+        if id in used and views[name] == 1 and name in buffers:
             twin, (type, _, storage) = module.new_id(), variables[id].operands
             module.add(Op.Variable, type, twin, storage)
             for mark in module.find(Op.Name, Op.Decorate):

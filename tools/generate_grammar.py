@@ -111,6 +111,7 @@ def generate(path: Path) -> str:
     for kind in CONSTANTS:
         lines += constants(kind, enumerants(kind))
     lines += constants("Capability", (pair for pair in enumerants("Capability") if pair[0] in CAPABILITIES))
+    lines += constants("FPEncoding", enumerants("FPEncoding"))
     lines += constants("LinkageType", enumerants("LinkageType"))
     lines += constants("GLSLstd450", ((item["opname"], item["opcode"]) for item in glsl["instructions"]))
     lines.append("")

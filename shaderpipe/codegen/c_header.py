@@ -13,6 +13,7 @@ from shaderpipe.codegen.layout import Constant, Layout
 from shaderpipe.codegen.model import Model
 from shaderpipe.codegen.names import Scope, c_string, remark, word
 from shaderpipe.codegen.push import Range
+from shaderpipe.reflect.floats import decode
 
 # Reserved whether or not the program has them, so that a new variant axis never renames a struct.
 _FIXED = (
@@ -324,6 +325,8 @@ def _defaults(layout: Layout) -> str:
 
 def _literal(constant: Constant) -> str:
     value, scalar = constant.default, constant.type
+    if scalar.encoding:
+        return f"0x{int(value):0{scalar.bits // 4}x} /* {decode(scalar.encoding, int(value))} */"
     if scalar.kind != "float":
         if scalar.kind != "int":
             return f"{int(value)}u"

@@ -6,12 +6,17 @@ from typing import NamedTuple
 
 from xxhash import xxh3_64_hexdigest
 
-from shaderpipe.codegen.hosttypes import Grid, HostType, Record, Series, Unusable, Value, spelled
-from shaderpipe.codegen.names import Scope, identifier, remark, reserved_in_c, word
+from shaderpipe.codegen.c_reserved import reserved_in_c
+from shaderpipe.codegen.hosttypes import Grid, HostType, Record, Series, Unusable, Value, scalar_name, spelled
+from shaderpipe.codegen.names import Scope, identifier, remark, word
 from shaderpipe.config.settings import Host
 from shaderpipe.reflect.types import Scalar
 
 _FLOATS = {16: "shaderpipe_half", 32: "float", 64: "double"}
+_MAPPABLE = (
+    r"(?:[diu]|[fiu]\d+|bf16|fe4m3|fe5m2)?(?:vec[234]|mat[234](?:x[234])?)"
+    r"|float|double|u?int|(?:b?float|u?int)\d+_t|floate(?:4m3|5m2)_t"
+)
 
 
 class Dialect(NamedTuple):
@@ -26,14 +31,12 @@ class Dialect(NamedTuple):
 def dialect_of(project: str, language: str, host: Host) -> Dialect:
     mapped = {}
     for name, text in host.c_types:
-        if not re.fullmatch(
-            r"(?:[diu]|[fiu]\d+)?(?:vec[234]|mat[234](?:x[234])?)|float|double|u?int|(?:float|u?int)\d+_t", name
-        ):
+        if not re.fullmatch(_MAPPABLE, name):
             message = f"bindings.c_types maps '{name}', which is not a scalar, vector or matrix type"
-            raise Unusable(message, "use GLSL's names, such as vec3 and mat4, whatever the language", in_config=True)
+            raise Unusable(message, "use GLSL's names, such as vec3 and mat4, whatever the language", "c_types")
         if not re.fullmatch(r"[A-Za-z_:][\w:<>, ]*", text, re.ASCII):
             message = f"bindings.c_types maps '{name}' to {text!r}, which is not the name of a type"
-            raise Unusable(message, "give it a name with a typedef, in a header in bindings.c_includes", in_config=True)
+            raise Unusable(message, "give it a name with a typedef, in a header in bindings.c_includes", "c_types")
         mapped[re.sub(r"mat(\d)x\1", r"mat\1", name)] = text
     return Dialect(project, language, tuple(sorted(mapped.items())))
 
@@ -43,7 +46,7 @@ def include_lines(host: Host) -> list[str]:
     for name in host.c_includes:
         if not re.fullmatch(r'<[^<>"\0-\x1f]+>|"[^<>"\0-\x1f]+"|[^<>"\0-\x1f]+', name):
             message = f"bindings.c_includes has {name!r}, which is not the name of a header"
-            raise Unusable(message, 'write "<glm/glm.hpp>" or "maths.h"', in_config=True)
+            raise Unusable(message, 'write "<glm/glm.hpp>" or "maths.h"', "c_includes")
         lines.append(f"#include {name}" if name[0] in '<"' else f'#include "{name}"')
     return lines
 
@@ -55,6 +58,8 @@ def type_name(record: Record, dialect: Dialect) -> str:
 
 
 def _scalar(scalar: Scalar) -> str:
+    if scalar.encoding:
+        return f"shaderpipe_{scalar_name(scalar)}"
     return _FLOATS[scalar.bits] if scalar.kind == "float" else f"{scalar.kind}{scalar.bits}_t"
 
 

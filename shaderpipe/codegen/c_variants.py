@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from shaderpipe.codegen.c_reserved import reserved_in_c
 from shaderpipe.codegen.model import Model, value_word
-from shaderpipe.codegen.names import Scope, identifier, reserved_in_c
+from shaderpipe.codegen.names import Scope, identifier
 from shaderpipe.config.settings import Axis
 
 

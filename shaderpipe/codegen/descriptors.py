@@ -130,7 +130,7 @@ def _binding(group: list[_Declared], use: Use, host: Host, lowering: Lowering) -
         raise Unusable(
             f"'{dynamic}' is listed in bindings.dynamic, but it is a {kind.replace('_', ' ')}",
             "only uniform and storage buffers can be dynamic",
-            in_config=True,
+            setting="dynamic",
         )
     images = [each.type for each in deciding if isinstance(each.type, Image)]
     readonly, writeonly = all(each.readonly for each in deciding), all(each.writeonly for each in deciding)
@@ -157,7 +157,7 @@ def _count(descriptors: list[Descriptor], aliases: set[str], host: Host) -> int 
                 raise Unusable(
                     f"bindings.array_sizes gives '{name}' {size} descriptors, but the shader needs {fixed}",
                     f"raise it to {fixed} or more",
-                    in_config=True,
+                    setting="array_sizes",
                 )
             return size
     if any(each.count is None for each in descriptors):

@@ -56,8 +56,10 @@ def program_files(checked: Checked) -> Generated:
 
 
 def _diagnostic(error: Unusable, program: Program) -> Diagnostic:
-    code, file = ("bad-bindings-setting", program.config) if error.in_config else ("no-host-layout", None)
-    return Diagnostic("error", code, str(error), file or program.shaders[0].file, hint=error.hint, program=program.name)
+    code, file, line = "no-host-layout", program.shaders[0].file, None
+    if error.setting:
+        code, file, line = "bad-bindings-setting", program.config or file, dict(program.host.lines).get(error.setting)
+    return Diagnostic("error", code, str(error), file, line, hint=error.hint, program=program.name)
 
 
 def _modules(checked: Checked, model: Model) -> tuple[dict[str, bytes], dict[str, Any]]:

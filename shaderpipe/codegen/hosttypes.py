@@ -9,21 +9,39 @@ from typing import NamedTuple
 
 from xxhash import xxh3_64_hexdigest
 
+from shaderpipe.reflect.floats import ENCODINGS
 from shaderpipe.reflect.spelling import spell
-from shaderpipe.reflect.types import Array, Matrix, Member, Pointer, Scalar, Struct, Type, Vector
+from shaderpipe.reflect.types import Array, Matrix, Member, Opaque, Pointer, Scalar, Struct, Type, Vector
 
 UNBOUNDED = 1 << 62
+_MAX_BYTES = 1 << 48
+"""No process has more addresses."""
 _MAX_DIMENSIONS = 28
 """With a matrix's two and the records' one, below the 32 that every NumPy can index."""
 
 
 class Unusable(Exception):
-    """The bindings cannot be generated. `in_config` says whether the config or a shader has to change."""
+    """The bindings cannot be generated. `setting` is the key of `[bindings]` at fault, if it is not a shader."""
 
-    def __init__(self, message: str, hint: str | None = None, in_config: bool = False) -> None:
+    def __init__(self, message: str, hint: str | None = None, setting: str | None = None) -> None:
         super().__init__(message)
         self.hint = hint
-        self.in_config = in_config
+        self.setting = setting
+
+
+def stored_scalar(scalar: Scalar) -> Scalar:
+    """What stands for it in the host's memory."""
+    if scalar.kind == "bool":
+        return Scalar("uint", 32)
+    widths = (16, 32, 64) if scalar.kind == "float" else (8, 16, 32, 64)
+    if not (scalar.encoding in ENCODINGS.values() if scalar.encoding else scalar.bits in widths):
+        raise Unusable(f"the host has no type for {spell(scalar)}", "pass it in a uint, and convert it in the shader")
+    return scalar
+
+
+def scalar_name(scalar: Scalar) -> str:
+    """A float that neither C nor Python has is kept as its bits, and its name says so."""
+    return f"{scalar.encoding}_bits" if scalar.encoding else f"{scalar.kind}{scalar.bits}"
 
 
 class HostType:
@@ -55,13 +73,13 @@ class Value(HostType):
     __slots__ = ("count", "pointee", "scalar")
 
     def __init__(self, scalar: Scalar, count: int = 1, pointee: str | None = None) -> None:
-        self.scalar = Scalar("uint", 32) if scalar.kind == "bool" else scalar
+        self.scalar = stored_scalar(scalar)
         self.count = count
         self.pointee = pointee
         self.grain = self.scalar.bits // 8
         self.size = self.extent = self.grain * count
         self.alignment = self.grain * (4 if count > 2 else count)
-        self.shape = f"{self.scalar.kind}{self.scalar.bits}x{count}"
+        self.shape = f"{scalar_name(self.scalar)}x{count}"
         self.key = self.shape if pointee is None else f"*{pointee!a}"
 
 
@@ -71,13 +89,14 @@ class Grid(HostType):
     __slots__ = ("by_rows", "columns", "length", "rows", "scalar", "stride", "vectors")
 
     def __init__(self, scalar: Scalar, rows: int, columns: int, by_rows: bool, stride: int, room: int) -> None:
+        scalar = stored_scalar(scalar)
         self.scalar, self.rows, self.columns, self.by_rows, self.stride = scalar, rows, columns, by_rows, stride
         self.vectors, self.length = (rows, columns) if by_rows else (columns, rows)
         self.grain = scalar.bits // 8
         self.extent = (self.vectors - 1) * stride + self.length * self.grain
         self.size = self.vectors * stride if self.vectors * stride <= room else self.extent
         self.alignment = _kept(self.grain * (4 if self.length > 2 else 2), stride, self.grain)
-        self.shape = f"matrix{scalar.bits} {rows}x{columns} {by_rows} {stride}"
+        self.shape = f"matrix{scalar_name(scalar).removeprefix('float')} {rows}x{columns} {by_rows} {stride}"
         self.key = f"{self.shape} {self.size}"
 
 
@@ -167,18 +186,20 @@ class Lowering:
         """None for a type that takes no bytes."""
         match type:
             case Scalar():
-                return _value(type.kind, type.bits, 1)
+                return _value(type, 1)
             case Vector():
-                return _value(type.element.kind, type.element.bits, type.count)
+                return _value(type.element, type.count)
             case Pointer():
                 return Value(Scalar("uint", 64), 1, type.name)
             case Matrix() if type.stride:
-                rows, columns = (type.columns, type.rows) if type.transposed else (type.rows, type.columns)
-                return Grid(type.element, rows, columns, type.row_major != type.transposed, type.stride, room)
+                return _grid(type, type.stride, room)
             case Struct():
                 return self._record(type, room, uniform, offset % 32, None)
             case Array() if type.stride is not None:
                 return self._series(type, type.stride, room, uniform)
+            case Opaque("specializable_vector"):
+                message = "a block holds a vector whose length is a specialization constant"
+                raise Unusable(message, "give it a fixed length, or make it an array")
         raise Unusable(f"a block holds a {spell(type, 'glsl')}, which has no layout in memory")
 
     def _series(self, array: Array, stride: int, room: int, uniform: bool) -> Series | None:
@@ -190,6 +211,13 @@ class Lowering:
             return None
         if element.size > stride:
             raise Unusable(f"the elements of {spell(array, 'glsl')} overlap")
+        if _is_open(element):
+            raise Unusable(f"the elements of {spell(array, 'glsl')} have no fixed size")
+        # A struct can be packed to fit any stride.
+        if stride % element.grain and not isinstance(element, Record):
+            raise Unusable(f"the stride of {spell(array, 'glsl')}, {stride}, is not a multiple of {element.grain}")
+        if (array.length or 0) * stride > _MAX_BYTES:
+            raise Unusable(f"{spell(array, 'glsl')} is larger than any host's memory", "make it runtime-sized")
         inner, dimensions = element, 1
         while isinstance(inner, Series):
             inner, dimensions = inner.element, dimensions + 1
@@ -214,6 +242,9 @@ class Lowering:
                 continue
             if start + type.size > limit or (fields and isinstance(type, Series) and type.length is None):
                 raise Unusable(f"member '{name}' of '{struct.name}' overlaps what follows it")
+            if isinstance(type, Record) and _is_open(type):
+                message = f"member '{name}' of '{struct.name}' holds a runtime-sized array"
+                raise Unusable(message, "make the array the last member of the block itself")
             fields.append(Field(name, start, type))
             limit = start
         if fields:
@@ -221,6 +252,24 @@ class Lowering:
             record = Record(struct.name, ordered, _size(ordered, room, uniform, offset, step))
         self._records[key] = (struct, record)
         return record
+
+
+def _grid(matrix: Matrix, stride: int, room: int) -> Grid:
+    rows, columns = (matrix.columns, matrix.rows) if matrix.transposed else (matrix.rows, matrix.columns)
+    grid = Grid(matrix.element, rows, columns, matrix.row_major != matrix.transposed, stride, room)
+    if stride < grid.length * grid.grain:
+        raise Unusable(f"the {'rows' if matrix.row_major else 'columns'} of {spell(matrix, 'glsl')} overlap")
+    if grid.size < stride:
+        raise Unusable(f"a {spell(matrix, 'glsl')} has no room for its stride of {stride}")
+    if stride % grid.grain:
+        raise Unusable(f"the stride of {spell(matrix, 'glsl')}, {stride}, is not a multiple of {grid.grain}")
+    return grid
+
+
+def _is_open(type: HostType) -> bool:
+    """Whether it is, or ends in, a runtime-sized array."""
+    last = type.fields[-1].type if isinstance(type, Record) else type
+    return isinstance(last, Series) and last.length is None
 
 
 def _size(fields: tuple[Field, ...], room: int, uniform: bool, offset: int, step: int | None) -> int:
@@ -259,8 +308,8 @@ def named_members(struct: Struct) -> list[tuple[str, int, Member]]:
 
 
 @lru_cache(maxsize=256)
-def _value(kind: str, bits: int, count: int) -> Value:
-    return Value(Scalar(kind, bits), count)  # type: ignore[arg-type]
+def _value(scalar: Scalar, count: int) -> Value:
+    return Value(scalar, count)
 
 
 def innermost(type: HostType) -> HostType:

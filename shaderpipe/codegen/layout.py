@@ -10,6 +10,7 @@ from shaderpipe.codegen.hosttypes import Field, Lowering, Record, Value, records
 from shaderpipe.codegen.push import Push, Range, build_push
 from shaderpipe.codegen.vertex import Attribute, Output, build_outputs, build_vertex
 from shaderpipe.config.settings import Program
+from shaderpipe.reflect.floats import encode
 from shaderpipe.reflect.model import EntryPoint, SpecConstant
 from shaderpipe.reflect.types import Array, Pointer, Scalar, Struct, Type
 from shaderpipe.spirv.stage import Stage
@@ -20,6 +21,7 @@ class Constant(NamedTuple):
     id: int
     type: Scalar
     default: bool | int | float
+    """The bits, for a float that the host keeps as bits."""
     offset: int
     size: int
     shaders: tuple[int, ...]
@@ -124,6 +126,8 @@ def _pointer_strides(entry: EntryPoint) -> dict[int, int]:
 def _default(constant: SpecConstant) -> bool | int | float:
     """2.2, as the author wrote it, for the 32-bit float that Python would print as 2.200000047683716."""
     value = constant.default
+    if constant.type.encoding:
+        return encode(constant.type.encoding, value)
     if constant.type == Scalar("float", 32) and abs(value) < 3e38:
         for digits in range(1, 9):
             if struct.pack("<f", short := float(f"{value:.{digits}g}")) == struct.pack("<f", value):

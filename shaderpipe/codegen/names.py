@@ -6,33 +6,6 @@ import keyword
 import re
 from collections.abc import Callable, Iterable
 
-_C_KEYWORDS = """
-alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class co_await
-co_return co_yield compl concept const const_cast consteval constexpr constinit continue contract_assert decltype
-default delete do double dynamic_cast else enum explicit export extern false float for friend goto if inline int long
-mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public register reinterpret_cast
-requires restrict return short signed sizeof static static_assert static_cast struct switch template this thread_local
-throw true try typedef typeid typename typeof typeof_unqual union unsigned using virtual void volatile wchar_t while
-xor xor_eq _Alignas _Alignof _Atomic _BitInt _Bool _Complex _Decimal32 _Decimal64 _Decimal128 _Float16 _Float32
-_Float64 _Float128 _Generic _Imaginary _Noreturn _Nonnull _Nullable _Pragma _Static_assert _Thread_local
-int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t size_t
-"""
-# Object-like macros of compilers, the C library, <windows.h>, Xlib and Qt.
-_C_MACROS = """
-linux unix i386 errno stdin stdout stderr complex imaginary noreturn math_errhandling I NULL EOF BUFSIZ
-NAN INFINITY HUGE_VAL HUGE_VALF MAXFLOAT EDOM ERANGE EINVAL EIO DOMAIN OVERFLOW UNDERFLOW CHAR_BIT NDEBUG DEBUG
-BIG_ENDIAN LITTLE_ENDIAN BYTE_ORDER CLOCKS_PER_SEC EXIT_SUCCESS EXIT_FAILURE RAND_MAX PATH_MAX
-near far pascal cdecl small hyper interface NEAR FAR IN OUT OPTIONAL CONST VOID TRUE FALSE ERROR DELETE IGNORE INFINITE
-OPAQUE TRANSPARENT ABSOLUTE RELATIVE DIFFERENCE ALTERNATE WINDING PURE THIS CALLBACK WINAPI PASCAL STRICT MAX_PATH WIN32
-UNICODE None Bool Status True False Always Success Above Below Opposite Complex Convex Nonconvex Unsorted CurrentTime
-environ s_addr h_addr HUGE PLANES HALFTONE signals slots emit foreach forever
-"""
-_C_RESERVED = frozenset(_C_KEYWORDS.split() + _C_MACROS.split())
-_C_FAMILIES = re.compile(
-    r"(?:(?:VK|SHADERPIPE|shaderpipe)_\w*[^_]|M_(?:E|PI|PI_[24]|[12]_PI|LN2|LN10|SQRT2|SQRT1_2)|_[A-Z][A-Z0-9_]*[A-Z0-9]{2}"
-    r"|(?:chx|cmb|ctl|edt|frm|grp|ico|lst|psh|rad|rct|scr|stc)[1-9]\d?"  # dialog controls, in <windows.h>
-    r"|(?:U?(?:INT|LONG|LLONG|SHRT|CHAR)\d*|SIZE|FLT|DBL)_(?:MIN|MAX|EPSILON))\Z"
-)
 _NOT_WORD = re.compile(r"\W", re.ASCII)
 
 
@@ -45,10 +18,6 @@ def identifier(text: str) -> str:
     """A word that can stand alone. Two leading underscores belong to the compiler in C, and to the class in Python."""
     text = word(text)
     return "m" + text if text.startswith("__") else "_" + text if text[0].isdigit() else text
-
-
-def reserved_in_c(name: str) -> bool:
-    return name in _C_RESERVED or _C_FAMILIES.match(name) is not None
 
 
 def reserved_in_python(name: str) -> bool:

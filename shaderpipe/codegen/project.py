@@ -47,7 +47,7 @@ def project_files(name: str, identifiers: Sequence[str]) -> dict[str, bytes]:
     texts = {
         f"include/{name}.h": f"/* The bindings of every program. {NOTICE} */\n"
         f"#ifndef SHADERPIPE_PROJECT_{name}\n#define SHADERPIPE_PROJECT_{name}\n\n"
-        f'#include "{name}/shaderpipe-reload.h"\n\n{headers}\n'
+        f'#include "{name}/shaderpipe-reload.h"\n\n{_clashes(name, identifiers)}{headers}\n'
         f"/* Calls the macro X with the prefix of each program's names. */\n"
         f"#define {name}_FOR_EACH_PROGRAM(X){calls}\n\n#endif\n",
         f"src/{name}/shaderpipe-programs.inc": f"/* {NOTICE} */\n"
@@ -68,6 +68,16 @@ def project_files(name: str, identifiers: Sequence[str]) -> dict[str, bytes]:
                 with open(os.path.join(_RUNTIME, folder, file), "rb") as source:
                     files[f"{target}/{file}"] = source.read()
     return files
+
+
+def _clashes(name: str, identifiers: Sequence[str]) -> str:
+    """Says in words what the compiler would report as a heap of redefinitions."""
+    errors = "".join(
+        f'#error "The programs {each[:-3]} and {each} both define {name}_{each}_layout: rename one."\n'
+        for each in identifiers
+        if each.endswith("_vk") and each[:-3] in identifiers
+    )
+    return f"#ifdef VK_VERSION_1_0\n{errors}#endif\n\n" if errors else ""
 
 
 def revision_files(name: str, revision: int) -> dict[str, bytes]:

@@ -5,7 +5,17 @@ from __future__ import annotations
 import math
 from functools import lru_cache
 
-from shaderpipe.codegen.hosttypes import Grid, HostType, Record, Series, Value, innermost, records_in, spelled
+from shaderpipe.codegen.hosttypes import (
+    Grid,
+    HostType,
+    Record,
+    Series,
+    Value,
+    innermost,
+    records_in,
+    scalar_name,
+    spelled,
+)
 from shaderpipe.codegen.names import Scope, identifier, python_string, remark, reserved_in_python
 
 # What a struct's class has or uses already.
@@ -46,7 +56,7 @@ def _kind(type: HostType) -> str:
         spec_ids = f", spec_ids={type.spec_ids}" if type.spec_ids else ""
         return f"_rt.Array({_kind(type.element)}, {type.length}, stride={type.stride}{last}{spec_ids})"
     assert isinstance(type, Value | Grid)
-    scalar = f"_rt.{type.scalar.kind}{type.scalar.bits}"
+    scalar = f"_rt.{scalar_name(type.scalar)}"
     if isinstance(type, Grid):
         stride = f"{'row' if type.by_rows else 'column'}_stride={type.stride}"
         trimmed = ", trimmed=True" if type.size % type.stride else ""
@@ -62,7 +72,7 @@ def _accepted(type: HostType) -> str:
     if isinstance(type, Series):
         return f"_rt.Many[{_accepted(type.element)}]"
     assert isinstance(type, Value | Grid)
-    number = "_rt.Real" if type.scalar.kind == "float" else "_rt.Integer"
+    number = "_rt.Real" if type.scalar.kind == "float" and not type.scalar.encoding else "_rt.Integer"
     if isinstance(type, Grid):
         return f"_rt.Many[_rt.Many[{number}]]"
     return number if type.count == 1 else f"_rt.Many[{number}]"

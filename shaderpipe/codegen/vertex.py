@@ -6,9 +6,13 @@ from typing import NamedTuple
 from shaderpipe.codegen.formats import VERTEX_FORMATS, Format, plain_format
 from shaderpipe.codegen.hosttypes import UNBOUNDED, Field, Grid, HostType, Record, Series, Unusable, Value, round_up
 from shaderpipe.config.settings import Host
+from shaderpipe.reflect.layout import location_count
 from shaderpipe.reflect.model import Varying
 from shaderpipe.reflect.spelling import spell
 from shaderpipe.reflect.types import Array, Matrix, Scalar, Type, Vector
+
+_MAX_LOCATIONS = 4096
+"""For one input. Devices have a few dozen for all."""
 
 
 class Attribute(NamedTuple):
@@ -44,16 +48,20 @@ def _flatten(varyings: Iterable[Varying], prefix: str = "") -> Iterator[_Input]:
             yield _Input(prefix + name, varying.location, varying.component, varying.type)
 
 
+def _has_format(scalar: Scalar) -> bool:
+    return not scalar.encoding and scalar.bits in ((16, 32, 64) if scalar.kind == "float" else (8, 16, 32, 64))
+
+
 def _slots(type: Type) -> list[tuple[Scalar, int]]:
     """The scalar and the component count of each attribute."""
     match type:
-        case Scalar():
+        case Scalar() if _has_format(type):
             return [(type, 1)]
-        case Vector():
+        case Vector() if _has_format(type.element) and type.count <= 4:
             return [(type.element, type.count)]
         case Matrix():
-            return [(type.element, type.rows)] * type.columns
-        case Array() if type.length:
+            return _slots(Vector(type.element, type.rows)) * type.columns
+        case Array() if type.length and location_count(type) <= _MAX_LOCATIONS:
             return _slots(type.element) * type.length
     raise Unusable(f"a vertex input has the type {spell(type, 'glsl')}, which no vertex format can feed")
 
@@ -82,6 +90,8 @@ def _whole_locations(inputs: list[_Input]) -> list[_Input]:
             if location in shared:
                 name = f"{shared[location].name}_{name}"
             count += each.component // (2 if scalar.bits == 64 else 1)
+            if count > 4:
+                raise Unusable(f"the vertex input '{each.name}' runs past the last component of location {location}")
             shared[location] = _Input(name, location, 0, Vector(scalar, count))
     return sorted([*whole, *shared.values()], key=lambda each: each.location)
 
@@ -90,18 +100,18 @@ def _format(each: _Input, host: Host) -> Format:
     scalar, count = _slots(each.type)[0]
     name = dict(host.vertex_formats).get(each.name)
     if name is None:
-        return plain_format(scalar.kind, max(scalar.bits, 16) if scalar.kind == "float" else scalar.bits, count)
+        return plain_format(scalar.kind, scalar.bits, count)
     format = VERTEX_FORMATS.get(name.removeprefix("VK_FORMAT_"))
     if format is None:
         message = f"bindings.vertex_formats gives '{each.name}' the unknown format '{name}'"
-        raise Unusable(message, "name a VkFormat, such as R8G8B8A8_UNORM", in_config=True)
+        raise Unusable(message, "name a VkFormat, such as R8G8B8A8_UNORM", setting="vertex_formats")
     wide = scalar.bits == 64
     if format.reads_as != scalar.kind or (format.bits == 64) != wide or (wide and format.components < count):
         raise Unusable(
             f"bindings.vertex_formats gives '{each.name}' the format {format.name}, "
             f"which cannot feed a {spell(each.type, 'glsl')}",
             "UINT formats feed uint, SINT formats feed int, and the rest feed float; 64-bit types need 64-bit formats",
-            in_config=True,
+            setting="vertex_formats",
         )
     return format
 

@@ -8,6 +8,7 @@ import struct
 from collections.abc import Callable
 from typing import NamedTuple
 
+from shaderpipe.reflect.floats import ENCODINGS, decode
 from shaderpipe.reflect.types import Scalar
 from shaderpipe.spirv import SpirvError
 from shaderpipe.spirv.binary import corrupt
@@ -81,6 +82,9 @@ def scalar_type(index: Index, id: int) -> Scalar:
         return Scalar("bool", 32)
     if op not in (Op.TypeInt, Op.TypeFloat) or not 0 < operands[0] <= 64:
         raise corrupt(f"%{id} is used as a scalar type, and is not one")
+    if op == Op.TypeFloat and len(operands) > 1:
+        bits, encoding = operands[:2]
+        return Scalar("float", bits, ENCODINGS.get((encoding, bits)) or f"float{bits}_encoding{encoding}")
     return Scalar("float" if op == Op.TypeFloat else "int" if operands[1] else "uint", operands[0])
 
 
@@ -110,13 +114,16 @@ class Constants:
         """A scalar specialization constant's type and default."""
         type_id = self._index.words[self._index.spec_constants[id] + 1]
         scalar, value = scalar_type(self._index, type_id), self.value(id)
-        if scalar.kind == "float" and scalar.bits in _FLOAT_FORMATS:
-            number = struct.unpack(_FLOAT_FORMATS[scalar.bits], value.bits.to_bytes(scalar.bits // 8, "little"))[0]
-            # One NaN for all, so that two reflections of a module are equal.
-            return scalar, math.nan if math.isnan(number) else number
         if scalar.kind == "bool":
             return scalar, bool(value.bits)
-        return scalar, value.signed if scalar.kind == "int" else value.bits
+        if scalar.encoding and scalar.encoding in ENCODINGS.values():
+            number = decode(scalar.encoding, value.bits)
+        elif scalar.kind == "float" and scalar.bits in _FLOAT_FORMATS and not scalar.encoding:
+            number = struct.unpack(_FLOAT_FORMATS[scalar.bits], value.bits.to_bytes(scalar.bits // 8, "little"))[0]
+        else:
+            return scalar, value.signed if scalar.kind == "int" else value.bits
+        # One NaN for all, so that two reflections of a module are equal.
+        return scalar, math.nan if math.isnan(number) else number
 
     def _find(self, id: int) -> Value | None:
         if id not in self._values:

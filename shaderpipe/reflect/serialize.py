@@ -114,7 +114,7 @@ def _type(type: Type) -> str | Json:
         case Vector():
             return f"{_type(type.element)}x{type.count}"
         case Scalar():
-            return "bool" if type.kind == "bool" else f"{type.kind}{type.bits}"
+            return "bool" if type.kind == "bool" else type.encoding or f"{type.kind}{type.bits}"
         case Matrix():
             head: Json = {"kind": "matrix", "element": _type(type.element), "columns": type.columns, "rows": type.rows}
             return _with(head, stride=type.stride, row_major=type.row_major, transposed=type.transposed)

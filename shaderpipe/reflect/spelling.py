@@ -5,6 +5,8 @@ from __future__ import annotations
 from shaderpipe.reflect.types import Array, Image, Matrix, Opaque, Pointer, Scalar, Struct, Type, Vector
 
 _GLSL_PREFIXES = {"float": "", "double": "d", "int": "i", "uint": "u", "bool": "b"}
+_GLSL_PREFIXES |= {"bfloat16_t": "bf16", "floate4m3_t": "fe4m3", "floate5m2_t": "fe5m2"}
+_HLSL_ENCODINGS = {"bfloat16": "BFloat16", "floate4m3": "FloatE4M3", "floate5m2": "FloatE5M2"}
 _DIMENSIONS = {"1d": "1D", "2d": "2D", "3d": "3D", "cube": "Cube", "rect": "2DRect", "buffer": "Buffer"}
 _GLSL_OPAQUE = {"acceleration_structure": "accelerationStructureEXT"}
 _HLSL_OPAQUE = {"acceleration_structure": "RaytracingAccelerationStructure", "sampler": "SamplerState"}
@@ -16,6 +18,8 @@ def spell(type: Type, language: str = "glsl") -> str:
     match type:
         case Scalar():
             return _scalar(type, glsl)
+        case Vector() if type.count > 4 or (type.count == 1 if glsl else type.element.encoding):
+            return f"vector<{_scalar(type.element, glsl)}, {type.count}>"
         case Vector():
             return f"{_prefix(type.element)}vec{type.count}" if glsl else f"{_scalar(type.element, glsl)}{type.count}"
         case Matrix():
@@ -41,6 +45,8 @@ def spell(type: Type, language: str = "glsl") -> str:
 
 
 def _scalar(scalar: Scalar, glsl: bool) -> str:
+    if scalar.encoding:
+        return f"{scalar.encoding}_t" if glsl else _HLSL_ENCODINGS.get(scalar.encoding, scalar.encoding)
     if scalar.kind == "bool" or scalar.bits == 32:
         return scalar.kind
     if scalar.kind == "float" and scalar.bits == 64:
@@ -51,7 +57,7 @@ def _scalar(scalar: Scalar, glsl: bool) -> str:
 
 
 def _prefix(scalar: Scalar) -> str:
-    return _GLSL_PREFIXES.get(_scalar(scalar, glsl=True), f"{scalar.kind[0]}{scalar.bits}")
+    return _GLSL_PREFIXES.get(_scalar(scalar, glsl=True), scalar.encoding or f"{scalar.kind[0]}{scalar.bits}")
 
 
 def _glsl_image(image: Image) -> str:

@@ -14,6 +14,7 @@ from shaderpipe.spirv.grammar import DIM_NAMES, IMAGE_FORMAT_NAMES, TYPE_NAMES, 
 from shaderpipe.spirv.index import NO_DECORATIONS, Index
 
 MAX_DEPTH = 255
+MAX_COMPONENTS = 65536
 
 _DIMENSIONS: dict[str, Any] = {
     "1D": "1d",
@@ -114,7 +115,10 @@ class TypeReader:
     def _leaf(self, id: int, op: int, operands: list[int], layout: _MatrixLayout) -> Type:
         index = self._index
         if op == Op.TypeVector:
-            return Vector(scalar_type(index, operands[0]), _count(id, operands[1]))
+            return self._vector(id, operands[0], operands[1])
+        if op == Op.TypeVectorIdEXT:
+            count = self._constants.literal(operands[1])
+            return Opaque("specializable_vector") if count is None else self._vector(id, operands[0], count)
         if op == Op.TypeFloat or op == Op.TypeInt or op == Op.TypeBool:
             return scalar_type(index, id)
         if op == Op.TypeMatrix:
@@ -129,6 +133,11 @@ class TypeReader:
             stride = index.decorations.get(id, NO_DECORATIONS).get(Decoration.ArrayStride)
             return Pointer(self._pointee_name(operands[1]), self._pointer_index(operands[1]), stride)
         return Opaque(_OPAQUE_NAMES.get(op) or TYPE_NAMES.get(op) or f"opcode {op}")
+
+    def _vector(self, id: int, element: int, count: int) -> Vector:
+        if not 1 <= count <= MAX_COMPONENTS:
+            raise SpirvError(f"the vector %{id} has {count} components, outside the limits of 1 and {MAX_COMPONENTS}")
+        return Vector(scalar_type(self._index, element), count)
 
     def _expect(self, id: int, op: int) -> list[int]:
         found, operands = self._index.type(id)
@@ -163,7 +172,7 @@ class TypeReader:
 
 def _count(id: int, count: int) -> int:
     if not 1 <= count <= 16:
-        raise corrupt(f"the vector or matrix %{id} has {count} parts")
+        raise corrupt(f"the matrix %{id} has {count} rows or columns")
     return count
 
 

@@ -10,6 +10,8 @@ from typing import Literal
 class Scalar:
     kind: Literal["bool", "int", "uint", "float"]
     bits: int
+    encoding: str | None = None
+    """For a float that is not IEEE 754's: "bfloat16", "floate4m3", "floate5m2", or one newer than our tables."""
 
 
 @dataclass(frozen=True, slots=True)

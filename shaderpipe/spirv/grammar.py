@@ -1344,6 +1344,12 @@ class Capability:
     TransformFeedback = 53
 
 
+class FPEncoding:
+    BFloat16KHR = 0
+    Float8E4M3EXT = 4214
+    Float8E5M2EXT = 4215
+
+
 class LinkageType:
     Export = 0
     Import = 1

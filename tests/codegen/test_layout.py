@@ -14,6 +14,7 @@ from shaderpipe.reflect import reflect
 from shaderpipe.reflect.types import Array, Matrix, Member, Opaque, Scalar, Struct
 from shaderpipe.spirv.stage import Stage
 from support.bindings import Bindings, checked, need_header
+from support.project import only
 
 VULKAN = "#include <vulkan/vulkan.h>"
 FLOAT = Scalar("float", 32)
@@ -94,6 +95,7 @@ def test_a_member_in_the_last_padding_of_a_matrix_or_an_array(bindings):
     [
         ((Member("a", Scalar("float", 64), 0), Member("b", FLOAT, 4)), "member 'a' of 'B' overlaps what follows it"),
         ((Member("a", reduce(lambda inner, _: Array(inner, 1, 4), range(29), FLOAT), 0),), "the limit of 28"),
+        ((Member("a", Matrix(FLOAT, 1, 2, 16), 0), Member("b", FLOAT, 8)), "no room for its stride of 16"),
         ((Member("a", Opaque("sampler"), 0),), "a block holds a sampler"),
     ],
 )
@@ -208,8 +210,10 @@ def test_the_config_supplies_what_reflection_cannot(bindings):
 )
 def test_a_setting_that_cannot_work_points_at_the_config(host, message):
     source = glsl("layout(binding = 0) uniform texture2D t[4]; layout(location = 0) in vec2 p;")
-    generated = program_files(checked("a", {"vert": source}, host=host))
+    lines = {name: line for line, name in enumerate(Host._fields, 2)}
+    generated = program_files(checked("a", {"vert": source}, host=host._replace(lines=tuple(lines.items()))))
     (error,) = generated.diagnostics
+    assert [error.line] == [line for name, line in lines.items() if getattr(host, name)]
     assert (error.code, error.file, generated.files) == ("bad-bindings-setting", "shaderpipe.toml", {})
     assert message in error.message
 
@@ -325,3 +329,31 @@ def test_a_layout_edit_changes_the_hash_and_is_named(old, new, first):
     before, after = (json.loads(json.dumps(generated(text).manifest)) for text in (BASE, BASE.replace(old, new)))
     assert before["layout_hash"] != after["layout_hash"]
     assert any(change.startswith(first) for change in layout_changes(before, after)), layout_changes(before, after)
+
+
+def test_a_build_names_the_line_of_a_bad_setting(project):
+    config = '[bindings]\nc_includes = ["a.h"]\ndynamic = ["t"]\n'
+    project.write({"shaderpipe.toml": config, "a.comp": glsl("layout(binding = 0) uniform texture2D t;")})
+    error = only(project.build())
+    assert (error.code, error.file, error.line) == ("bad-bindings-setting", "shaderpipe.toml", 3)
+
+
+@pytest.mark.parametrize(
+    ("hlsl", "twin"),
+    [
+        ("float4x4 m", "mat4 m"),
+        ("float4x3 m", "mat3x4 m"),
+        ("float4x4 m[2]", "mat4 m[2]"),
+        ("row_major float2x4 m", "layout(row_major) mat4x2 m"),
+    ],
+)
+def test_hlsl_and_glsl_that_mean_the_same_share_a_struct(project, hlsl, twin):
+    m = "m[0]" if "[" in hlsl else "m"
+    vertex = f"cbuffer U : register(b0) {{ {hlsl}; bool on; }};\n"
+    vertex += f"float4 main() : SV_Position {{ return on ? {m}[0][0] : 0; }}"
+    fragment = glsl(f"layout(binding = 0) uniform U {{ {twin}; bool on; float more; }};", f"gl_FragDepth = {m}[0][0];")
+    assert not project.write({"a.vert.hlsl": vertex, "a.frag": fragment}).build().diagnostics
+    types = project.manifest()["programs"]["a"]["layouts"][0]["types"]
+    assert {name: [member[0] for member in each["members"]] for name, each in types.items()} == {
+        "U": ["m", "on", "more"]
+    }

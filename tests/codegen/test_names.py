@@ -1,5 +1,6 @@
 """Any text works as a name, and none becomes code."""
 
+import re
 from dataclasses import replace
 from random import Random
 
@@ -7,9 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from shaderpipe.codegen.c_reserved import reserved_in_c
 from shaderpipe.codegen.names import python_module
-from shaderpipe.reflect.types import Array, Struct
-from support.bindings import checked, need_header
+from shaderpipe.reflect.types import Array, Member, Scalar, Struct
+from support.bindings import COMPILERS, checked, need_header
+from support.tools import need, run
 
 VERTEX = """#version 450
 struct Inner { float a; float b; };
@@ -85,3 +88,33 @@ def test_a_program_may_have_any_name(bindings, name):
 @given(st.sets(st.lists(st.sampled_from(["_", "p", "2", "class", "runtime"]), min_size=1, max_size=4).map("".join)))
 def test_programs_never_share_a_module(identifiers):
     assert len({python_module(each) for each in identifiers}) == len(identifiers)
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
+def test_every_macro_of_the_headers_that_ours_include_can_name_a_member(bindings, compiler):
+    plain = checked("a", {"vert": VERTEX})
+    source, flags = '#include <math.h>\n#include "game.h"\n', ["-D_GNU_SOURCE"]
+    (bindings.publish(plain).folder / "macros.c").write_text(source)
+    options = [*COMPILERS[compiler], *flags, "-I", bindings.folder / "include"]
+    listing = run(need(compiler), *options, "-dM", "-E", bindings.folder / "macros.c")
+    macros = re.findall(r"^#define (?!game_)(\w+)(?: |$)", listing, re.MULTILINE)
+    assert {"SEEK_SET", "L_tmpnam", "ENOENT"} <= set(macros)
+
+    entry = plain.interfaces[0][0]
+    block = Struct("B", tuple(Member(name, Scalar("float", 32), 4 * n) for n, name in enumerate(macros)))
+    entry = replace(entry, descriptors=(replace(entry.descriptors[0], type=block),))
+    bindings.publish(plain._replace(interfaces=((entry,),)))
+    assert set(macros) & set(re.findall(r"^    float (\w+);", bindings.header("a"), re.MULTILINE)) == set()
+    bindings.check(source, [compiler], flags)
+
+
+def test_names_that_only_look_like_macros_are_kept():
+    assert not any(map(reserved_in_c, ["EXPOSURE", "EPSILON", "SEEK", "L_dot", "M_view", "FP_SCALE", "_MainTex"]))
+
+
+def test_programs_whose_vulkan_names_collide_are_told_so(bindings):
+    need_header("vulkan/vulkan.h", "libvulkan-dev")
+    bindings.publish(checked("blur", {"vert": VERTEX}), checked("blur_vk", {"vert": VERTEX}))
+    bindings.check('#include "game.h"\n', ["gcc"])
+    with pytest.raises(AssertionError, match="The programs blur and blur_vk both define game_blur_vk_layout"):
+        bindings.check('#include <vulkan/vulkan.h>\n#include "game.h"\n', ["gcc"])

@@ -198,3 +198,17 @@ text: str = camera.lamps[0].range  # wrong
     done = subprocess.run(command, cwd=bindings.folder / "python", capture_output=True, text=True)
     places = {line.split(": ")[0] for line in done.stdout.splitlines() if ": error" in line}
     assert places == {f"use.py:{number}" for number in range(8, 14)}, done.stdout
+
+
+def test_several_indices_at_once(module):
+    camera, twin = module.Camera(), module.Camera()
+    camera.view[0, 3], camera.wide[-1, 1], camera.normal[1, :2] = 5, 6, (7, 8)
+    twin.view[0][3], twin.wide[-1][1], twin.normal[1][:2] = 5, 6, (7, 8)
+    assert bytes(camera) == bytes(twin)
+    assert (camera.view[0, 3], camera.view[3, 0], camera.normal[1, 1:]) == (5, 0, [8, 0])
+    for index in ((0, 4), (0, 0, 0), (0, 0, 0, 0), ()):
+        with pytest.raises(IndexError):
+            camera.view[index] = 1
+    with pytest.raises(TypeError, match="only the last index can be a slice"):
+        camera.view[:, 3] = (1, 2, 3, 4)
+    assert bytes(camera) == bytes(twin)

@@ -52,6 +52,11 @@ struct shaderpipe_empty_ {};
 /* The bits of a 16-bit float. */
 typedef uint16_t shaderpipe_half;
 
+/* The bits of floats in other encodings. */
+typedef uint16_t shaderpipe_bfloat16_bits;
+typedef uint8_t shaderpipe_floate4m3_bits;
+typedef uint8_t shaderpipe_floate5m2_bits;
+
 /* The values of VkShaderStageFlagBits. */
 #define SHADERPIPE_VERTEX 0x1u
 #define SHADERPIPE_TESSELLATION_CONTROL 0x2u

@@ -11,6 +11,8 @@ from typing import Any, Generic, SupportsFloat, SupportsIndex, overload
 
 from .kinds import Get, Kind, Scalar, Set, Writer, is_numpy, structured
 
+_Indices = tuple[SupportsIndex | slice, ...]
+
 
 def _glm_name(value: object) -> str:
     cls = type(value)
@@ -145,7 +147,7 @@ class Matrix(Array["View[float, SupportsFloat]", Iterable[SupportsFloat]]):
 
     def __init__(
         self,
-        element: Scalar[float, SupportsFloat],
+        element: Scalar[Any, Any],
         *,
         rows: int,
         columns: int,
@@ -192,7 +194,7 @@ class Matrix(Array["View[float, SupportsFloat]", Iterable[SupportsFloat]]):
         return structured(fields, self.size)
 
     def writer(self, offset: int, checked: Writer) -> Writer:
-        if self._by_rows or self._step != self._vector.size or self._scalar.code == "e":
+        if self._by_rows or self._step != self._vector.size or self._scalar.code not in "fd":
             return super().writer(offset, checked)
         # PyGLM keeps a matrix just as we do here.
         twin = f"{'d' if self._scalar.code == 'd' else ''}mat{self._vectors}x{self._width}"
@@ -222,11 +224,29 @@ class View(Sequence[Get], Generic[Get, Set]):
             raise IndexError(f"index {index} is out of range for {len(self)} elements") from None
         return self._array.item(position), self._offset + position * self._array.stride
 
+    def _descend(self, indices: _Indices) -> tuple[View[Any, Any], SupportsIndex | slice]:
+        """The view that the last index applies to, and that index."""
+        view: Any = self
+        for index in indices[:-1]:
+            if isinstance(index, slice):
+                raise TypeError("only the last index can be a slice; numpy.asarray gives a view that takes any")
+            view = view[index]
+            if not isinstance(view, View):
+                break
+        if not indices or not isinstance(view, View):
+            raise IndexError(f"got {len(indices)} indices for the shape {self._array.shape}")
+        return view, indices[-1]
+
     @overload
     def __getitem__(self, index: SupportsIndex) -> Get: ...
     @overload
     def __getitem__(self, index: slice) -> list[Get]: ...
-    def __getitem__(self, index: SupportsIndex | slice) -> Get | list[Get]:
+    @overload
+    def __getitem__(self, index: _Indices) -> Any: ...
+    def __getitem__(self, index: SupportsIndex | slice | _Indices) -> Any:
+        if isinstance(index, tuple):
+            view, last = self._descend(index)
+            return view[last]
         if isinstance(index, slice):
             return [self[each] for each in range(len(self))[index]]
         kind, offset = self._place(index)
@@ -236,7 +256,13 @@ class View(Sequence[Get], Generic[Get, Set]):
     def __setitem__(self, index: SupportsIndex, value: Set) -> None: ...
     @overload
     def __setitem__(self, index: slice, value: Iterable[Set]) -> None: ...
-    def __setitem__(self, index: SupportsIndex | slice, value: Any) -> None:
+    @overload
+    def __setitem__(self, index: _Indices, value: Any) -> None: ...
+    def __setitem__(self, index: SupportsIndex | slice | _Indices, value: Any) -> None:
+        if isinstance(index, tuple):
+            view, last = self._descend(index)
+            view[last] = value
+            return
         if not isinstance(index, slice):
             kind, offset = self._place(index)
             kind.write(self._buffer, offset, value)

@@ -76,6 +76,7 @@ class Scalar(Kind[Get, Set]):
         self.name = name
         self.code = code
         self.is_float = code in "efd"
+        self._wanted = "a number" if self.is_float else f"a {name} as an integer" if "bits" in name else "an integer"
         self._struct = struct.Struct("<" + code)
         self._dtype: Any = None
         self.size = self.extent = self._struct.size
@@ -94,7 +95,7 @@ class Scalar(Kind[Get, Set]):
         except (struct.error, OverflowError, TypeError):
             if isinstance(value, (int, float) if self.is_float else int):
                 raise ValueError(f"{value!r} does not fit in a {self.name}") from None
-            raise TypeError(f"expected {'a number' if self.is_float else 'an integer'}, got {value!r}") from None
+            raise TypeError(f"expected {self._wanted}, got {value!r}") from None
 
     def dtype(self) -> Any:
         if self._dtype is None:
@@ -148,4 +149,7 @@ uint8: Scalar[int, SupportsIndex] = Scalar("uint8", "B")
 uint16: Scalar[int, SupportsIndex] = Scalar("uint16", "H")
 uint32: Scalar[int, SupportsIndex] = Scalar("uint32", "I")
 uint64: Scalar[int, SupportsIndex] = Scalar("uint64", "Q")
+bfloat16_bits: Scalar[int, SupportsIndex] = Scalar("bfloat16's bits", "H")
+floate4m3_bits: Scalar[int, SupportsIndex] = Scalar("floate4m3's bits", "B")
+floate5m2_bits: Scalar[int, SupportsIndex] = Scalar("floate5m2's bits", "B")
 address: Scalar[int, SupportsIndex] = Scalar("device address", "Q")

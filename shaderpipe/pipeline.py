@@ -66,6 +66,10 @@ class Builder:
             self._cluster.close()
         self._pool, self._cluster = Pool(self.request.jobs), None
 
+    def dismiss(self) -> None:
+        """Tell the compilers to end, which takes a few milliseconds. `close` waits for that."""
+        self._pool.dismiss()
+
     def run(self, suspects: Collection[str] | None = None, progress: Progress | None = None) -> Summary:
         """Build. A watcher passes the only paths that may have changed; otherwise all are checked."""
         if self._aborted:
@@ -157,7 +161,8 @@ class Builder:
         state.files.settle()
         if not state.output and self.request.jobs != 1 and any(map(os.path.isfile, self._config_paths())):
             # A first build spends as long on checking its config as glslang needs to start, so we guess a version.
-            self._pool.submit(warm_up_job("glsl", b"#version 450", Options().target), lambda outcome: None)
+            for _ in range(2):
+                self._pool.submit(warm_up_job("glsl", b"#version 450", Options().target), lambda outcome: None)
         settings = self._configure(suspects)
         with ExitStack() as stack:
             publisher = None

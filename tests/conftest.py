@@ -36,5 +36,5 @@ def _workers():
 @pytest.fixture(autouse=True)
 def warm_workers(_workers, monkeypatch):
     """Builds in this process share their workers, as a watcher's do, since starting one takes most of a small test."""
-    borrowed = SimpleNamespace(submit=_workers.submit, close=lambda: None)
+    borrowed = SimpleNamespace(submit=_workers.submit, dismiss=lambda: None, close=lambda: None)
     monkeypatch.setattr("shaderpipe.pipeline.Pool", lambda size: borrowed)

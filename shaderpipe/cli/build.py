@@ -22,21 +22,23 @@ _MOST_PASSES = 5
 
 def build(arguments: Namespace) -> int:
     started = time.monotonic()
-    with closing(Builder(request_of(arguments))) as builder, progress_bar() as progress:
-        summary = builder.run(progress=progress)
-        # A build system takes a new stamp to cover every earlier edit, also one made while we ran.
-        for _ in range(_MOST_PASSES if arguments.stamp else 0):
-            if summary.aborted or not builder.has_changes():
-                break
+    with closing(Builder(request_of(arguments))) as builder:
+        with progress_bar() as progress:
             summary = builder.run(progress=progress)
-    builder.save()
-    status = render.exit_status(summary)
-    _serve_build_system(arguments, builder, summary)
-    out, err = report(summary, arguments, time.monotonic() - started)
-    sys.stderr.write(err)
-    sys.stdout.write(out)
-    if builder.is_settled():
-        _remember(arguments, builder, summary, status)
+            # A build system takes a new stamp to cover every earlier edit, also one made while we ran.
+            for _ in range(_MOST_PASSES if arguments.stamp else 0):
+                if summary.aborted or not builder.has_changes():
+                    break
+                summary = builder.run(progress=progress)
+        builder.dismiss()
+        builder.save()
+        status = render.exit_status(summary)
+        _serve_build_system(arguments, builder, summary)
+        out, err = report(summary, arguments, time.monotonic() - started)
+        sys.stderr.write(err)
+        sys.stdout.write(out)
+        if builder.is_settled():
+            _remember(arguments, builder, summary, status)
     return status
 
 

@@ -120,12 +120,15 @@ class Pool:
             self._waiting.setdefault(task.kind, deque()).append(task)
             self._dispatch()
 
-    def close(self) -> None:
+    def dismiss(self) -> None:
         with self._lock:
             self._closed = True
             self._wake_timer.notify()
             for worker in self._workers:
                 worker.kill()
+
+    def close(self) -> None:
+        self.dismiss()
         for thread in self._threads:
             thread.join()
 

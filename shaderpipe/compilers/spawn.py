@@ -56,7 +56,7 @@ def _spawn(scratch_name: str, warm_up: str) -> tuple[Popen[bytes], str]:
         stderr=subprocess.PIPE,
         cwd=_PACKAGE,
         # Ctrl-C is for the parent, which then ends its workers.
-        start_new_session=True,
+        process_group=None if sys.platform == "win32" else 0,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )
     return process, scratch_name

@@ -17,6 +17,9 @@ def main(scratch_name: str, warm_up: str) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    if sys.platform != "win32":
+        # Every result passes through the parent. If it falls behind, it ends the build alone on one core.
+        os.nice(5)
     jobs: SimpleQueue[Job] = SimpleQueue()
     scratch: list[str] = []
 

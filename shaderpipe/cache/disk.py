@@ -5,6 +5,7 @@ import os
 import stat
 import sys
 import time
+from operator import attrgetter
 
 from xxhash import xxh3_128, xxh3_128_digest, xxh3_128_hexdigest
 
@@ -21,6 +22,7 @@ TRANSIENT = ".shaderpipe-"
 COMPILER_VARIABLES = ("PATH", "VULKAN_SDK", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
 """The environment variables that decide which compiler a config means."""
 
+_STAMPED = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", "st_ino")
 # File times advance in ticks: at most 16 ms where they have a fraction, and 2 s on FAT.
 _FINE_TICK_NS = 20_000_000
 _COARSE_TICK_NS = 2_100_000_000
@@ -39,14 +41,22 @@ def cache_folder() -> str:
 
 
 def stamp_of(status: os.stat_result) -> int:
-    return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino))
+    return hash(_STAMPED(status))
 
 
-def stamp(path: str) -> int:
+def stamp(path: str | bytes) -> int:
     try:
         return stamp_of(os.stat(path))
     except (OSError, ValueError):
         return NO_STAMP
+
+
+def stamps(paths: list[bytes]) -> list[int]:
+    """`stamp` for each, with no Python code in the loop as long as they all exist."""
+    try:
+        return list(map(hash, map(_STAMPED, map(os.stat, paths))))
+    except (OSError, ValueError):
+        return list(map(stamp, paths))
 
 
 def settles_at(status: os.stat_result) -> int:

@@ -31,6 +31,9 @@ def main() -> int:
 
 
 def _build() -> int:
+    # One build makes few cycles, and looking for them slows its imports and its exit.
+    gc.disable()
+    atexit.register(gc.freeze)
     from shaderpipe.cli import memo
 
     answer = memo.replay()
@@ -38,9 +41,6 @@ def _build() -> int:
         return answer
     from shaderpipe.compilers.spawn import head_start
 
-    # One build makes few cycles, and looking for them slows its imports and its exit.
-    gc.disable()
-    atexit.register(gc.freeze)
     # Something has changed, so a compiler will most likely be needed. It starts while we find out.
     with head_start(answer):
         return _run()

@@ -12,11 +12,14 @@ _DISPLAY_VARIABLES = ("NO_COLOR", "FORCE_COLOR", "TERM", "GITHUB_WORKSPACE")
 # Files too new to be judged by their stamps are read. Past this many, a normal build is better: it renews the stamps.
 _MOST_READ = 100
 
+Stamps = dict[str, tuple[list[bytes], list[int]]]
+"""Names and their stamps, by folder. Folders themselves, and absent paths, stand whole under the empty one."""
+
 
 def _path() -> str:
     variables = [os.environ.get(name) for name in disk.COMPILER_VARIABLES + _DISPLAY_VARIABLES]
     terminals = (sys.stdout.isatty(), sys.stderr.isatty())
-    return disk.record_path("command 1", os.getcwd(), sys.argv[1:], terminals, variables)
+    return disk.record_path("command 2", os.getcwd(), sys.argv[1:], terminals, variables)
 
 
 def replay() -> int | str:
@@ -25,10 +28,8 @@ def replay() -> int | str:
     if not isinstance(memo, tuple):
         return ""
     stamps, digests, status, out, err, stamp_file, target = memo
-    stamp = disk.stamp
-    for path, known in stamps:
-        if stamp(path) != known:
-            return _needs(path, target)
+    if changed := _first_changed(stamps):
+        return _needs(changed, target)
     for path, known in digests:
         if disk.digest(path) != known:
             return _needs(path, target)
@@ -46,12 +47,34 @@ def remember(
     seen: dict[str, tuple[int | None, str]], status: int, said: tuple[str, str], stamp_file: str | None, target: str
 ) -> None:
     """`target` is empty unless GLSL goes to the bundled compiler."""
-    # Files come first: a save by rename changes the folder too, but it is the file that says what to warm up.
-    stamps = [(path, stamp) for path, (stamp, _) in seen.items() if stamp is not None and path[-1] != "/"]
-    stamps += ((path, stamp) for path, (stamp, _) in seen.items() if stamp is not None and path[-1] == "/")
+    stamps: Stamps = {}
+    for path, (stamp, _) in seen.items():
+        if stamp is not None:
+            cut = path.rfind("/") + 1 if stamp != disk.NO_STAMP and path[-1] != "/" else 0
+            names, values = stamps.setdefault(path[:cut], ([], []))
+            names.append(os.fsencode(path[cut:]))
+            values.append(stamp)
+    # Last, since a save by rename changes its folder too, but it is the file that says what to warm up.
+    stamps[""] = stamps.pop("", ([], []))
     digests = [(path, digest) for path, (stamp, digest) in seen.items() if stamp is None]
     if len(digests) <= _MOST_READ:
         disk.save_record(_path(), (stamps, digests, status, *said, stamp_file, target))
+
+
+def _first_changed(stamps: Stamps) -> str | None:
+    """Stepping into each folder spares the system most of its walks along paths."""
+    here = os.getcwd()
+    try:
+        for folder, (names, known) in stamps.items():
+            try:
+                os.chdir(folder or here)
+            except OSError:
+                return folder
+            if (now := disk.stamps(names)) != known:
+                return next(folder + os.fsdecode(name) for name, a, b in zip(names, now, known, strict=True) if a != b)
+    finally:
+        os.chdir(here)
+    return None
 
 
 def _needs(path: str, target: str) -> str:

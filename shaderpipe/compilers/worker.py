@@ -17,9 +17,6 @@ def main(scratch_name: str, warm_up: str) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    if sys.platform != "win32":
-        # Every result passes through the parent. If it falls behind, it ends the build alone on one core.
-        os.nice(5)
     jobs: SimpleQueue[Job] = SimpleQueue()
     scratch: list[str] = []
 
@@ -36,8 +33,12 @@ def main(scratch_name: str, warm_up: str) -> None:
     if warm_up:
         version, target = warm_up.split()
         execute(warm_up_job("glsl", f"#version {version}".encode(), target))
+    yielded = False
     while True:
         job = jobs.get()
+        if sys.platform != "win32" and not yielded and jobs.qsize() > 3:
+            # Every result of a long build passes through the parent. If that falls behind, it ends alone on one core.
+            yielded = bool(os.nice(5))
         if not scratch and needs_scratch(job):
             scratch.append(_make_scratch(scratch_name))
         outcome = execute(job)

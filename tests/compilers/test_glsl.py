@@ -12,7 +12,7 @@ from shaderpipe.spirv.grammar import Op
 from shaderpipe.spirv.module import Module
 from shaderpipe.spirv.stage import STAGE_BY_EXTENSION
 from support.project import FRAGMENT, VERTEX, codes, floats, only
-from support.tools import CASES, need, run
+from support.tools import CASES, missing, need, run
 
 RAY = "#extension GL_EXT_ray_tracing : require\n"
 MESH = "#extension GL_EXT_mesh_shader : require\n"
@@ -86,6 +86,8 @@ def test_writable_ranges_of_windows_and_macos_libraries():
 
 @pytest.mark.parametrize("target", ["vulkan1.0", "vulkan1.2", "vulkan1.3"])
 def test_output_is_that_of_glslc(project, tmp_path, target):
+    if "shaderc v2026." not in run(need("glslc"), "--version"):
+        missing("glslc 2026, as other years order their instructions differently")
     sources = {"a.vert": VERTEX, "b.tesc": CONTROL, "c.frag": pixel("TINT + __LINE__", '#include "t.glsl"')}
     project.write(
         {**sources, "t.glsl": "#define TINT (LEVEL * 0.5)", "shaderpipe.toml": f'compile.target = "{target}"'}

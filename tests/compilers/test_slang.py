@@ -358,7 +358,9 @@ def test_each_target(target, tmp_path):
     spirv, diagnostics = run_job(text, "vert", "slang", target=target)
     assert (reflect(spirv).version, diagnostics) == (SPIRV_VERSION[target], ())
     (tmp_path / "a.spv").write_bytes(spirv)
-    run(need("spirv-val", "spirv-tools"), "--target-env", target, tmp_path / "a.spv")
+    if target not in run(need("spirv-val", "spirv-tools"), "--help"):
+        missing(f"a spirv-tools that knows {target}")
+    run("spirv-val", "--target-env", target, tmp_path / "a.spv")
 
 
 @pytest.mark.parametrize("target", ["vulkan1.0", "vulkan1.3"])

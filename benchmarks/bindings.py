@@ -16,9 +16,9 @@ from typing import Any
 import numpy
 
 import shaderpipe
-from shaderpipe.codegen.checked import Checked, Variant
 from shaderpipe.codegen.generate import program_files
 from shaderpipe.config.settings import Program, Shader
+from shaderpipe.interface.checked import Checked, Variant
 from shaderpipe.reflect import reflect
 from shaderpipe.spirv.stage import Stage
 

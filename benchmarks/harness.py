@@ -17,12 +17,12 @@ from pathlib import Path
 
 import psutil
 
-from shaderpipe.cache.files import Files
-from shaderpipe.compilers.pool import core_count
 from shaderpipe.config import document
 from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import Request
-from shaderpipe.stages.discover import discover
+from shaderpipe.coordinator.discover import discover
+from shaderpipe.files.recorder import Files
+from shaderpipe.workers.pool import core_count
 
 SHADERPIPE = str(Path(sysconfig.get_path("scripts"), "shaderpipe"))
 

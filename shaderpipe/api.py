@@ -9,9 +9,9 @@ from contextlib import closing
 
 from shaderpipe.config.resolve import macro_text
 from shaderpipe.config.settings import Request
+from shaderpipe.coordinator.builder import Builder
+from shaderpipe.coordinator.result import Result
 from shaderpipe.diagnostics import Diagnostic
-from shaderpipe.pipeline import Builder
-from shaderpipe.result import Result
 
 __all__ = ["Diagnostic", "Result", "build"]
 

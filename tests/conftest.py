@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import HealthCheck, settings
 
-from shaderpipe.compilers.pool import Pool
+from shaderpipe.workers.pool import Pool
 from support.project import Project
 
 settings.register_profile(
@@ -37,4 +37,4 @@ def _workers():
 def warm_workers(_workers, monkeypatch):
     """Builds in this process share their workers, as a watcher's do, since starting one takes most of a small test."""
     borrowed = SimpleNamespace(submit=_workers.submit, dismiss=lambda: None, close=lambda: None)
-    monkeypatch.setattr("shaderpipe.pipeline.Pool", lambda size: borrowed)
+    monkeypatch.setattr("shaderpipe.coordinator.builder.Pool", lambda size: borrowed)

@@ -8,8 +8,8 @@ import re
 import sys
 from pathlib import Path
 
-from shaderpipe.compilers import glslang
-from shaderpipe.compilers.suspects import may_warn
+from shaderpipe.compilers.glslang import library as glslang
+from shaderpipe.compilers.glslang.suspects import may_warn
 from shaderpipe.spirv.stage import STAGE_BY_EXTENSION
 
 

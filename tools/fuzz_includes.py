@@ -15,11 +15,11 @@ from importlib import import_module
 atheris = import_module("atheris")
 
 with atheris.instrument_imports(include=["shaderpipe"]):
-    from shaderpipe.compilers import expand
-    from shaderpipe.compilers.directives import included_names
-    from shaderpipe.compilers.expand import TRAP, Expander, Refused
+    from shaderpipe.compilers.glslang import expand
+    from shaderpipe.compilers.glslang.expand import TRAP, Expander, Refused
     from shaderpipe.compilers.job import Sources
     from shaderpipe.config.settings import Limits
+    from shaderpipe.source.directives import included_names
 
 # So that projects of a few lines reach the paths that only large ones would.
 expand._SPARE_BYTES = 512

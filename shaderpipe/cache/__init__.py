@@ -1,1 +1,1 @@
-"""What lets a build skip work: keys, file records, and the local and shared stores."""
+"""What lets a build skip a job: keys, entries, and the local and shared stores."""

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from shaderpipe.cache import disk
-from shaderpipe.cache.lock import locked
+from shaderpipe.files import disk
+from shaderpipe.files.lock import locked
 
 # Eviction reads the whole store, so it frees enough not to run again at the next build.
 _KEPT_AFTER_EVICTION = 0.8

@@ -39,7 +39,7 @@ def _build() -> int:
     answer = memo.replay()
     if isinstance(answer, int):
         return answer
-    from shaderpipe.compilers.spawn import head_start
+    from shaderpipe.workers.spawn import head_start
 
     # Something has changed, so a compiler will most likely be needed. It starts while we find out.
     with head_start(answer):

@@ -8,14 +8,14 @@ import time
 from argparse import Namespace
 from contextlib import closing, suppress
 
-from shaderpipe.cache import disk
 from shaderpipe.cli import memo, render
 from shaderpipe.cli.arguments import request_of
 from shaderpipe.cli.progress import progress_bar
-from shaderpipe.pipeline import Builder
-from shaderpipe.result import Result, Summary
-from shaderpipe.stages import manifest
-from shaderpipe.stages.output import LOCK
+from shaderpipe.codegen import manifest
+from shaderpipe.coordinator.builder import Builder
+from shaderpipe.coordinator.output import LOCK
+from shaderpipe.coordinator.result import Result, Summary
+from shaderpipe.files import disk
 
 _MOST_PASSES = 5
 

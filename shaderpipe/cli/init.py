@@ -10,14 +10,14 @@ import re
 import sys
 from argparse import Namespace
 
-from shaderpipe.cache.files import Files
 from shaderpipe.cli.render import count, printable, shown_path
 from shaderpipe.config import document
 from shaderpipe.config.resolve import Settings, relative_to
 from shaderpipe.config.settings import Program, Request
+from shaderpipe.coordinator.discover import discover
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
-from shaderpipe.stages.discover import discover
-from shaderpipe.stages.preprocess import Reader, Unreadable
+from shaderpipe.files.recorder import Files
+from shaderpipe.source.gather import Reader, Unreadable
 
 _TEMPLATE = """\
 # Paths are relative to this file.

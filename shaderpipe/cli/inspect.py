@@ -7,21 +7,21 @@ import sys
 from argparse import Namespace
 from contextlib import closing
 
-from shaderpipe.cache.files import Files
 from shaderpipe.cli import render
 from shaderpipe.cli.arguments import request_of
-from shaderpipe.compilers.pool import Pool
 from shaderpipe.config import document
 from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import Compiler, Language, Request
 from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.files.recorder import Files
+from shaderpipe.workers.pool import Pool
 
 
 def reflect(arguments: Namespace) -> int:
     from shaderpipe.cli.reflect import show
+    from shaderpipe.coordinator.single import reflect_source
     from shaderpipe.reflect import Reflection, SpirvError
     from shaderpipe.reflect import reflect as reflect_module
-    from shaderpipe.stages.single import reflect_source
 
     path = os.path.abspath(arguments.file)
     os.stat(path)

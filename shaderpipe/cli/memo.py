@@ -6,7 +6,7 @@ It runs before the arguments are parsed, and must not import even `typing` or `r
 import os
 import sys
 
-from shaderpipe.cache import disk
+from shaderpipe.files import disk
 
 _DISPLAY_VARIABLES = ("NO_COLOR", "FORCE_COLOR", "TERM", "GITHUB_WORKSPACE")
 # Files too new to be judged by their stamps are read. Past this many, a normal build is better: it renews the stamps.

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any, TextIO
 
+from shaderpipe.coordinator.result import Summary
 from shaderpipe.diagnostics import Diagnostic
-from shaderpipe.result import Summary
 
 _WARNINGS_OF_A_KIND = 3
 _LONGEST_SOURCE_LINE = 200

@@ -7,17 +7,17 @@ import os
 from argparse import Namespace
 
 from shaderpipe import integrations
-from shaderpipe.cache import disk
-from shaderpipe.cache.files import Files
 from shaderpipe.cache.store import Store
 from shaderpipe.cli.arguments import request_of
 from shaderpipe.cli.render import count
 from shaderpipe.config import document
 from shaderpipe.config.settings import Cache
+from shaderpipe.files import disk
+from shaderpipe.files.recorder import Files
 
 
 def clean(arguments: Namespace) -> int:
-    from shaderpipe.pipeline import Builder
+    from shaderpipe.coordinator.builder import Builder
 
     print(f"Removed {count(Builder(request_of(arguments)).clean(), 'file')}")
     return 0

@@ -11,8 +11,8 @@ from shaderpipe.cli import render
 from shaderpipe.cli.arguments import request_of
 from shaderpipe.cli.progress import progress_bar
 from shaderpipe.config import document
-from shaderpipe.pipeline import Builder
-from shaderpipe.result import Summary
+from shaderpipe.coordinator.builder import Builder
+from shaderpipe.coordinator.result import Summary
 from shaderpipe.watch import session
 
 _NAMES_SHOWN = 4

@@ -1,1 +1,1 @@
-"""Bindings: one model of host layout and names, spelled by a C and a Python back end."""
+"""The outputs: back ends that each spell a program's interface and modules in one form."""

@@ -7,18 +7,18 @@ from typing import Any
 
 from xxhash import xxh3_64_intdigest
 
-from shaderpipe.codegen.c_header import header
-from shaderpipe.codegen.checked import Checked, Generated
-from shaderpipe.codegen.describe import layout_changes
-from shaderpipe.codegen.hosttypes import Unusable
-from shaderpipe.codegen.model import Model
+from shaderpipe.codegen.c.header import header
 from shaderpipe.codegen.names import python_module, remark
 from shaderpipe.codegen.pack import write_pack
 from shaderpipe.codegen.project import NOTICE, project_files, revision_files
-from shaderpipe.codegen.python_module import program_module
-from shaderpipe.codegen.python_types import module_name, type_module
+from shaderpipe.codegen.python.module import program_module
+from shaderpipe.codegen.python.structs import module_name, type_module
 from shaderpipe.config.settings import Program
 from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.interface.checked import Checked, Generated
+from shaderpipe.interface.describe import layout_changes
+from shaderpipe.interface.hosttypes import Unusable
+from shaderpipe.interface.model import Model
 
 __all__ = ["layout_changes", "program_files", "project_files", "revision_files"]
 

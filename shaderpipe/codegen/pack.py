@@ -7,10 +7,10 @@ from zlib import crc32
 
 from xxhash import xxh3_64_intdigest
 
-from shaderpipe.codegen.checked import Checked
-from shaderpipe.codegen.descriptors import STAGE_BITS
-from shaderpipe.codegen.hosttypes import Unusable
-from shaderpipe.codegen.model import Model
+from shaderpipe.interface.checked import Checked
+from shaderpipe.interface.descriptors import STAGE_BITS
+from shaderpipe.interface.hosttypes import Unusable
+from shaderpipe.interface.model import Model
 
 MAGIC = b"SPAK"
 VERSION = 1

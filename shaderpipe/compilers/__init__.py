@@ -1,1 +1,1 @@
-"""One thin adapter for each compiler, and the worker processes that run them."""
+"""The compilers, each behind the protocol in `adapter`, and the jobs that they run."""

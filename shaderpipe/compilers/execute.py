@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from importlib import import_module
 
-from shaderpipe.compilers import glsl, glslang
+from shaderpipe.compilers.glslang import adapter as glsl
+from shaderpipe.compilers.glslang import library as glslang
 from shaderpipe.compilers.job import CompileJob, Job, Outcome
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.spirv.stage import SPIRV_VERSION
@@ -43,7 +44,7 @@ def _compile(job: CompileJob) -> Outcome:
 def _adapter(job: CompileJob) -> Outcome:
     if job.compiler.kind == "bundled" and job.language == "glsl":
         return glsl.compile_shader(job)
-    name = "slang" if job.compiler.kind == "bundled" else job.compiler.kind
+    name = "slang.adapter" if job.compiler.kind == "bundled" else f"external.{job.compiler.kind}"
     outcome: Outcome = import_module(f"shaderpipe.compilers.{name}").compile_shader(job)
     return outcome
 

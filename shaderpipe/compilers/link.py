@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
-from shaderpipe.compilers import glslang
+from shaderpipe.compilers.glslang import library as glslang
 from shaderpipe.compilers.job import LinkJob, Outcome, Part
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.spirv import SpirvError

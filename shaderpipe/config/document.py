@@ -4,8 +4,8 @@ import os
 import re
 from typing import Any, NamedTuple
 
-from shaderpipe.cache.files import Files, TooLarge
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
+from shaderpipe.files.recorder import Files, TooLarge
 
 CONFIG_NAME = "shaderpipe.toml"
 _LARGEST = 16 << 20

@@ -72,10 +72,10 @@ Define = Annotated[
 ]
 StageName = Annotated[str, *_one_of("stages", STAGE_BY_NAME.keys)]
 Target = Annotated[str, *_one_of("targets", SPIRV_VERSION.keys)]
-Code = Annotated[str, *_one_of("diagnostic codes", _table("stages.validate.codes", "CODES"))]
+Code = Annotated[str, *_one_of("diagnostic codes", _table("diagnostics.codes", "CODES"))]
 Limit = Annotated[str, *_one_of("device limits", _table("stages.validate.limits", "DEVICE_LIMITS"))]
 Kind = Annotated[str, *_one_of("descriptor kinds", _table("reflect.model", "DescriptorKind"))]
-Format = Annotated[str, *_one_of("vertex formats", _table("codegen.formats", "VERTEX_FORMATS"))]
+Format = Annotated[str, *_one_of("vertex formats", _table("config.vertex_formats", "VERTEX_FORMATS"))]
 
 
 class Table(BaseModel):

@@ -9,8 +9,8 @@ from contextlib import suppress
 
 from xxhash import xxh3_64_hexdigest, xxh3_128_hexdigest
 
-from shaderpipe.cache import disk
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
+from shaderpipe.files import disk
 
 # Make takes these for patterns, recipes, assignments or members of archives, or Ninja ends a name at them.
 _UNSPELLABLE = r"[\x00-\x1f\x7f;=|*?\[<>\"'`^&%\\]|[ :)]$|^~"

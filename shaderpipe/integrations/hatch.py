@@ -13,9 +13,9 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 from hatchling.plugin import hookimpl
 
 from shaderpipe.cli.render import Style, diagnostics_text
+from shaderpipe.codegen import manifest
 from shaderpipe.config.settings import Request
-from shaderpipe.pipeline import Builder
-from shaderpipe.stages import manifest
+from shaderpipe.coordinator.builder import Builder
 
 _OURS = ("path", "profile")
 _HATCHS = ("dependencies", "enable-by-default", "require-runtime-dependencies", "require-runtime-features")

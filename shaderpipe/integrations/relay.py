@@ -18,9 +18,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from zlib import crc32
 
-from shaderpipe.cache import disk
+from shaderpipe.codegen import manifest
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
-from shaderpipe.stages import manifest
+from shaderpipe.files import disk
 
 # Users' build files declare this many, so it can never change.
 TRIGGERS = 64

@@ -1,1 +1,1 @@
-"""The steps of a build, one module each."""
+"""The steps of one program's build. None of them touches a file."""

@@ -6,19 +6,19 @@ from collections.abc import Generator, Hashable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from shaderpipe.cache.keys import key_of
-from shaderpipe.codegen.checked import Checked, Generated, Variant
 from shaderpipe.codegen.generate import program_files
 from shaderpipe.compilers.job import Job
 from shaderpipe.config.resolve import macro_text
 from shaderpipe.config.settings import Program, Shader
+from shaderpipe.coordinator.runner import Answer
 from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.interface.checked import Checked, Generated, Variant
 from shaderpipe.reflect import SpirvError, reflect
 from shaderpipe.reflect.model import EntryPoint
 from shaderpipe.reflect.serialize import to_json
 from shaderpipe.stages import link
 from shaderpipe.stages.across import facts_of
 from shaderpipe.stages.report import Report
-from shaderpipe.stages.runner import Answer
 from shaderpipe.stages.validate import validate
 from shaderpipe.stages.validate.finding import Finding
 from shaderpipe.stages.variants import idle_axes

@@ -10,8 +10,8 @@ from shaderpipe.cache.keys import Description, describe_options, describe_source
 from shaderpipe.compilers.job import CompileJob, Job, Sources, warm_up_job
 from shaderpipe.config.resolve import macro_text
 from shaderpipe.config.settings import Compiler, Language, Program, Shader
-from shaderpipe.stages.preprocess import Reader
-from shaderpipe.stages.toolchain import Toolchain
+from shaderpipe.coordinator.toolchain import Toolchain
+from shaderpipe.source.gather import Reader
 from shaderpipe.stages.variants import Values, visible_axes
 
 _WARM_WORKERS = 4

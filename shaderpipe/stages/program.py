@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING, NamedTuple
 from shaderpipe.cache.keys import Description, differences
 from shaderpipe.compilers.job import Job
 from shaderpipe.config.settings import Program
+from shaderpipe.coordinator.publish import Occupied, Publisher
+from shaderpipe.coordinator.result import Reason
+from shaderpipe.coordinator.runner import Answer, Task
+from shaderpipe.coordinator.state import Record
+from shaderpipe.coordinator.toolchain import Toolchain
 from shaderpipe.diagnostics import Diagnostic
-from shaderpipe.result import Reason
+from shaderpipe.source.gather import Reader, Unreadable
 from shaderpipe.stages.compile import StageJobs, plan_stage
-from shaderpipe.stages.preprocess import Reader, Unreadable
-from shaderpipe.stages.publish import Occupied, Publisher
 from shaderpipe.stages.report import Report
-from shaderpipe.stages.runner import Answer, Task
-from shaderpipe.stages.state import Record
-from shaderpipe.stages.toolchain import Toolchain
 from shaderpipe.stages.variants import combinations
 
 if TYPE_CHECKING:
-    from shaderpipe.codegen.checked import Generated
+    from shaderpipe.interface.checked import Generated
 
 
 class Context(NamedTuple):

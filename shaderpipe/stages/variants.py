@@ -7,10 +7,10 @@ import math
 import re
 from collections.abc import Collection, Sequence
 
-from shaderpipe.compilers.directives import blank_comments
 from shaderpipe.compilers.job import CompileJob
 from shaderpipe.config.resolve import macro_text
 from shaderpipe.config.settings import Axis, Program, Value
+from shaderpipe.source.directives import blank_comments
 
 Values = tuple[Value, ...]
 

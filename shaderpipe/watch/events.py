@@ -13,8 +13,8 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
+from shaderpipe.coordinator.discover import is_discovered
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
-from shaderpipe.stages.discover import is_discovered
 from shaderpipe.watch.places import Places
 
 # Our own reads raise open and close events, so those are left out.

@@ -7,9 +7,9 @@ from collections.abc import Callable, Collection, Generator, Iterator
 from contextlib import AbstractContextManager, closing
 
 from shaderpipe.compilers.bundled import own_files
-from shaderpipe.pipeline import Builder
-from shaderpipe.result import Summary
-from shaderpipe.stages.runner import Progress
+from shaderpipe.coordinator.builder import Builder
+from shaderpipe.coordinator.result import Summary
+from shaderpipe.coordinator.runner import Progress
 
 # Events are only hints. Once they stop for this long, we check every file, which finds whatever they missed.
 _QUIET_SECONDS = 1.0

@@ -4,12 +4,13 @@ import time
 
 import pytest
 
-from shaderpipe.cache import disk, entry, keys
-from shaderpipe.cache.files import Files
+from shaderpipe.cache import entry, keys
 from shaderpipe.cache.store import Store
 from shaderpipe.compilers.job import CompileJob, Outcome, Sources
 from shaderpipe.config.settings import Compiler, Limits
 from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.files import disk
+from shaderpipe.files.recorder import Files
 from shaderpipe.spirv.stage import Stage
 from support.project import FRAGMENT, VERTEX, Project, floats, only
 
@@ -110,7 +111,7 @@ def test_nothing_changed_is_answered_from_stats_alone(project):
     project.write({**FILES, "shaderpipe.toml": 'project.name = "game"'})
     assert "pydantic" in imported()[1]
     said, modules = imported()
-    assert "up to date" in said and not modules & {"pydantic", "ctypes", "argparse", "shaderpipe.pipeline"}
+    assert "up to date" in said and not modules & {"pydantic", "ctypes", "argparse", "shaderpipe.coordinator.builder"}
     project.edit("a.frag", "0.25", "0.75")
     said, modules = imported()
     assert "1 compiled" in said and not modules & {"pydantic", "ctypes", "rich", "watchdog"}

@@ -12,8 +12,9 @@ import time
 import psutil
 import pytest
 
-from shaderpipe.cache import disk
-from shaderpipe.stages import preprocess, runner
+from shaderpipe.coordinator import runner
+from shaderpipe.files import disk
+from shaderpipe.source import gather as preprocess
 from support.project import COMMAND, FRAGMENT, VERTEX, Project, codes, floats, only, tree, wait_until
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals and limits")
@@ -220,7 +221,7 @@ def test_a_shared_header_edited_after_the_build_chose_what_to_rebuild(project, t
 
 
 def test_a_config_edited_while_the_build_waits_for_the_output_folder(project):
-    from shaderpipe.cache.lock import locked
+    from shaderpipe.files.lock import locked
 
     assert project.write({"a.frag": FRAGMENT, "shaderpipe.toml": 'project.name = "one"'}).build().ok
     with locked(str(project.output / ".shaderpipe-lock")):

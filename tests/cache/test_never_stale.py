@@ -18,7 +18,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 from shaderpipe import cli
 from shaderpipe.config.settings import Request
-from shaderpipe.pipeline import Builder
+from shaderpipe.coordinator.builder import Builder
 from support.project import Project, tree
 
 STEPS = int(os.environ.get("SHADERPIPE_TEST_STEPS", "150"))

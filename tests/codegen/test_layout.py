@@ -7,9 +7,9 @@ from functools import reduce
 import numpy
 import pytest
 
-from shaderpipe.codegen.formats import VERTEX_FORMATS
 from shaderpipe.codegen.generate import layout_changes, program_files
 from shaderpipe.config.settings import Host, Options, SetBinding
+from shaderpipe.config.vertex_formats import VERTEX_FORMATS
 from shaderpipe.reflect import reflect
 from shaderpipe.reflect.types import Array, Matrix, Member, Opaque, Scalar, Struct
 from shaderpipe.spirv.stage import Stage

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shaderpipe.codegen.c_reserved import reserved_in_c
+from shaderpipe.codegen.c.reserved import reserved_in_c
 from shaderpipe.codegen.names import python_module
 from shaderpipe.reflect.types import Array, Member, Scalar, Struct
 from support.bindings import COMPILERS, checked, need_header

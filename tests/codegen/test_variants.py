@@ -5,9 +5,9 @@ import json
 
 import pytest
 
-from shaderpipe.codegen.checked import Variant
 from shaderpipe.codegen.generate import layout_changes, program_files
 from shaderpipe.config.settings import Axis, Options
+from shaderpipe.interface.checked import Variant
 from support.bindings import Bindings, checked
 
 VERTEX = """#version 450

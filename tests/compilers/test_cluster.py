@@ -13,12 +13,12 @@ import psutil
 import pytest
 
 import shaderpipe
-from shaderpipe.compilers import cluster
-from shaderpipe.compilers.cluster import Cluster
-from shaderpipe.compilers.cluster_worker import Identities, Refusal, _find, tool_of
 from shaderpipe.compilers.execute import execute
 from shaderpipe.config.settings import Compiler, Limits
 from shaderpipe.diagnostics import ShaderpipeError
+from shaderpipe.workers import cluster
+from shaderpipe.workers.cluster import Cluster
+from shaderpipe.workers.cluster_worker import Identities, Refusal, _find, tool_of
 from support.jobs import make_job
 from support.project import FRAGMENT, VERTEX, tree
 from support.servers import free_port, is_listening, wait_until

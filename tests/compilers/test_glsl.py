@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from shaderpipe.compilers import limits
+from shaderpipe.compilers.glslang import limits
 from shaderpipe.reflect import reflect
 from shaderpipe.spirv.grammar import Op
 from shaderpipe.spirv.module import Module

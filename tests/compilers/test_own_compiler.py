@@ -11,8 +11,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from shaderpipe.compilers import command, identity
-from shaderpipe.compilers.command_log import parse_log
+from shaderpipe.compilers import identity
+from shaderpipe.compilers.external import command
+from shaderpipe.compilers.external.log import parse_log
 from shaderpipe.config.settings import Compiler, Limits
 from shaderpipe.reflect import reflect
 from shaderpipe.spirv.stage import Stage

@@ -3,7 +3,7 @@ import gc
 import psutil
 import pytest
 
-from shaderpipe.compilers import slang
+from shaderpipe.compilers.slang import adapter as slang
 from shaderpipe.config.settings import Compiler
 from shaderpipe.reflect import Pointer, reflect
 from shaderpipe.spirv.grammar import Op

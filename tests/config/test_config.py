@@ -4,10 +4,10 @@ import tomllib
 import jsonschema
 import pytest
 
-from shaderpipe.cache.files import Files
 from shaderpipe.config import document
 from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import Request
+from shaderpipe.files.recorder import Files
 from support.project import FRAGMENT, VERTEX, only, tree
 
 CONFIG = """\

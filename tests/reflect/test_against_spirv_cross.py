@@ -2,7 +2,7 @@ import runpy
 
 import pytest
 
-from shaderpipe.compilers import glslang
+from shaderpipe.compilers.glslang import library as glslang
 from shaderpipe.reflect import reflect
 from shaderpipe.spirv.stage import STAGE_BY_EXTENSION
 from support.tools import CASES, REPOSITORY, need

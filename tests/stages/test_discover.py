@@ -2,11 +2,11 @@ import errno
 import os
 
 from shaderpipe import build
-from shaderpipe.cache.files import Files
 from shaderpipe.config import document
 from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import Request
-from shaderpipe.stages.discover import discover
+from shaderpipe.coordinator.discover import discover
+from shaderpipe.files.recorder import Files
 from support.project import FRAGMENT, VERTEX, codes, only
 
 
@@ -94,7 +94,7 @@ def test_a_folder_that_fails_to_be_listed_removes_nothing(project, monkeypatch):
         raise OSError(errno.EIO, os.strerror(errno.EIO), path)
 
     assert project.write({"a.frag": FRAGMENT}).build().ok
-    monkeypatch.setattr("shaderpipe.cache.disk.list_folder", failing)
+    monkeypatch.setattr("shaderpipe.files.disk.list_folder", failing)
     assert codes(project.build()) == ["io-error"] and (project.output / "spv/a.frag.spv").exists()
 
 

@@ -1,7 +1,7 @@
 import pytest
 
+from shaderpipe.source.references import candidates, entry_points, references
 from shaderpipe.spirv.stage import Stage
-from shaderpipe.stages.imports import candidates, entry_points, references
 
 
 def test_every_kind_of_reference_in_every_branch():

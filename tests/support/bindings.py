@@ -8,9 +8,9 @@ import re
 import sys
 from pathlib import Path
 
-from shaderpipe.codegen.checked import Checked, Variant
 from shaderpipe.codegen.generate import program_files, project_files, revision_files
 from shaderpipe.config.settings import Axis, Program, Shader
+from shaderpipe.interface.checked import Checked, Variant
 from shaderpipe.reflect import reflect
 from shaderpipe.spirv.stage import STAGE_BY_EXTENSION
 from support.shaders import compile_glsl

@@ -1,6 +1,6 @@
 """Compiles a shader in the test's own process, with the bundled glslang."""
 
-from shaderpipe.compilers import glslang
+from shaderpipe.compilers.glslang import library as glslang
 from shaderpipe.spirv.stage import STAGE_BY_NAME
 
 

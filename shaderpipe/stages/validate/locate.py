@@ -9,8 +9,8 @@ from collections.abc import Iterable, Sequence
 from shaderpipe.compilers.job import Sources
 from shaderpipe.config.settings import Program, Shader
 from shaderpipe.diagnostics import Diagnostic, Related
+from shaderpipe.source import search
 from shaderpipe.spirv.stage import Stage
-from shaderpipe.stages.validate import search
 from shaderpipe.stages.validate.finding import Finding, Setting, Subject
 
 _MIDDLE_STAGES = (Stage.TESS_CONTROL, Stage.TESS_EVALUATION, Stage.GEOMETRY)

@@ -3,7 +3,7 @@
 import ast
 import re
 
-from shaderpipe.stages.validate.codes import CODES
+from shaderpipe.diagnostics.codes import CODES
 from shaderpipe.stages.validate.limits import DEVICE_LIMITS
 from support.project import FRAGMENT, VERTEX
 from support.tools import REPOSITORY

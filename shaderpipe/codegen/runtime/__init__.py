@@ -1,1 +1,0 @@
-"""Support files that are copied, as they are, beside the generated bindings."""

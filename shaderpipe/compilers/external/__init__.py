@@ -1,0 +1,1 @@
+"""The user's own compilers: libshaderc, or any command."""

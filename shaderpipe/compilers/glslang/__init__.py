@@ -1,0 +1,1 @@
+"""GLSL by the bundled glslang, whose library also holds the bundled SPIRV-Tools."""

@@ -1,0 +1,165 @@
+"""The bundled glslang and SPIRV-Tools, through the C interface of slangpy's `slang-glslang` library."""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+import re
+from collections.abc import Sequence
+from ctypes import POINTER, c_char_p, c_int, c_size_t, c_uint, c_void_p
+
+from shaderpipe.compilers.bundled import library_path
+from shaderpipe.compilers.glslang import limits, streams
+from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.spirv.stage import SPIRV_VERSION, Stage
+
+
+class ToolError(Exception):
+    """The optimiser or the linker refused a module."""
+
+
+_Sink = ctypes.CFUNCTYPE(None, c_void_p, c_size_t, c_size_t)
+
+
+class _Request(ctypes.Structure):
+    _fields_ = (
+        ("size", c_size_t),
+        ("path", c_char_p),
+        ("begin", c_void_p),
+        ("end", c_void_p),
+        ("log", _Sink),
+        ("log_data", c_size_t),
+        ("output", _Sink),
+        ("output_data", c_size_t),
+        ("stage", c_int),
+        ("action", c_uint),
+        ("optimization", c_uint),
+        ("debug", c_uint),
+        ("target_name", c_char_p),
+        ("major", c_int),
+        ("minor", c_int),
+        ("patch", c_int),
+        ("entry", c_char_p),
+    )
+
+
+class _LinkRequest(ctypes.Structure):
+    _fields_ = (
+        ("modules", POINTER(c_char_p)),
+        ("sizes", POINTER(c_uint)),
+        ("count", c_int),
+        ("result", c_void_p),
+        ("result_words", c_size_t),
+    )
+
+
+_COMPILE, _OPTIMIZE = 0, 2
+_LIGHT_PASSES, _ALL_PASSES = 1, 2
+SLANG_STAGES = {
+    Stage.VERTEX: 1,
+    Stage.TESS_CONTROL: 2,
+    Stage.TESS_EVALUATION: 3,
+    Stage.GEOMETRY: 4,
+    Stage.FRAGMENT: 5,
+    Stage.COMPUTE: 6,
+    Stage.RAY_GENERATION: 7,
+    Stage.INTERSECTION: 8,
+    Stage.ANY_HIT: 9,
+    Stage.CLOSEST_HIT: 10,
+    Stage.MISS: 11,
+    Stage.CALLABLE: 12,
+    Stage.MESH: 13,
+    Stage.TASK: 14,
+}
+
+_received = (bytearray(), bytearray())
+_sink = _Sink(lambda data, size, channel: _received[channel].extend(ctypes.string_at(data, size)))
+
+
+@functools.cache
+def _library() -> ctypes.CDLL:
+    library = ctypes.CDLL(library_path("glslang"))
+    library.glslang_validateSPIRV.restype = ctypes.c_bool
+    limits.install(library)
+    return library
+
+
+def _call(data: bytes, target: str, **fields: object) -> tuple[bytes | None, str]:
+    begin = ctypes.cast(c_char_p(data), c_void_p).value or 0
+    request = _Request(size=ctypes.sizeof(_Request), begin=begin, end=begin + len(data), **fields)
+    request.major, request.minor = SPIRV_VERSION[target]
+    request.log, request.log_data, request.output, request.output_data = _sink, 0, _sink, 1
+    log, output = _received
+    log.clear()
+    output.clear()
+    failed = _library().glslang_compile_1_2(ctypes.byref(request))
+    return None if failed else bytes(output), log.decode(errors="replace")
+
+
+def compile_text(
+    text: bytes, name: str, stage: Stage, target: str, entry: str = "main", debug: bool = False
+) -> tuple[bytes | None, str]:
+    """The module, or None, and the log. The text has no includes left; the log has warnings only after a failure."""
+    return _call(
+        text, target, action=_COMPILE, path=name.encode(), stage=SLANG_STAGES[stage], entry=entry.encode(), debug=debug
+    )
+
+
+def validate(spirv: bytes) -> str | None:
+    """Why the module is invalid for Vulkan 1.4 with scalar block layout, or None."""
+    validator = _library().glslang_validateSPIRV
+    if validator(spirv, len(spirv) // 4):
+        return None
+    with streams.captured() as printed:
+        validator(spirv, len(spirv) // 4)
+        return re.sub(r"^error: line \d+: ", "", printed().strip()) or "the validator gave no reason"
+
+
+def optimize(spirv: bytes, goal: str, target: str) -> bytes:
+    """The library has no passes for size, so for that goal we keep the smaller result of its two lists."""
+    results = []
+    for passes in (_ALL_PASSES, _LIGHT_PASSES) if goal == "size" else (_ALL_PASSES,):
+        result, log = _call(spirv, target, action=_OPTIMIZE, optimization=passes)
+        if result is None:
+            raise ToolError(log.strip() or "the optimiser gave no reason")
+        results.append(result)
+    return min(results, key=len)
+
+
+def link(modules: Sequence[bytes]) -> bytes:
+    count = len(modules)
+    request = _LinkRequest((c_char_p * count)(*modules), (c_uint * count)(*(len(m) // 4 for m in modules)), count)
+    linker = _library().glslang_linkSPIRV
+    with streams.captured() as printed:
+        if not linker(ctypes.byref(request)):
+            # Each message is followed by a line for its source and one for its position.
+            reasons = re.findall(r"^SPIRV-TOOLS: (?!\(null\)|input$|\d+:\d+$)(.+)$", printed(), re.MULTILINE)
+            raise ToolError(" ".join(reasons) or "the linker gave no reason")
+    # The library has no call that frees this. It goes when the worker does.
+    return ctypes.string_at(request.result, request.result_words * 4)
+
+
+_LOG_LINE = r"(ERROR|WARNING|INTERNAL ERROR|UNIMPLEMENTED): (?:(.*?):(\d+): )?(.*)"
+_LOG_NOISE = r"\d+ compilation errors|'' : compilation terminated"
+
+
+def parse_log(log: str) -> tuple[Diagnostic, ...]:
+    found: list[Diagnostic] = []
+    for line in log.splitlines():
+        match = re.match(_LOG_LINE, line)
+        if match is None:
+            # Some messages go on over several lines, such as a list of the extensions that would serve.
+            if found and line.strip():
+                found[-1] = found[-1]._replace(message=f"{found[-1].message} {line.strip()}")
+            continue
+        level, file, number, message = match.groups()
+        # Stopping at an error inside a condition leaves that condition open.
+        if re.match(_LOG_NOISE, message) or ("missing #endif" in message and found and found[-1].severity == "error"):
+            continue
+        message = re.sub(r"^'' : +", "", message.strip()).replace("' :  ", "' : ").replace("' : ", "': ", 1)
+        number = int(number) if number else None
+        if level == "WARNING":
+            found.append(Diagnostic("warning", "compile-warning", message, file, number or None))
+        else:
+            found.append(Diagnostic("error", "compile-error", message, file, number or None))
+    return tuple(dict.fromkeys(found))

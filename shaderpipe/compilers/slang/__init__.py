@@ -1,0 +1,1 @@
+"""HLSL and Slang by the Slang library."""

@@ -1,0 +1,184 @@
+"""The descriptor bindings of a program: what its stages declare, joined with what the config adds."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+from shaderpipe.config.settings import Host, Program
+from shaderpipe.interface.blocks import Block, Declaration, merge
+from shaderpipe.interface.hosttypes import Lowering, Unusable
+from shaderpipe.reflect.model import Descriptor, DescriptorKind, EntryPoint
+from shaderpipe.reflect.types import Image, Struct
+from shaderpipe.spirv.stage import Stage
+
+# The values of VkShaderStageFlagBits, and the words in their names.
+STAGE_BITS = {
+    Stage.VERTEX: (0x1, "VERTEX"),
+    Stage.TESS_CONTROL: (0x2, "TESSELLATION_CONTROL"),
+    Stage.TESS_EVALUATION: (0x4, "TESSELLATION_EVALUATION"),
+    Stage.GEOMETRY: (0x8, "GEOMETRY"),
+    Stage.TASK: (0x40, "TASK"),
+    Stage.MESH: (0x80, "MESH"),
+    Stage.FRAGMENT: (0x10, "FRAGMENT"),
+    Stage.COMPUTE: (0x20, "COMPUTE"),
+    Stage.RAY_GENERATION: (0x100, "RAYGEN"),
+    Stage.INTERSECTION: (0x1000, "INTERSECTION"),
+    Stage.ANY_HIT: (0x200, "ANY_HIT"),
+    Stage.CLOSEST_HIT: (0x400, "CLOSEST_HIT"),
+    Stage.MISS: (0x800, "MISS"),
+    Stage.CALLABLE: (0x2000, "CALLABLE"),
+}
+ALL_STAGES = 0x7FFFFFFF
+
+_BUFFERS = {DescriptorKind.UNIFORM_BUFFER, DescriptorKind.STORAGE_BUFFER}
+_SAMPLING = {DescriptorKind.SAMPLER, DescriptorKind.SAMPLED_IMAGE, DescriptorKind.COMBINED_IMAGE_SAMPLER}
+
+
+def stage_mask(stages: Iterable[Stage]) -> int:
+    return sum(STAGE_BITS[stage][0] for stage in set(stages))
+
+
+@cache
+def stage_words(mask: int) -> tuple[str, ...]:
+    return ("ALL",) if mask == ALL_STAGES else tuple(word for bit, word in STAGE_BITS.values() if mask & bit)
+
+
+class Binding(NamedTuple):
+    names: tuple[str, ...]
+    """Of every variable that is bound here. No other binding of the layout has any of them."""
+    set: int
+    binding: int
+    kind: str
+    length: int | None
+    """How many descriptors it has, or None if that is unbounded."""
+    stages: int
+    dynamic: bool = False
+    spec_ids: tuple[int, ...] = ()
+    image: Image | None = None
+    access: str = "read_write"
+    blocks: tuple[Block, ...] = ()
+
+
+class Use(NamedTuple):
+    """Who uses a binding, in any variant."""
+
+    stages: int = 0
+    kinds: frozenset[str] = frozenset()
+
+
+def find_users(interfaces: Iterable[Sequence[EntryPoint]]) -> dict[tuple[int, int], Use]:
+    users: dict[tuple[int, int], Use] = {}
+    for entries in interfaces:
+        for entry in entries:
+            for descriptor in entry.descriptors:
+                if descriptor.used:
+                    use = users.get((descriptor.set, descriptor.binding), Use())
+                    users[descriptor.set, descriptor.binding] = Use(
+                        use.stages | STAGE_BITS[entry.stage][0], use.kinds | {descriptor.kind}
+                    )
+    return users
+
+
+class _Declared(NamedTuple):
+    descriptor: Descriptor
+    stage: Stage
+    label: str
+
+
+def build_bindings(
+    program: Program, entries: Sequence[EntryPoint], users: dict[tuple[int, int], Use], lowering: Lowering
+) -> tuple[Binding, ...]:
+    groups: dict[tuple[int, int], list[_Declared]] = {}
+    for shader, entry in zip(program.shaders, entries, strict=True):
+        for descriptor in entry.descriptors:
+            declared = _Declared(descriptor, entry.stage, shader.label)
+            groups.setdefault((descriptor.set, descriptor.binding), []).append(declared)
+    bindings = {
+        place: _binding(group, users.get(place, Use()), program.host, lowering) for place, group in groups.items()
+    }
+    for owned in program.sets:
+        place = (owned.set, owned.binding)
+        known = bindings.get(place, Binding((), *place, owned.kind, 1, 0))
+        bindings[place] = known._replace(
+            names=tuple(dict.fromkeys((owned.name, *known.names))),
+            kind=owned.kind,
+            length=owned.count,
+            stages=stage_mask(owned.stages) or ALL_STAGES,
+            dynamic=owned.dynamic,
+            spec_ids=(),
+        )
+    return _with_distinct_names([bindings[place] for place in sorted(bindings)])
+
+
+def _binding(group: list[_Declared], use: Use, host: Host, lowering: Lowering) -> Binding:
+    # An unused variable may clash with a used one, and then has no say.
+    deciding = [each.descriptor for each in group if each.descriptor.kind in use.kinds]
+    deciding = deciding or [each.descriptor for each in group]
+    first = deciding[0]
+    kinds = {each.kind for each in deciding}
+    kind = DescriptorKind.COMBINED_IMAGE_SAMPLER if len(kinds) > 1 and kinds <= _SAMPLING else first.kind
+    place = f"{first.set}_{first.binding}"
+    names = tuple(dict.fromkeys(each.name for each in (*deciding, *(d.descriptor for d in group)) if each.name))
+    declarations = [
+        Declaration(each.descriptor.type, each.label) for each in group if isinstance(each.descriptor.type, Struct)
+    ]
+    aliases = {*names, *(each.struct.name for each in declarations)}
+
+    dynamic = next((name for name in host.dynamic if name in aliases), None)
+    if dynamic and kind not in _BUFFERS:
+        raise Unusable(
+            f"'{dynamic}' is listed in bindings.dynamic, but it is a {kind.replace('_', ' ')}",
+            "only uniform and storage buffers can be dynamic",
+            setting="dynamic",
+        )
+    images = [each.type for each in deciding if isinstance(each.type, Image)]
+    readonly, writeonly = all(each.readonly for each in deciding), all(each.writeonly for each in deciding)
+    return Binding(
+        names or (f"binding_{place}",),
+        first.set,
+        first.binding,
+        kind.value,
+        _count(deciding, aliases, host),
+        use.stages or stage_mask(each.stage for each in group),
+        dynamic is not None,
+        tuple(sorted({id for each in deciding for id in each.spec_ids})),
+        replace(images[0], combined=False) if images else None,
+        "read" if readonly else "write" if writeonly else "read_write",
+        tuple(merge(declarations, lowering, place, uniform=kind == DescriptorKind.UNIFORM_BUFFER)),
+    )
+
+
+def _count(descriptors: list[Descriptor], aliases: set[str], host: Host) -> int | None:
+    for name, size in host.array_sizes:
+        if name in aliases and any(each.dimensions for each in descriptors):
+            fixed = max((each.count or 1 for each in descriptors if not each.spec_ids), default=1)
+            if size < fixed:
+                raise Unusable(
+                    f"bindings.array_sizes gives '{name}' {size} descriptors, but the shader needs {fixed}",
+                    f"raise it to {fixed} or more",
+                    setting="array_sizes",
+                )
+            return size
+    if any(each.count is None for each in descriptors):
+        return None
+    return max(each.count or 1 for each in descriptors)
+
+
+def _with_distinct_names(bindings: list[Binding]) -> tuple[Binding, ...]:
+    """Stages may each have their own `ubo`. Such a name is followed by its set and binding."""
+    names = [name for binding in bindings for name in binding.names]
+    taken = set(names)
+    if len(taken) == len(names):
+        return tuple(bindings)
+    seen: set[str] = set()
+    shared = {name for name in names if name in seen or seen.add(name)}  # type: ignore[func-returns-value]
+
+    def distinct(name: str, binding: Binding) -> str:
+        if name in shared:
+            name = f"{name}_at_{binding.set}_{binding.binding}"
+            while name in taken:
+                name += "_"
+        return name
+
+    return tuple(each._replace(names=tuple(distinct(name, each) for name in each.names)) for each in bindings)

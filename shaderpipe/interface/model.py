@@ -1,0 +1,160 @@
+"""The host's view of a program: its distinct layouts, which variant has which, and names for what differs."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Hashable, Mapping, Sequence
+from math import prod
+from typing import Any, TypeVar
+
+from xxhash import xxh3_64_intdigest
+
+from shaderpipe.config.settings import Value
+from shaderpipe.interface.checked import Checked
+from shaderpipe.interface.describe import describe
+from shaderpipe.interface.descriptors import find_users
+from shaderpipe.interface.hosttypes import Lowering
+from shaderpipe.interface.layout import Layout, build_layout
+
+T = TypeVar("T", bound=Hashable)
+
+_Cells = dict[tuple[int, ...], int]
+"""From the position of a value on each of some axes, to a number."""
+
+
+def value_word(value: Value) -> str:
+    """An axis value as part of a name."""
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    return f"minus{-value}" if isinstance(value, int) and value < 0 else str(value)
+
+
+class Model:
+    def __init__(self, checked: Checked) -> None:
+        self.program = program = checked.program
+        self.language: str = checked.interfaces[0][0].language
+        self.slot_count = prod(len(axis.values) for axis in program.axes)
+        """A variant's slot is its index in the product of the axes, excluded variants counted."""
+        self.slots: list[int] = []
+        """For each of `checked.variants`."""
+        self.layouts: list[Layout] = []
+        self.descriptions: list[dict[str, Any]] = []
+        self.layout_by_slot: list[int | None] = [None] * self.slot_count
+
+        users = find_users(checked.interfaces)
+        lowering = Lowering()
+        # True equals 1, and an axis may have both.
+        positions = [{(type(v), v): i for i, v in enumerate(axis.values)} for axis in program.axes]
+        by_interface: dict[int, int] = {}
+        owned = {(each.set, each.binding) for each in program.sets}
+        by_text: dict[tuple[str, tuple[int, ...]], int] = {}
+        cells: _Cells = {}
+        for variant in checked.variants:
+            if variant.interface not in by_interface:
+                layout = build_layout(program, checked.interfaces[variant.interface], users, lowering)
+                description = describe(layout, program, self.language)
+                text = _hashed_text(layout, description, owned), tuple(each.stages for each in layout.bindings)
+                if text not in by_text:
+                    by_text[text] = len(self.layouts)
+                    self.layouts.append(layout)
+                    self.descriptions.append(description)
+                by_interface[variant.interface] = by_text[text]
+            cell = tuple([known[type(value), value] for known, value in zip(positions, variant.values, strict=True)])
+            slot = 0
+            for position, axis in zip(cell, program.axes, strict=True):
+                slot = slot * len(axis.values) + position
+            self.slots.append(slot)
+            self.layout_by_slot[slot] = cells[cell] = by_interface[variant.interface]
+
+        self.layout_axes, self.layout_cells = _deciding(list(range(len(program.axes))), cells)
+        """The axes that decide the layout, and the layout for each of their combinations."""
+        labels = [shader.label for shader in program.shaders]
+        whole = json.dumps([program.name, labels, program.axes, self.layout_by_slot, [text for text, _ in by_text]])
+        self.layout_hash = xxh3_64_intdigest(whole.encode())
+
+        flags: dict[tuple[int, int], int] = {}
+        for layout in self.layouts:
+            for each in layout.bindings:
+                flags[each.set, each.binding] = flags.get((each.set, each.binding), each.stages) & each.stages
+        places = sorted(flags.keys() - owned)
+        self.visible = [flags[place] for place in places]
+        """For each binding that the program owns, the stages that a game built now lets it be used in."""
+        self.used = [users[place].stages if place in users else 0 for place in places]
+        """And the stages that do use it. A game can take any pack that uses no more than is visible."""
+        self._suffixes: dict[tuple[int | None, ...], list[str]] = {}
+
+    def spread(self, per_layout: Sequence[Mapping[str, T]]) -> tuple[dict[str, T], list[dict[str, str]]]:
+        """Join what each layout defines. A name with several meanings gets one suffix for each.
+
+        Returns the definitions, and for each layout the name that each of its own now has.
+        """
+        if len(per_layout) == 1:
+            return dict(per_layout[0]), [{name: name for name in per_layout[0]}]
+        names = dict.fromkeys(name for each in per_layout for name in each)
+        joined: dict[str, T] = {}
+        renamed: list[dict[str, str]] = [{} for _ in per_layout]
+        for name in names:
+            meanings: dict[T, int] = {}
+            groups = tuple(
+                meanings.setdefault(each[name], len(meanings)) if name in each else None for each in per_layout
+            )
+            finals = []
+            for meaning, suffix in zip(meanings, self._suffixes_for(groups, len(meanings)), strict=True):
+                final = name + suffix
+                while suffix and (final in names or final in joined):
+                    final += "_"
+                joined[final] = meaning
+                finals.append(final)
+            for own, group in zip(renamed, groups, strict=True):
+                if group is not None:
+                    own[name] = finals[group]
+        return joined, renamed
+
+    def _suffixes_for(self, groups: tuple[int | None, ...], count: int) -> list[str]:
+        """For each group of layouts: its first variant, by the axes that tell the groups apart."""
+        if count == 1:
+            return [""]
+        if groups not in self._suffixes:
+            cells = {cell: group for cell, layout in self.layout_cells.items() if (group := groups[layout]) is not None}
+            axes, cells = _deciding(self.layout_axes, cells)
+            firsts: dict[int, tuple[int, ...]] = {}
+            for cell, group in cells.items():
+                firsts.setdefault(group, cell)
+            deciding = [self.program.axes[index] for index in axes]
+            self._suffixes[groups] = [
+                "".join(f"_{a.name}_{value_word(a.values[i])}" for a, i in zip(deciding, firsts[group], strict=True))
+                for group in range(count)
+            ]
+        return self._suffixes[groups]
+
+    def layout_table(self) -> list[int]:
+        """The layout for each combination of `layout_axes`, last fastest. An excluded one has the first."""
+        sizes = [len(self.program.axes[index].values) for index in self.layout_axes]
+        table = [0] * prod(sizes)
+        for cell, layout in self.layout_cells.items():
+            index = 0
+            for position, size in zip(cell, sizes, strict=True):
+                index = index * size + position
+            table[index] = layout
+        return table
+
+
+def _hashed_text(layout: Layout, description: dict[str, Any], owned: set[tuple[int, int]]) -> str:
+    """Without the stage flags that follow from use, since an edit to a body can change those."""
+    bindings = [
+        each if (each["set"], each["binding"]) in owned else {**each, "stages": None}
+        for each in description.get("bindings", ())
+    ]
+    # The keys tell apart nested structs that the description calls by one name.
+    return json.dumps([{**description, "bindings": bindings}, [record.key for record in layout.types.values()]])
+
+
+def _deciding(axes: list[int], cells: _Cells) -> tuple[list[int], _Cells]:
+    """Drop each axis that the cells' numbers do not depend on."""
+    if len(set(cells.values())) == 1:
+        return [], {(): next(iter(cells.values()))}
+    for index in reversed(range(len(axes))):
+        fewer: _Cells = {}
+        if all(fewer.setdefault(cell[:index] + cell[index + 1 :], number) == number for cell, number in cells.items()):
+            axes, cells = axes[:index] + axes[index + 1 :], fewer
+    return axes, cells

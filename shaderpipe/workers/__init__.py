@@ -1,0 +1,1 @@
+"""Where jobs run: local processes that keep the compilers warm, or a Dask cluster."""

@@ -1,0 +1,91 @@
+"""The part of a cluster build that runs on a Dask worker, and the proof that its compiler is the client's."""
+
+from __future__ import annotations
+
+import os
+import pickle
+import threading
+from concurrent.futures import Future
+from contextlib import suppress
+
+from xxhash import xxh3_128_hexdigest
+
+from shaderpipe.compilers import identity
+from shaderpipe.compilers.bundled import own_files
+from shaderpipe.compilers.job import CompileJob, Job, Outcome
+from shaderpipe.config.settings import Compiler, Language
+from shaderpipe.files.recorder import Files
+from shaderpipe.workers.pool import Pool
+
+Tool = tuple[Compiler, Language]
+BUNDLED: Tool = (Compiler(), "glsl")
+"""It stands for shaderpipe itself too, and every job needs it."""
+
+_thread = threading.local()
+
+
+class Refusal(Exception):
+    """Its text completes the sentence "the worker ..."."""
+
+
+def tool_of(job: Job) -> Tool:
+    return (job.compiler, job.language) if isinstance(job, CompileJob) and job.language != "spirv" else BUNDLED
+
+
+class Identities:
+    """Digests of compilers by their content, wherever they are installed."""
+
+    def __init__(self) -> None:
+        self._files = Files({})
+        self._digests: dict[Tool, str] = {}
+
+    def of(self, tool: Tool) -> str:
+        if tool not in self._digests:
+            paths = own_files() if tool == BUNDLED else identity.files(*tool)
+            self._digests[tool] = xxh3_128_hexdigest(" ".join(map(self._files.digest, paths)).encode())
+        return self._digests[tool]
+
+    def refresh(self) -> bool:
+        """Whether any compiler has changed since it was last asked about."""
+        self._files.look_again(list(self._files.seen))
+        changed = bool(self._files.take_changed())
+        if changed:
+            self._digests.clear()
+        return changed
+
+
+def run_batch(shaderpipe: str, batch: bytes) -> bytes:
+    """Each of Dask's threads has a compiler process of its own, so that a crash or a hang still costs one job."""
+    if not hasattr(_thread, "pool"):
+        _thread.identities, _thread.pool = Identities(), Pool(1)
+    elif _thread.identities.refresh():
+        # The process would go on with the library that it has loaded.
+        _thread.pool.close()
+        _thread.pool = Pool(1)
+    # This comes first, since another version's jobs may not even unpickle.
+    if _thread.identities.of(BUNDLED) != shaderpipe:
+        raise Refusal("has a different shaderpipe or slangpy")
+    wanted, jobs = pickle.loads(batch)
+    compilers = {tool: _find(tool, digest, _thread.identities) for tool, digest in wanted.items()}
+    outcomes: list[Future[Outcome]] = []
+    for job in jobs:
+        if isinstance(job, CompileJob):
+            job = job._replace(compiler=compilers[tool_of(job)])
+        outcomes.append(Future())
+        _thread.pool.submit(job, outcomes[-1].set_result)
+    return pickle.dumps([outcome.result() for outcome in outcomes])
+
+
+def _find(tool: Tool, digest: str, identities: Identities) -> Compiler:
+    """The client's compiler: at the same path, or else where this machine keeps one of that name."""
+    compiler, language = tool
+    name = compiler.command[0] if compiler.command else compiler.library or f"bundled compiler for {language}"
+    command = (os.path.basename(name), *compiler.command[1:]) if compiler.command else ()
+    found = False
+    for candidate in (compiler, compiler._replace(command=command, library=None)):
+        with suppress(identity.CompilerNotFound):
+            candidate = identity.resolve(candidate, language)
+            if identities.of((candidate, language)) == digest:
+                return candidate
+            found = True
+    raise Refusal(f"has {'a different' if found else 'no'} {os.path.basename(name)}")

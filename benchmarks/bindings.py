@@ -16,9 +16,9 @@ from typing import Any
 import numpy
 
 import shaderpipe
-from shaderpipe.codegen.generate import program_files
+from shaderpipe.codegen.generate import generate
 from shaderpipe.config.settings import Program, Shader
-from shaderpipe.interface.checked import Checked, Variant
+from shaderpipe.interface.model import Interface
 from shaderpipe.reflect import reflect
 from shaderpipe.spirv.stage import Stage
 
@@ -67,12 +67,12 @@ def time_updates(module: Any) -> None:
 
 def time_others(module: Any, package: Any, code: bytes) -> None:
     program = Program("bench", "bench", (Shader("bench.comp", Stage.COMPUTE, "main", "glsl", "comp"),))
-    checked = Checked(program, (Variant((), 0, (0,)),), (reflect(code).entry_points,), (code,))
+    entries = reflect(code).entry_points
     names = {
         "particles": numpy.asarray(module.Particles.sized(1_000_000).particles),
         "positions": numpy.ones((1_000_000, 3), "f4"),
         "reloader": package.Reloader(),
-        "generate": lambda: program_files(checked),
+        "generate": lambda: generate(Interface(program, [entries], [((), 0)]), [code], [(0,)]),
     }
     for title, statement, number in (
         ("a million particles' positions", "particles['position'] = positions", 1),

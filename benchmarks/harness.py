@@ -17,10 +17,10 @@ from pathlib import Path
 
 import psutil
 
-from shaderpipe.config import document
+from shaderpipe.config.load import load
 from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import Request
-from shaderpipe.coordinator.discover import discover
+from shaderpipe.coordinator.single import catalogue_of
 from shaderpipe.files.recorder import Files
 from shaderpipe.workers.pool import core_count
 
@@ -35,8 +35,8 @@ class Bench:
         self.cache, self.output, self.peer = (root.parent / f"{root.name}-{name}" for name in ("cache", "out", "peer"))
         self.environment = {**os.environ, "SHADERPIPE_CACHE_DIR": str(self.cache)}
         self.build = [SHADERPIPE, "build", "-o", str(self.output)]
-        settings = Settings(document.load(str(root), Files({})), Request(str(root)))
-        programs = discover(settings, Files({})).programs.values()
+        settings = Settings(load(str(root), Files({})), Request(str(root)))
+        programs = catalogue_of(settings, Files({})).programs.values()
         self.files = sorted({shader.file for program in programs for shader in program.shaders})
         options = settings.template.options
         self.flags = [f"-I{root / folder}" for folder in options.include_dirs]

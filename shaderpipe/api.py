@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Mapping
 from contextlib import closing
 
-from shaderpipe.config.resolve import macro_text
+from shaderpipe.config.resolve import checked_define, macro_text
 from shaderpipe.config.settings import Request
 from shaderpipe.coordinator.builder import Builder
 from shaderpipe.coordinator.result import Result
@@ -34,11 +33,3 @@ def build(
         summary = builder.run()
         builder.save()
     return summary.result
-
-
-def checked_define(name: str, value: str) -> tuple[str, str]:
-    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
-        raise ValueError(f"{name!r} is not a macro's name")
-    if not re.fullmatch(r"[^\x00-\x08\n-\x1f\ud800-\udfff]*(?<!\\)", value):
-        raise ValueError(f"the value of {name} is not one line of text")
-    return name, value

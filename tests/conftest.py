@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from shaderpipe.workers.pool import Pool
+from support.audit import AUDIT
 from support.project import Project
 
 settings.register_profile(
@@ -37,4 +38,16 @@ def _workers():
 def warm_workers(_workers, monkeypatch):
     """Builds in this process share their workers, as a watcher's do, since starting one takes most of a small test."""
     borrowed = SimpleNamespace(submit=_workers.submit, dismiss=lambda: None, close=lambda: None)
-    monkeypatch.setattr("shaderpipe.coordinator.builder.Pool", lambda size: borrowed)
+    monkeypatch.setattr("shaderpipe.workers.crew.Pool", lambda size: borrowed)
+
+
+@pytest.fixture(autouse=True)
+def audit(tmp_path):
+    """Whatever a test has published, Vulkan must accept."""
+    yield
+    faults = AUDIT.finish(tmp_path)
+    assert not faults, "\n".join(faults)
+
+
+def pytest_sessionfinish():
+    AUDIT.close()

@@ -1,52 +1,114 @@
 import ast
 import os
+import re
 import shutil
 import subprocess
 import sys
 import zipfile
+from graphlib import TopologicalSorter
 
 from support.tools import REPOSITORY, run
 
 PACKAGE = REPOSITORY / "shaderpipe"
-LAYERS = [
-    {"diagnostics", "result", "config.settings", "spirv.stage", "cache.disk", "cache.files"},
-    {"spirv"},
-    {"reflect"},
-    {"compilers"},
-    {"cache"},
-    {"config"},
-    {"codegen"},
-    {"stages"},
-    {"pipeline"},
-    {"api"},
-    {"cli", "watch", "integrations", "__init__"},
-    {"__main__"},
-]
+# Each may import only those before it.
+LAYERS = (
+    "diagnostics files source spirv reflect config interface compilers codegen cache stages workers coordinator api"
+)
+LAYERS += " integrations watch cli __main__"
+# The one import that points the other way: the hatch hook shows diagnostics as the command does.
+EXCEPTIONS = {("integrations.hatch", "cli.render")}
+# The only modules that may import inside a function or by a string, each with what that spares.
+DOORS = {
+    "": "the command runs through this file even when nothing changed",
+    "cli": "the fast path, and then the first worker, come before all other imports",
+    "cli.arguments": "only the chosen subcommand is loaded",
+    "cli.progress": "rich, until a build has turned out to be long",
+    "config.document": "difflib, until there is a misspelling",
+    "config.load": "pydantic, unless the config has changed",
+    "reflect": "the grammar, for code that uses only the model",
+    "compilers.table": "every compiler but those in use",
+    "compilers.execute": "linking and scanning, in a worker that only compiles",
+    "compilers.glslang.adapter": "the grammar, unless debug information is asked for",
+    "compilers.glslang.streams": "tempfile, until the validator has something to say",
+    "cache.shared": "urllib3, unless the team's cache is a server",
+    "stages.program": "all that follows the compiles, until the first jobs are on their way",
+    "workers.spawn": "a forked worker needs no subprocess, and its parent no compiler",
+    "workers.worker": "tempfile, until a job may write files",
+    "workers.pool": "the same",
+    "workers.crew": "the cluster, unless the config names one",
+    "workers.cluster": "Dask, which is an extra",
+    "coordinator.build": "all that follows the compiles, while the compilers work",
+    "coordinator.publish": "the back ends, until the first jobs are on their way",
+    "coordinator.runner": "the team's cache, unless the config names one",
+}
 
 
-def imports():
-    for path in PACKAGE.rglob("*.py"):
-        module = ".".join(path.relative_to(PACKAGE).with_suffix("").parts)
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.ImportFrom) and not node.level:
-                yield from ((module, f"{node.module}.{alias.name}") for alias in node.names)
-            elif isinstance(node, ast.Import):
-                yield from ((module, alias.name) for alias in node.names)
+def name_of(path):
+    return ".".join(path.relative_to(PACKAGE).with_suffix("").parts).removesuffix("__init__").removesuffix(".")
 
 
-def layer(module):
-    found = (n for n, names in enumerate(LAYERS) if any(f"{module}.".startswith(f"{name}.") for name in names))
-    return next(found, LAYERS.index({"api"}))  # Otherwise it is a name that the package exports.
+MODULES = {name_of(path): ast.parse(path.read_bytes()) for path in PACKAGE.rglob("*.py") if "runtime" not in path.parts}
+
+
+def imports(tree):
+    """The dotted name of each thing that a module imports, by a statement or by naming it in a string."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+    yield from strings(tree)
+
+
+def strings(tree):
+    texts = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant) and isinstance(node.value, str))
+    return [name for text in texts for name in re.findall(r"(?:^|from )(shaderpipe(?:\.\w+){2,})", text)]
+
+
+def ours(tree):
+    """The modules of the package that a module imports."""
+    for name in imports(tree):
+        if name.startswith("shaderpipe."):
+            name = name.removeprefix("shaderpipe.")
+            yield name if name in MODULES else name.rpartition(".")[0]
 
 
 def test_imports_point_one_way():
-    ours = [(module, name.removeprefix("shaderpipe.")) for module, name in imports() if name.startswith("shaderpipe.")]
-    assert [(module, name) for module, name in ours if layer(name) > layer(module)] == []
+    order = LAYERS.split()
+    assert {name.partition(".")[0] for name in MODULES} == {"", *order}
+
+    def layer(module):
+        return order.index(module.partition(".")[0] or "api")
+
+    pairs = {(module, other) for module, tree in MODULES.items() for other in ours(tree)}
+    assert {(module, other) for module, other in pairs if layer(other) > layer(module)} == EXCEPTIONS
+
+
+def test_imports_make_no_circle():
+    TopologicalSorter({module: set(ours(tree)) - {module} for module, tree in MODULES.items()}).prepare()
+
+
+def test_only_doors_import_late():
+    def is_late(tree):
+        functions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
+        inner = (node for function in functions for node in ast.walk(function))
+        return any(
+            isinstance(node, ast.Import | ast.ImportFrom) for node in inner
+        ) or "importlib.import_module" in imports(tree)
+
+    assert {module for module, tree in MODULES.items() if is_late(tree)} == DOORS.keys()
+
+
+def test_no_name_is_put_together_for_an_import():
+    """The other tests could not follow it."""
+    calls = (node for tree in MODULES.values() for node in ast.walk(tree) if isinstance(node, ast.Call))
+    named = (call.args[0] for call in calls if ast.unparse(call.func) in ("import_module", "__import__"))
+    assert [ast.unparse(name) for name in named if isinstance(name, ast.JoinedStr | ast.BinOp)] == []
 
 
 def test_only_the_compilers_use_ctypes():
-    users = {module for module, name in imports() if name.partition(".")[0] == "ctypes"}
-    assert {module.partition(".")[0] for module in users if ".runtime." not in module} == {"compilers"}
+    users = {module for module, tree in MODULES.items() if any(name.startswith("ctypes") for name in imports(tree))}
+    assert {module.partition(".")[0] for module in users} == {"compilers"}
 
 
 def test_a_wheel_builds_the_example_outside_the_checkout(tmp_path):

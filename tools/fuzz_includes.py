@@ -17,9 +17,9 @@ atheris = import_module("atheris")
 with atheris.instrument_imports(include=["shaderpipe"]):
     from shaderpipe.compilers.glslang import expand
     from shaderpipe.compilers.glslang.expand import TRAP, Expander, Refused
-    from shaderpipe.compilers.job import Sources
     from shaderpipe.config.settings import Limits
-    from shaderpipe.source.directives import included_names
+    from shaderpipe.source.references import references
+    from shaderpipe.source.sources import Sources
 
 # So that projects of a few lines reach the paths that only large ones would.
 expand._SPARE_BYTES = 512
@@ -98,7 +98,7 @@ def expander_of(files: dict[str, bytes]) -> Expander:
     includes = {
         (file, written): written[1:-1] if written[1:-1] in files else None
         for file, text in files.items()
-        for written in included_names(text)
+        for written in references(text, glsl=True).named
     }
     return Expander(Sources("a", files, includes), (), LIMITS)
 

@@ -6,9 +6,10 @@ from collections.abc import Iterable
 
 from xxhash import xxh3_128_hexdigest
 
-from shaderpipe.compilers.job import CompileJob, Job, Sources
+from shaderpipe.compilers.job import CompileJob, Job, ScanJob
+from shaderpipe.config.settings import Compiler
 
-FORMAT = "1"
+FORMAT = "2"
 
 Description = dict[str, str]
 """A tag reads well in "<tag> changed"."""
@@ -17,15 +18,6 @@ Description = dict[str, str]
 def digest_of(description: Description) -> str:
     fields = "".join(f"{len(tag)}:{tag}{len(value)}:{value}" for tag, value in description.items())
     return xxh3_128_hexdigest(fields.encode(errors="surrogatepass"))
-
-
-def describe_sources(sources: Sources) -> Description:
-    description = {"the source's path": sources.root}
-    for name, text in sources.files.items():
-        description[f"file {name}"] = xxh3_128_hexdigest(text)
-    for (includer, written), found in sources.includes.items():
-        description[f"the file that {written} means in {includer}"] = found or ""
-    return description
 
 
 def describe_options(job: CompileJob, compiler: str) -> Description:
@@ -42,6 +34,9 @@ def describe_options(job: CompileJob, compiler: str) -> Description:
         "register_shifts": repr(job.register_shifts),
         # A hit must not let through what a clean build refuses. The time limit depends on the machine anyway.
         "a limit": f"{job.limits.source_mib} {job.limits.include_depth}",
+        "a limit under [check.limits]": repr(job.resource_limits),
+        # Which file each include means is among the sources. But debug information can quote the command line.
+        "include_dirs": repr(job.sources.include_dirs if job.debug or job.compiler != Compiler() else ()),
         **{f"define {name}": value for name, value in job.defines},
         **{f"library {name}": xxh3_128_hexdigest(spirv) for name, spirv in job.libraries},
     }
@@ -50,6 +45,8 @@ def describe_options(job: CompileJob, compiler: str) -> Description:
 def key_of(job: Job, compiler: str) -> str:
     if isinstance(job, CompileJob):
         return digest_of({"sources": job.sources.digest, **describe_options(job, compiler)})
+    if isinstance(job, ScanJob):
+        return digest_of({"scan": key_of(job.as_compile(), compiler)})
     parts = [(xxh3_128_hexdigest(part.spirv), *part[1:]) for part in job.parts]
     return digest_of({"format": FORMAT, "linker": compiler, "link": repr((parts, job.target, job.optimize, job.debug))})
 

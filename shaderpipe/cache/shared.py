@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import partial
 
 from shaderpipe.cache import entry
-from shaderpipe.cache.shared_stores import LARGEST_ENTRY, Folder, Remote, Unavailable
+from shaderpipe.cache.shared_stores import LARGEST_ENTRY, Folder, Remote, Throttled, Unavailable
 from shaderpipe.config.settings import Cache
 from shaderpipe.diagnostics import Diagnostic
 
@@ -120,8 +120,12 @@ class SharedCache:
         return [warning] if warning else []
 
     def _look_up(self, key: str, ticket: object) -> None:
+        data = None
         try:
             data = self._store.get(key) if self._reading else None
+        except Throttled as problem:
+            with self._changed:
+                self._warn(problem)
         except Unavailable as problem:
             return self._give_up(problem)
         damaged = data is not None and entry.decode(key, data) is None
@@ -142,7 +146,7 @@ class SharedCache:
         except Unavailable as problem:
             with self._changed:
                 self._warn(problem)
-                self._writing = False
+                self._writing &= isinstance(problem, Throttled)
         with self._changed:
             self._charge(_SECONDS_EARNED_BY_AN_ANSWER * self._finishing)
             self._queued_bytes -= len(data)

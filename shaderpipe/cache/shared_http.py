@@ -9,6 +9,7 @@ from __future__ import annotations
 import json
 import os
 import ssl
+import time
 from base64 import b64decode, b64encode
 from hashlib import sha256
 from urllib.parse import unquote
@@ -16,7 +17,7 @@ from urllib.parse import unquote
 import urllib3
 from urllib3 import exceptions
 
-from shaderpipe.cache.shared_stores import LARGEST_ENTRY, Unavailable
+from shaderpipe.cache.shared_stores import LARGEST_ENTRY, Throttled, Unavailable
 
 _LARGEST_BODY = LARGEST_ENTRY * 3 // 2
 # A second try covers a connection that the server had closed, and a proxy's passing fault.
@@ -31,6 +32,8 @@ _RETRY = urllib3.Retry(
     raise_on_redirect=False,
     respect_retry_after_header=False,
 )
+# After HTTP 429. `Retry-After` counts in whole seconds, which is longer than the compile that a hit would save.
+_PAUSES_SECONDS = (0.02, 0.1, 0.3)
 
 
 class Server:
@@ -75,6 +78,15 @@ class Server:
         self._pool.clear()
 
     def _request(self, method: str, key: str, body: bytes | None) -> tuple[int, bytes]:
+        for pause in (0, *_PAUSES_SECONDS):
+            time.sleep(pause)
+            status, answer = self._send(method, key, body)
+            if status != 429 or self._closed:
+                return status, answer
+        hint = "those results were compiled here, or not shared; raise the server's rate limit"
+        raise Throttled("turned some requests away with HTTP status 429", hint)
+
+    def _send(self, method: str, key: str, body: bytes | None) -> tuple[int, bytes]:
         if self._url is None:
             raise Unavailable("is not an http or https URL", "percent-encode any / ? # or @ that is not a separator")
         path = f"{(self._url.path or '').rstrip('/')}/ac/{sha256(f'shaderpipe 1 {key}'.encode()).hexdigest()}"

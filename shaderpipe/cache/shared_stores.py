@@ -24,6 +24,10 @@ class Unavailable(Exception):
         return cls(f"kept the build waiting for {seconds:g} s", hint, timed_out=True)
 
 
+class Throttled(Unavailable):
+    """It turned this one request away, and may well take the next."""
+
+
 class Remote(Protocol):
     """`get` and `put` are called from many threads, may block for ever, and raise only Unavailable."""
 

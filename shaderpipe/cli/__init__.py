@@ -42,7 +42,7 @@ def _build() -> int:
     from shaderpipe.workers.spawn import head_start
 
     # Something has changed, so a compiler will most likely be needed. It starts while we find out.
-    with head_start(answer):
+    with head_start(*answer):
         return _run()
 
 

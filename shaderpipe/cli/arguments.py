@@ -11,7 +11,8 @@ from importlib import import_module
 from typing import Any
 
 from shaderpipe import __version__
-from shaderpipe.config.settings import Request
+from shaderpipe.cli.render import Style, diagnostics_text
+from shaderpipe.config.resolve import checked_define
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
 
 
@@ -20,8 +21,8 @@ def run(words: list[str]) -> int:
     # Being told to end is the same as Ctrl-C: what is half done gets finished or undone.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        module, function = arguments.run.split(".")
-        status: int = getattr(import_module(f"shaderpipe.cli.{module}"), function)(arguments)
+        module, _, function = arguments.run.partition(":")
+        status: int = getattr(import_module(module), function)(arguments)
         return status
     except ShaderpipeError as error:
         diagnostics = error.diagnostics
@@ -29,26 +30,10 @@ def run(words: list[str]) -> int:
         if error.filename is None:
             raise
         diagnostics = (Diagnostic("error", "io-error", f"cannot use {error.filename}: {error.strerror}"),)
-    from shaderpipe.cli.render import Style, diagnostics_text
-
     path = os.path.abspath(getattr(arguments, "path", "."))
     root = path if os.path.isdir(path) else os.path.dirname(path)
     sys.stderr.write(diagnostics_text(diagnostics, root, Style(sys.stderr)))
     return 2
-
-
-def request_of(arguments: argparse.Namespace) -> Request:
-    given = vars(arguments)
-    return Request(
-        os.path.abspath(arguments.path),
-        given.get("output") and os.path.abspath(arguments.output),
-        given.get("profile"),
-        tuple(given.get("defines", ())),
-        given.get("werror", False),
-        arguments.command != "check",
-        given.get("jobs"),
-        os.environ.get("SHADERPIPE_SCHEDULER"),
-    )
 
 
 class _Parser(argparse.ArgumentParser):
@@ -73,17 +58,26 @@ def parser() -> argparse.ArgumentParser:
             added.add_argument("path", nargs="?", default=".", metavar="PATH", help="a config file or a folder")
         return added
 
-    build = command("build", "build.build", "build what has changed")
-    check = command("check", "build.build", "give build's verdict, and write no outputs")
-    watch = command("watch", "watch.watch", "build, and build again on each save")
-    reflect = command("reflect", "inspect.reflect", "show a shader's interface and layouts", path=False)
-    command("init", "init.init", "write a config for the shaders that are here")
-    clean = command("clean", "upkeep.clean", "remove the outputs")
-    doctor = command("doctor", "inspect.doctor", "show each compiler, and try it")
-    cache = command("cache", "upkeep.cache", "look after the local cache", path=False)
-    command("schema", "upkeep.schema", "print the config's JSON Schema, for editors", path=False)
-    command("cmake-dir", "upkeep.cmake_dir", "print the folder for CMake's find_package", path=False)
-    relay = command("relay", "upkeep.relay", "write the files through which CMake and Meson see changes", path=False)
+    build = command("build", "shaderpipe.cli.build:build", "build what has changed")
+    check = command("check", "shaderpipe.cli.build:build", "give build's verdict, and write no outputs")
+    watch = command("watch", "shaderpipe.cli.watch:watch", "build, and build again on each save")
+    reflect = command(
+        "reflect", "shaderpipe.cli.inspect:reflect_file", "show a shader's interface and layouts", path=False
+    )
+    command("init", "shaderpipe.cli.init:init", "write a config for the shaders that are here")
+    clean = command("clean", "shaderpipe.cli.upkeep:clean", "remove the outputs")
+    doctor = command("doctor", "shaderpipe.cli.doctor:doctor", "show each compiler, and try it")
+    cache = command("cache", "shaderpipe.cli.upkeep:cache", "look after the local cache", path=False)
+    command("schema", "shaderpipe.cli.schema:schema", "print the config's JSON Schema, for editors", path=False)
+    command(
+        "cmake-dir", "shaderpipe.cli.build_systems:cmake_dir", "print the folder for CMake's find_package", path=False
+    )
+    relay = command(
+        "relay",
+        "shaderpipe.cli.build_systems:relay",
+        "write the files through which CMake and Meson see changes",
+        path=False,
+    )
 
     relay.add_argument("output", metavar="OUTPUT", help="the output folder")
     relay.add_argument("file", metavar="FILE")
@@ -119,8 +113,6 @@ def _positive(text: str) -> int:
 
 
 def _define(text: str) -> tuple[str, str]:
-    from shaderpipe.api import checked_define
-
     name, equals, value = text.partition("=")
     try:
         return checked_define(name, value if equals else "1")

@@ -9,13 +9,15 @@ from argparse import Namespace
 from contextlib import closing, suppress
 
 from shaderpipe.cli import memo, render
-from shaderpipe.cli.arguments import request_of
 from shaderpipe.cli.progress import progress_bar
+from shaderpipe.cli.request import request_of
 from shaderpipe.codegen import manifest
 from shaderpipe.coordinator.builder import Builder
 from shaderpipe.coordinator.output import LOCK
-from shaderpipe.coordinator.result import Result, Summary
+from shaderpipe.coordinator.result import BuildSummary, Result
 from shaderpipe.files import disk
+from shaderpipe.integrations.depfile import write_depfile
+from shaderpipe.workers import warm_up
 
 _MOST_PASSES = 5
 
@@ -30,7 +32,7 @@ def build(arguments: Namespace) -> int:
                 if summary.aborted or not builder.has_changes():
                     break
                 summary = builder.run(progress=progress)
-        builder.dismiss()
+        builder.crew.dismiss()
         builder.save()
         status = render.exit_status(summary)
         _serve_build_system(arguments, builder, summary)
@@ -42,7 +44,7 @@ def build(arguments: Namespace) -> int:
     return status
 
 
-def report(summary: Summary, arguments: Namespace, seconds: float | None) -> tuple[str, str]:
+def report(summary: BuildSummary, arguments: Namespace, seconds: float | None) -> tuple[str, str]:
     """What goes to the standard output, and to the standard error."""
     if arguments.format == "json":
         return render.json_line(summary, arguments.explain), ""
@@ -54,10 +56,8 @@ def report(summary: Summary, arguments: Namespace, seconds: float | None) -> tup
     return out, render.diagnostics_text(summary.result.diagnostics, summary.root, style, arguments.all_warnings)
 
 
-def _serve_build_system(arguments: Namespace, builder: Builder, summary: Summary) -> None:
+def _serve_build_system(arguments: Namespace, builder: Builder, summary: BuildSummary) -> None:
     if arguments.depfile and not summary.aborted:
-        from shaderpipe.integrations.depfile import write_depfile
-
         listing, inputs = os.path.join(builder.output, manifest.NAME), builder.inputs()
         if arguments.stamp and builder.request.publish:
             inputs.add(listing)  # So that a deleted output folder is built again.
@@ -68,13 +68,14 @@ def _serve_build_system(arguments: Namespace, builder: Builder, summary: Summary
             os.utime(arguments.stamp)
     elif arguments.stamp:
         with suppress(FileNotFoundError):
-            os.unlink(arguments.stamp)
+            if not os.path.getsize(arguments.stamp):  # One with anything in it is not a file that we made.
+                os.unlink(arguments.stamp)
 
 
-def _remember(arguments: Namespace, builder: Builder, summary: Summary, status: int) -> None:
+def _remember(arguments: Namespace, builder: Builder, summary: BuildSummary, status: int) -> None:
     """Store what this command will say as long as nothing changes."""
     result, seen = summary.result, dict(builder.state.files.seen)
-    again = Summary(
+    again = BuildSummary(
         Result(summary.standing, 0, result.compiled + result.cached),
         summary.root,
         False,
@@ -84,9 +85,8 @@ def _remember(arguments: Namespace, builder: Builder, summary: Summary, status: 
     if builder.request.publish:
         seen[os.path.join(builder.output, LOCK)] = (disk.NO_STAMP, disk.ABSENT)
     if arguments.stamp and not result.ok:
-        seen[os.path.abspath(arguments.stamp)] = (disk.NO_STAMP, disk.ABSENT)
+        seen[os.path.abspath(arguments.stamp)] = (None, disk.digest(arguments.stamp))
     if arguments.depfile:
         seen[os.path.abspath(arguments.depfile)] = (None, disk.digest(arguments.depfile))
-    options = [program.options for program in builder.plan.programs.values()] if builder.plan else []
-    target = options[0].target if options and options[0].glsl.kind == "bundled" else ""
+    target = warm_up.likely_target(builder.catalogue.programs.values() if builder.catalogue else ())
     memo.remember(seen, status, report(again, arguments, None), arguments.stamp if result.ok else None, target)

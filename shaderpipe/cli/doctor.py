@@ -6,17 +6,26 @@ import os
 import re
 import shutil
 import subprocess
-from collections.abc import Sequence
+from argparse import Namespace
+from contextlib import closing
 from importlib import metadata
 from queue import SimpleQueue
 
 from shaderpipe.cli.render import printable
-from shaderpipe.compilers import identity
-from shaderpipe.compilers.job import CompileJob, Executor, Outcome, Sources
+from shaderpipe.cli.request import request_of
+from shaderpipe.compilers import table
+from shaderpipe.compilers.adapter import CannotRun
+from shaderpipe.compilers.job import CompileJob, Outcome
+from shaderpipe.config.load import load
+from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import Compiler, Language, Limits
+from shaderpipe.files.recorder import Files
+from shaderpipe.source.sources import Sources
 from shaderpipe.spirv.stage import Stage
+from shaderpipe.workers.executor import Executor
+from shaderpipe.workers.pool import Pool
 
-_NAMES = {"glsl": "GLSL", "hlsl": "HLSL", "slang": "Slang"}
+_NAMES: dict[Language, str] = {"glsl": "GLSL", "hlsl": "HLSL", "slang": "Slang"}
 _SHADERS = {
     "glsl": b"#version 450\nlayout(location = 0) out vec4 pixel;\nvoid main() { pixel = vec4(1.0); }\n",
     "hlsl": b"float4 main() : SV_Target { return 1.0; }\n",
@@ -25,19 +34,24 @@ _SHADERS = {
 _SECONDS = 60
 
 
-def doctor(compilers: Sequence[tuple[Language, Compiler]], executor: Executor, folder: str | None = None) -> bool:
-    """Whether all of them work. `folder` is the project's."""
-    results = [_examine(language, compiler, executor, folder) for language, compiler in dict.fromkeys(compilers)]
-    return all(results)
+def doctor(arguments: Namespace) -> int:
+    request = request_of(arguments)
+    settings = Settings(load(request.path, Files({})), request)
+    programs = (settings.template, *(program for program, _ in settings.declared()))
+    compilers = [(language, Compiler()) for language in _NAMES]
+    compilers += ((language, program.options.compiler(language)) for program in programs for language in _NAMES)
+    with closing(Pool()) as pool:
+        results = [_examine(language, compiler, pool, settings.root) for language, compiler in dict.fromkeys(compilers)]
+    return 0 if all(results) else 1
 
 
 def _examine(language: Language, chosen: Compiler, executor: Executor, folder: str | None) -> bool:
     print(printable(f"{_NAMES[language]}: {_title(chosen, language)}"))
     try:
-        compiler = identity.resolve(chosen, language, folder)
-    except identity.CompilerNotFound as error:
+        compiler = table.find(chosen, language, folder)
+    except CannotRun as error:
         return _failed(error.message, error.hint)
-    files = identity.files(compiler, language)
+    files = table.files(compiler, language)
     _row("version", _version(compiler, files[0]))
     _row("place", "\n".join(files))
     if compiler.flags:
@@ -47,9 +61,7 @@ def _examine(language: Language, chosen: Compiler, executor: Executor, folder: s
     sources, limits = Sources(name, {name: _SHADERS[language]}, {}), Limits(compile_seconds=_SECONDS)
     outcomes: SimpleQueue[Outcome] = SimpleQueue()
     executor.submit(CompileJob(sources, language, Stage.FRAGMENT, compiler=compiler, limits=limits), outcomes.put)
-    spirv, diagnostics = outcomes.get()
-    if spirv is None:
-        first = next(each for each in diagnostics if each.severity == "error")
+    if first := next((each for each in outcomes.get().diagnostics if each.severity == "error"), None):
         return _failed(first.message, first.hint)
     _row("test", "ok")
     return True

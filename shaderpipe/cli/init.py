@@ -12,12 +12,14 @@ from argparse import Namespace
 
 from shaderpipe.cli.render import count, printable, shown_path
 from shaderpipe.config import document
-from shaderpipe.config.resolve import Settings, relative_to
-from shaderpipe.config.settings import Program, Request
-from shaderpipe.coordinator.discover import discover
+from shaderpipe.config.load import load
+from shaderpipe.config.resolve import Settings
+from shaderpipe.config.settings import Limits, Program, Request
+from shaderpipe.coordinator.single import catalogue_of
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
+from shaderpipe.files.paths import relative_to
 from shaderpipe.files.recorder import Files
-from shaderpipe.source.gather import Reader, Unreadable
+from shaderpipe.source.gather import Reader, Search, Unreadable
 
 _TEMPLATE = """\
 # Paths are relative to this file.
@@ -46,10 +48,10 @@ def init(arguments: Namespace) -> int:
     root, files = os.path.abspath(arguments.path), Files({})
     if not os.path.isdir(root):
         raise ShaderpipeError(Diagnostic("error", "config-error", f"there is no folder {root}"))
-    existing = document.load(root, files)
+    existing = load(root, files)
     if existing.name:
         raise ShaderpipeError(Diagnostic("error", "config-error", "this project already has a config", existing.name))
-    programs = list(discover(Settings(existing, Request(root)), files).programs.values())
+    programs = list(catalogue_of(Settings(existing, Request(root)), files).programs.values())
     shaders = [shader.file for program in programs for shader in program.shaders]
     folder = posixpath.commonpath([posixpath.dirname(file) for file in shaders] or [""]) or "."
     includes = _include_dirs(root, programs, files)
@@ -80,10 +82,10 @@ def _project_name(root: str) -> str:
 
 def _include_dirs(root: str, programs: list[Program], files: Files) -> list[str]:
     """The folders that hold the includes that are not found without them, where only one folder does."""
-    reader, missing = Reader(root, files, Program("", "", ()).limits), set()
+    reader, missing = Reader(root, files, Limits().source_mib, Limits().include_depth), set()
     for shader in (shader for program in programs for shader in program.shaders):
         try:
-            includes = reader.gather(shader.file, shader.language, (), set()).includes
+            includes = reader.gather(shader.file, Search(shader.language == "glsl"), set()).includes
         except Unreadable:
             continue
         missing |= {name[1:-1] for (_, name), found in includes.items() if found is None and name[0] in '"<'}

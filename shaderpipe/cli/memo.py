@@ -22,22 +22,22 @@ def _path() -> str:
     return disk.record_path("command 2", os.getcwd(), sys.argv[1:], terminals, variables)
 
 
-def replay() -> int | str:
-    """The exit status, if the command has been answered. If not, the GLSL version and target that it may need."""
+def replay() -> int | tuple[str, str]:
+    """The exit status, if the command has been answered. If not, a path that changed and the likely target."""
     memo = disk.load_record(_path())
     if not isinstance(memo, tuple):
-        return ""
+        return "", ""
     stamps, digests, status, out, err, stamp_file, target = memo
     if changed := _first_changed(stamps):
-        return _needs(changed, target)
+        return changed, target
     for path, known in digests:
         if disk.digest(path) != known:
-            return _needs(path, target)
+            return path, target
     if stamp_file:
         try:
             os.utime(stamp_file)
         except OSError:
-            return ""
+            return "", ""
     sys.stderr.write(err)
     sys.stdout.write(out)
     return int(status)
@@ -46,7 +46,7 @@ def replay() -> int | str:
 def remember(
     seen: dict[str, tuple[int | None, str]], status: int, said: tuple[str, str], stamp_file: str | None, target: str
 ) -> None:
-    """`target` is empty unless GLSL goes to the bundled compiler."""
+    """`target` is what the next build's first worker warms up for."""
     stamps: Stamps = {}
     for path, (stamp, _) in seen.items():
         if stamp is not None:
@@ -75,15 +75,3 @@ def _first_changed(stamps: Stamps) -> str | None:
     finally:
         os.chdir(here)
     return None
-
-
-def _needs(path: str, target: str) -> str:
-    try:
-        if target and os.path.isfile(path):
-            with open(path, "rb") as file:
-                version = file.read(4096).partition(b"#version ")[2][:3]
-            if version in (b"450", b"460"):
-                return f"{version.decode()} {target}"
-    except OSError:
-        pass
-    return ""

@@ -4,6 +4,10 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
 from shaderpipe.cli.render import printable
 from shaderpipe.reflect.layout import location_count, size_of
 from shaderpipe.reflect.model import Descriptor, EntryPoint, Reflection, Varying
@@ -25,10 +29,6 @@ def show(reflection: Reflection, format: Literal["text", "json"]) -> None:
     if format == "json":
         print(json.dumps(to_json(reflection)))
         return
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
     console = Console(markup=False, emoji=False, highlight=False)
     if not console.is_terminal:
         # A file or a pipe has no edge, and a folded name cannot be searched for.
@@ -99,6 +99,7 @@ def _tables(entry: EntryPoint) -> Iterator[_Table]:
     blocks += [(f"push constants from offset {each.offset}", each.type, each.offset) for each in entry.push_constants]
     blocks += [("shader record", each.type, 0) for each in entry.variables if each.storage == "ShaderRecordBufferKHR"]
     blocks += [("by reference", type, 0) for type in entry.pointees]
+    blocks += [("in a descriptor heap", type, 0) for type in entry.heap_blocks]
     for place, block, start in blocks:
         if isinstance(block, Struct):
             size = f"{size_of(block) - start} bytes"

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any, TextIO
 
-from shaderpipe.coordinator.result import Summary
+from shaderpipe.coordinator.result import BuildSummary
 from shaderpipe.diagnostics import Diagnostic
 
 _WARNINGS_OF_A_KIND = 3
@@ -29,7 +29,7 @@ class Style:
         return f"\x1b[{_CODES[look]}m{text}\x1b[0m" if self._coloured else text
 
 
-def exit_status(summary: Summary) -> int:
+def exit_status(summary: BuildSummary) -> int:
     if summary.aborted or any(found.code == "config-error" for found in summary.result.diagnostics):
         return 2
     return 0 if summary.result.ok else 1
@@ -92,7 +92,7 @@ def _rows(diagnostic: Diagnostic, root: str, style: Style) -> Iterable[str]:
     yield ""
 
 
-def reasons_text(summary: Summary) -> str:
+def reasons_text(summary: BuildSummary) -> str:
     rows = [
         f"{shown_path(summary.root, reason.file)}: {'compiled' if reason.compiled else 'from the cache'}, "
         f"as {', and '.join(reason.causes)}"
@@ -107,7 +107,7 @@ def reasons_text(summary: Summary) -> str:
     return "".join(printable(row) + "\n" for row in dict.fromkeys(rows)) or "No shader, include or setting changed.\n"
 
 
-def summary_line(summary: Summary, seconds: float | None, style: Style) -> str:
+def summary_line(summary: BuildSummary, seconds: float | None, style: Style) -> str:
     if summary.aborted:
         return ""
     result = summary.result
@@ -127,7 +127,7 @@ def duration(seconds: float) -> str:
     return f"{seconds * 1000:.0f} ms" if seconds < 1 else f"{seconds:.1f} s"
 
 
-def json_line(summary: Summary, explain: bool, **more: object) -> str:
+def json_line(summary: BuildSummary, explain: bool, **more: object) -> str:
     result = summary.result
     report: dict[str, Any] = {"ok": result.ok, "compiled": result.compiled, "cached": result.cached, **more}
     report["updated"] = summary.updated
@@ -140,7 +140,7 @@ def json_line(summary: Summary, explain: bool, **more: object) -> str:
     return json.dumps(report) + "\n"
 
 
-def github_lines(summary: Summary) -> str:
+def github_lines(summary: BuildSummary) -> str:
     """Workflow commands, which GitHub shows beside the lines of a pull request."""
 
     def escape(text: str, special: str = "") -> str:

@@ -8,11 +8,11 @@ from argparse import Namespace
 from contextlib import closing, suppress
 
 from shaderpipe.cli import render
-from shaderpipe.cli.arguments import request_of
 from shaderpipe.cli.progress import progress_bar
-from shaderpipe.config import document
+from shaderpipe.cli.request import request_of
+from shaderpipe.config.load import candidates
 from shaderpipe.coordinator.builder import Builder
-from shaderpipe.coordinator.result import Summary
+from shaderpipe.coordinator.result import BuildSummary
 from shaderpipe.watch import session
 
 _NAMES_SHOWN = 4
@@ -20,7 +20,7 @@ _NAMES_SHOWN = 4
 
 def watch(arguments: Namespace) -> int:
     request = request_of(arguments)
-    document.candidates(request.path)  # A broken config may be mended while we watch, but a wrong path will not be.
+    candidates(request.path)  # A broken config may be mended while we watch, but a wrong path will not be.
     screen = _Screen(arguments)
     with (
         suppress(KeyboardInterrupt),
@@ -43,7 +43,7 @@ class _Screen:
         self._first = True
         self._had_diagnostics = True
 
-    def report(self, summary: Summary, seconds: float) -> str:
+    def report(self, summary: BuildSummary, seconds: float) -> str:
         arguments, style = self._arguments, self._style
         # Warnings about programs that this save did not touch have been seen already.
         touched = {None, *summary.rebuilt}
@@ -67,7 +67,7 @@ class _Screen:
         self._first, self._had_diagnostics = False, bool(shown)
         return text
 
-    def _layout_changes(self, summary: Summary) -> str:
+    def _layout_changes(self, summary: BuildSummary) -> str:
         programs: dict[str, list[str]] = {}
         for program, change in summary.layout_changes:
             programs.setdefault(change, []).append(program)
@@ -77,7 +77,7 @@ class _Screen:
         ]
         return "".join(rows) + "  A running game takes this only if it was built with this interface.\n" * bool(rows)
 
-    def _outcome(self, summary: Summary, seconds: float) -> str:
+    def _outcome(self, summary: BuildSummary, seconds: float) -> str:
         style = self._style
         if summary.aborted:
             return style("error", "nothing was built")

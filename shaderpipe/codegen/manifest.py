@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
 
@@ -13,6 +13,30 @@ NAME = "manifest.json"
 FORMAT = 1
 
 _OURS = r"(?:spv|include|src|python|packs)(?:/(?!\.\.?(?:/|$))[^/\0]+)+"
+
+
+class Generated(NamedTuple):
+    """All that is published of one program."""
+
+    files: dict[str, bytes]
+    """By path below the output folder, in the order in which they are to be written."""
+    manifest: dict[str, Any]
+    """Its entry."""
+    revision: int
+    """64 bits that change whenever its modules or its layout do."""
+
+
+class Manifest(NamedTuple):
+    project: str
+    files: list[str]
+    """Those that belong to no one program."""
+    programs: dict[str, dict[str, Any]]
+
+
+def sources_of(entry: dict[str, Any]) -> list[str]:
+    stages = entry.get("stages")
+    found = (stage.get("source") for stage in stages if isinstance(stage, dict)) if isinstance(stages, list) else ()
+    return [source for source in found if isinstance(source, str)]
 
 
 def is_output(name: object) -> bool:
@@ -40,8 +64,8 @@ def split(data: bytes) -> dict[str, str]:
     return entries
 
 
-def parse(data: bytes, path: str) -> tuple[list[str], dict[str, dict[str, Any]]] | None:
-    """The project's files and the programs' entries of any manifest, or None if it is damaged."""
+def parse(data: bytes, path: str) -> Manifest | None:
+    """Any manifest, or None if it is damaged."""
     try:
         top = json.loads(data)
     except (ValueError, RecursionError):
@@ -53,9 +77,9 @@ def parse(data: bytes, path: str) -> tuple[list[str], dict[str, dict[str, Any]]]
         hint = "upgrade shaderpipe, or delete the output folder"
         raise ShaderpipeError(Diagnostic("error", "io-error", message, hint=hint))
     match top:
-        case {"files": list(files), "programs": dict(programs)}:
+        case {"name": str(project), "files": list(files), "programs": dict(programs)}:
             whole = {name: entry for name, entry in programs.items() if _is_entry(entry)}
-            return list(filter(is_output, files)), whole
+            return Manifest(project, list(filter(is_output, files)), whole)
     return None
 
 

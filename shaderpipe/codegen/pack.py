@@ -1,42 +1,61 @@
-"""Writes a pack: every variant of one program in one file. docs/reload.md describes the format."""
+"""The back end for packs, each with every variant of one program. docs/reload.md describes the format."""
 
 from __future__ import annotations
 
 import struct
+from collections.abc import Sequence
 from zlib import crc32
 
 from xxhash import xxh3_64_intdigest
 
-from shaderpipe.interface.checked import Checked
+from shaderpipe.codegen.back_end import Built, Files
+from shaderpipe.codegen.marks import PACK_HEADER_SIZE, PACK_MAGIC
 from shaderpipe.interface.descriptors import STAGE_BITS
-from shaderpipe.interface.hosttypes import Unusable
-from shaderpipe.interface.model import Model
+from shaderpipe.interface.model import Interface
 
-MAGIC = b"SPAK"
 VERSION = 1
-_HEADER_SIZE = 48
 _EXCLUDED = 0xFFFFFFFF
 _MAX_SIZE = (1 << 31) - 1
 
 
-def write_pack(checked: Checked, model: Model) -> tuple[bytes, int]:
-    """The pack, and its content hash."""
-    shaders = checked.program.shaders
+class TooLarge(Exception):
+    """The modules do not fit in a pack."""
+
+
+def program_files(built: Built) -> Files:
+    return {f"packs/{built.interface.program.identifier}.pack": built.pack}
+
+
+def project_files(project: str, identifiers: Sequence[str]) -> Files:
+    return {}
+
+
+def revision_files(project: str, revision: int) -> Files:
+    return {"packs/revision": revision_line(revision)}
+
+
+def revision_line(revision: int) -> bytes:
+    return f"{revision:016x}\n".encode()
+
+
+def write_pack(interface: Interface, modules: Sequence[bytes], choices: Sequence[tuple[int, ...]]) -> tuple[bytes, int]:
+    """The pack, and its content hash. The arguments are as in `Built`."""
+    shaders = interface.program.shaders
     width = len(shaders)
-    table = [_EXCLUDED] * (model.slot_count * width)
+    table = [_EXCLUDED] * (interface.slot_count * width)
     sources: dict[tuple[int, tuple[int, ...]], None] = {}
-    for slot, variant in zip(model.slots, checked.variants, strict=True):
-        table[slot * width : (slot + 1) * width] = variant.modules
-        sources[variant.interface, variant.modules] = None
-    needs: list[tuple[set[str], set[str]]] = [(set(), set()) for _ in checked.modules]
-    for interface, modules in sources:
-        for entry, module in zip(checked.interfaces[interface], modules, strict=True):
+    for slot, (_, number), chosen in zip(interface.slots, interface.variants, choices, strict=True):
+        table[slot * width : (slot + 1) * width] = chosen
+        sources[number, chosen] = None
+    needs: list[tuple[set[str], set[str]]] = [(set(), set()) for _ in modules]
+    for number, chosen in sources:
+        for entry, module in zip(interface.reflections[number], chosen, strict=True):
             needs[module][0].update(entry.capabilities)
             needs[module][1].update(entry.extensions)
 
     strings = bytearray()
     places: dict[str, int] = {}
-    strings_start = _HEADER_SIZE + 4 * (2 * width + len(table) + 4 * len(checked.modules) + len(model.used))
+    strings_start = PACK_HEADER_SIZE + 4 * (2 * width + len(table) + 4 * len(modules) + len(interface.used))
 
     def place(text: str) -> int:
         if text not in places:
@@ -45,24 +64,21 @@ def write_pack(checked: Checked, model: Model) -> tuple[bytes, int]:
         return places[text]
 
     words = []
-    for shader, entry in zip(shaders, checked.interfaces[0], strict=True):
+    for shader, entry in zip(shaders, interface.reflections[0], strict=True):
         words += [STAGE_BITS[shader.stage][0], place(entry.name)]
     words += table
     texts = [[place(" ".join(sorted(names))) for names in need] for need in needs]
     strings.extend(bytes(-len(strings) % 4))
     size = strings_start + len(strings)
-    for code, text in zip(checked.modules, texts, strict=True):
+    for code, text in zip(modules, texts, strict=True):
         words += [size, len(code), *text]
         size += len(code)
-    words += model.used
+    words += interface.used
     if size > _MAX_SIZE:
-        raise Unusable(
-            f"the program's modules take {size >> 20} MiB, and the limit of a pack is 2 GiB",
-            "exclude variants, or split the program in two",
-        )
+        raise TooLarge(f"the program's modules take {size >> 20} MiB, and the limit of a pack is 2 GiB")
 
-    counts = struct.pack("<4I", width, model.slot_count, len(checked.modules), len(model.used))
-    body = b"".join([counts, struct.pack(f"<{len(words)}I", *words), strings, *checked.modules])
-    content_hash = xxh3_64_intdigest(body, seed=model.layout_hash)
-    head = struct.pack("<I2Q", size, model.layout_hash, content_hash)
-    return b"".join([MAGIC, struct.pack("<2I", VERSION, crc32(body, crc32(head))), head, body]), content_hash
+    counts = struct.pack("<4I", width, interface.slot_count, len(modules), len(interface.used))
+    body = b"".join([counts, struct.pack(f"<{len(words)}I", *words), strings, *modules])
+    content_hash = xxh3_64_intdigest(body, seed=interface.layout_hash)
+    head = struct.pack("<I2Q", size, interface.layout_hash, content_hash)
+    return b"".join([PACK_MAGIC, struct.pack("<2I", VERSION, crc32(body, crc32(head))), head, body]), content_hash

@@ -1,78 +1,56 @@
-"""Runs one job in this process. Other adapters are imported on first use, so a GLSL project never starts Slang."""
+"""Runs one job in this process. What a plain GLSL compile has no use for is imported when it is first needed."""
 
-from __future__ import annotations
-
-from importlib import import_module
-
-from shaderpipe.compilers.glslang import adapter as glsl
-from shaderpipe.compilers.glslang import library as glslang
-from shaderpipe.compilers.job import CompileJob, Job, Outcome
+from shaderpipe.compilers.job import CompileJob, Job, LinkJob, Outcome, ScanJob
+from shaderpipe.compilers.table import adapter_of
+from shaderpipe.compilers.validator import validate
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.spirv.stage import SPIRV_VERSION
 
+_LINKAGE = (2 << 16 | 17, 5)
+"""The words of `OpCapability Linkage`."""
+
 
 def execute(job: Job) -> Outcome:
-    if isinstance(job, CompileJob):
-        return _compile(job)
-    from shaderpipe.compilers.link import link
+    if isinstance(job, ScanJob):
+        from shaderpipe.compilers.slang.scan import scan
 
-    return link(job)
+        return scan(job)
+    if isinstance(job, LinkJob):
+        from shaderpipe.compilers.link import link
 
-
-def _compile(job: CompileJob) -> Outcome:
-    outcome = _prebuilt(job) if job.language == "spirv" else _adapter(job)
-    spirv, diagnostics = outcome
-    if spirv is None:
-        return outcome
-    if job.libraries or (job.language != "glsl" and _has_linkage(spirv)):
+        return link(job)
+    outcome = adapter_of(job.compiler, job.language).compile_shader(job)
+    if outcome.output and (job.libraries or _has_linkage(outcome.output)):
         from shaderpipe.compilers.link import link_libraries
 
-        spirv, more = link_libraries(spirv, job.libraries)
-        diagnostics += more
-        if spirv is None:
-            return Outcome(None, diagnostics)
-    # The validator always assumes the newest Vulkan, so it would let this through.
-    version, newest = (spirv[6], spirv[5]), SPIRV_VERSION[job.target]
-    if version > newest:
-        message = "the module is SPIR-V {}.{}, but {} accepts at most {}.{}".format(*version, job.target, *newest)
-        return _invalid(message, "raise `target` under [compile], or build the module for this one")
-    if reason := glslang.validate(spirv):
-        return _invalid(f"the SPIR-V validator rejects this shader: {reason}")
-    return Outcome(spirv, diagnostics)
-
-
-def _adapter(job: CompileJob) -> Outcome:
-    if job.compiler.kind == "bundled" and job.language == "glsl":
-        return glsl.compile_shader(job)
-    name = "slang.adapter" if job.compiler.kind == "bundled" else f"external.{job.compiler.kind}"
-    outcome: Outcome = import_module(f"shaderpipe.compilers.{name}").compile_shader(job)
+        linked = link_libraries(outcome.output, job.libraries)
+        outcome = Outcome(linked.output, outcome.diagnostics + linked.diagnostics)
+    if outcome.output and (fault := _fault(outcome.output, job)):
+        return Outcome(outcome.output, (*outcome.diagnostics, fault))
     return outcome
 
 
-def _prebuilt(job: CompileJob) -> Outcome:
-    """The module in our byte order, once our reader has accepted it."""
-    from shaderpipe.spirv import SpirvError
-    from shaderpipe.spirv.module import Module
-
-    try:
-        module = Module(job.sources.files[job.sources.root])
-    except SpirvError as error:
-        return _invalid(str(error))
-    module.big_endian = False
-    return Outcome(module.write())
+def _fault(spirv: bytes, job: CompileJob) -> Diagnostic | None:
+    # The bundled validator always assumes the newest Vulkan, so it would let this through.
+    version, newest = (spirv[6], spirv[5]), SPIRV_VERSION[job.target]
+    if version > newest:
+        message = "the module is SPIR-V {}.{}, but {} accepts at most {}.{}".format(*version, job.target, *newest)
+        hint = "raise `target` under [compile], or build the module for this one"
+        return Diagnostic("error", "invalid-spirv", message, hint=hint)
+    if (reason := validate(spirv, job.target, job.compiler.validator)) is None:
+        return None
+    message = f"the SPIR-V validator rejects this shader: {reason}"
+    if job.language != "spirv" and job.compiler.kind == "bundled" and not job.compiler.library:
+        return Diagnostic("error", "invalid-spirv", message)
+    hint = "if the module uses something that is newer than the validator, allow `invalid-spirv` for this program"
+    return Diagnostic("error", "invalid-spirv", message, hint=hint)
 
 
 def _has_linkage(spirv: bytes) -> bool:
-    from shaderpipe.spirv.grammar import Capability, Op
-
     words = memoryview(spirv)[: len(spirv) & ~3].cast("I")
     position = 5
-    while position + 1 < len(words) and words[position] & 0xFFFF == Op.Capability:
-        if words[position + 1] == Capability.Linkage:
+    while position + 1 < len(words) and words[position] == _LINKAGE[0]:
+        if words[position + 1] == _LINKAGE[1]:
             return True
         position += 2
     return False
-
-
-def _invalid(message: str, hint: str | None = None) -> Outcome:
-    return Outcome(None, (Diagnostic("error", "invalid-spirv", message, hint=hint),))

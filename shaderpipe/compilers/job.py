@@ -1,27 +1,14 @@
 """What is sent to a worker and what comes back. A job carries all its input, so a worker needs no project folder."""
 
-from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from shaderpipe.config.settings import Compiler, Language, Limits, Optimize
 from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.source.sources import Sources
 from shaderpipe.spirv.stage import Stage
 
-
-class Sources(NamedTuple):
-    """A shader and every file that it could include or import, whichever way each `#if` goes.
-
-    Names are relative to the project's folder, with forward slashes, and may start with `../`.
-    """
-
-    root: str
-    files: dict[str, bytes]
-    """Source text has no byte-order mark and ends its lines with a line feed."""
-    includes: dict[tuple[str, str], str | None]
-    """From an including file and the name as written, with its quotes or brackets, to the file that was found."""
-    include_dirs: tuple[str, ...] = ()
-    digest: str = ""
-    """Of all the above."""
+# A job that may have printed ends with this, so that a later crash is not blamed for those words.
+END_OF_JOB = b"\0\0\0\n"
 
 
 class CompileJob(NamedTuple):
@@ -41,6 +28,23 @@ class CompileJob(NamedTuple):
     register_shifts: tuple[tuple[str, int], ...] = ()
     libraries: tuple[tuple[str, bytes], ...] = ()
     limits: Limits = Limits()
+    resource_limits: tuple[tuple[str, int], ...] = ()
+    """Those of glslang's that the config raises."""
+
+
+class ScanJob(NamedTuple):
+    """Ask Slang which entry points a file has. The output is a JSON list of pairs of a stage and a name."""
+
+    sources: Sources
+    language: Language
+    target: str = "vulkan1.2"
+    defines: tuple[tuple[str, str], ...] = ()
+    compiler: Compiler = Compiler()
+    limits: Limits = Limits()
+
+    def as_compile(self) -> CompileJob:
+        """A compile that reads the same text. Its stage and its entry point mean nothing."""
+        return CompileJob(stage=Stage.COMPUTE, **self._asdict())
 
 
 class Part(NamedTuple):
@@ -58,6 +62,8 @@ class Part(NamedTuple):
     remap_depth: bool = False
     per_primitive_inputs: tuple[tuple[int, int], ...] = ()
     """Those to decorate `PerPrimitiveEXT`, each by its location and component after any move."""
+    workgroup_as_builtin: bool = False
+    """Whether a specializable workgroup size must move from `LocalSizeId` to the `WorkgroupSize` built-in."""
 
 
 class LinkJob(NamedTuple):
@@ -68,45 +74,25 @@ class LinkJob(NamedTuple):
     optimize: Optimize = "none"
     debug: bool = False
     limits: Limits = Limits()
+    validator: str | None = None
+    """As in `Compiler`."""
 
 
-Job = CompileJob | LinkJob
+Job = CompileJob | ScanJob | LinkJob
 
 
 class Outcome(NamedTuple):
-    spirv: bytes | None
-    """None if the job failed."""
+    output: bytes | None
+    """A module, or what a scan found. None if the job failed."""
     diagnostics: tuple[Diagnostic, ...] = ()
-    """Those with no file are about the job's own shader."""
+    """Those with no file are about the job's own shader. An error beside an output is one that `allow` can lift."""
 
 
-class Executor(Protocol):
-    """Where jobs run: in local worker processes or on a cluster."""
-
-    def submit(self, job: Job, done: Callable[[Outcome], None]) -> None:
-        """Start the job without waiting. `done` is called exactly once, from any thread, even if the compiler dies."""
-
-    def close(self) -> None:
-        """Stop at once, dropping unfinished jobs."""
+def failure(code: str, message: str, hint: str | None = None) -> Outcome:
+    return Outcome(None, (Diagnostic("error", code, message, hint=hint),))
 
 
-def too_large(file: str, limits: Limits) -> Diagnostic:
-    message = f"the source with its includes is larger than the limit of {limits.source_mib} MiB"
-    hint = "look for a header without an include guard, or raise `source_mib` under [limits]"
-    return Diagnostic("error", "limit-exceeded", message, file, hint=hint)
-
-
-# A worker prints this after a job that may have printed, so that a later crash is not blamed for those words.
-END_OF_JOB = b"\0\0\0\n"
-
-
-def needs_scratch(job: Job) -> bool:
-    """Whether the job's compiler may write temporary files."""
-    return isinstance(job, CompileJob) and (job.compiler.kind == "command" or job.language in ("hlsl", "slang"))
-
-
-def warm_up_job(language: Language, version: bytes, target: str) -> Job:
-    """An empty shader, whose compile leaves a worker ready for real ones."""
-    text = version + b"\n" + b"[numthreads(1, 1, 1)]" * (language != "glsl") + b"void main() {}"
-    name = f"empty.{language}"
-    return CompileJob(Sources(name, {name: text}, {}), language, Stage.COMPUTE, target=target)
+def not_optimized(reason: str) -> Diagnostic:
+    message = f"this stage is published unoptimised, as the optimiser fails on it: {reason}"
+    hint = "the module is valid and does the same; allow `not-optimized` to silence this"
+    return Diagnostic("warning", "not-optimized", message, hint=hint)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from difflib import get_close_matches
 
 from shaderpipe.compilers.glslang import library as glslang
-from shaderpipe.compilers.job import LinkJob, Outcome, Part
+from shaderpipe.compilers.job import LinkJob, Outcome, Part, failure, not_optimized
+from shaderpipe.compilers.validator import validate
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.spirv import SpirvError
 from shaderpipe.spirv.builder import Builder, relist_interfaces
@@ -28,13 +30,30 @@ def link(job: LinkJob) -> Outcome:
         if job.optimize != "none" and not job.debug:
             strip(module)
         spirv = module.write()
-        if job.optimize != "none":
-            spirv = glslang.optimize(spirv, job.optimize, job.target)
     except (SpirvError, glslang.ToolError) as error:
         return _failure(job, str(error))
-    if reason := glslang.validate(spirv):
+    warnings: tuple[Diagnostic, ...] = ()
+    if job.optimize != "none":
+        try:
+            return Outcome(_optimized(spirv, job))
+        except glslang.ToolError as error:
+            warnings = (not_optimized(str(error)),)
+    # A stage that the validator rejected is here because that was allowed, and the result can fare no better.
+    if (reason := _fault(spirv, job)) and not any(_fault(part.spirv, job) for part in job.parts):
         return _failure(job, f"the SPIR-V validator rejects the result: {reason}")
-    return Outcome(spirv)
+    return Outcome(spirv, warnings)
+
+
+def _optimized(spirv: bytes, job: LinkJob) -> bytes:
+    """The optimiser can refuse a valid module, or make it invalid, as by folding a constant into 16-bit storage."""
+    result = glslang.optimize(spirv, job.target)
+    if reason := _fault(result, job):
+        raise glslang.ToolError(f"its result is invalid: {reason}")
+    return result
+
+
+def _fault(spirv: bytes, job: LinkJob) -> str | None:
+    return validate(spirv, job.target, job.validator)
 
 
 def link_libraries(spirv: bytes, libraries: tuple[tuple[str, bytes], ...]) -> Outcome:
@@ -61,12 +80,14 @@ def link_libraries(spirv: bytes, libraries: tuple[tuple[str, bytes], ...]) -> Ou
             return Outcome(None, tuple(errors))
         return Outcome(_join([module for _, module in needed]).write())
     except (SpirvError, glslang.ToolError) as error:
-        return Outcome(None, (Diagnostic("error", "cannot-link", f"cannot link the shader's libraries: {error}"),))
+        return failure("cannot-link", f"cannot link the shader's libraries: {error}")
 
 
 def _rewrite(part: Part) -> Module:
     module = Module(part.spirv)
     entry = entries.isolate(module, part.stage, part.entry)
+    if part.workgroup_as_builtin:
+        entries.workgroup_as_builtin(module, entry)
     rewired = part.moved_inputs or part.per_primitive_inputs or part.pruned_inputs or part.pruned_outputs
     if rewired or part.flip_y or part.remap_depth:
         entries.ungroup_decorations(module)
@@ -108,8 +129,6 @@ def _library(name: str, spirv: bytes) -> tuple[str, Module]:
 
 
 def _unresolved(owner: str, symbol: str, exporters: list[str], exported: Collection[str]) -> Diagnostic:
-    from difflib import get_close_matches
-
     if exporters:
         message = f"{owner} imports '{symbol}', which {' and '.join(exporters)} each export"
         return Diagnostic("error", "cannot-link", message, hint="keep only one of them in `libraries`")
@@ -121,9 +140,5 @@ def _unresolved(owner: str, symbol: str, exporters: list[str], exported: Collect
 
 def _failure(job: LinkJob, reason: str) -> Outcome:
     if len(job.parts) > 1:
-        message, hint = f"cannot merge the stages: {reason}", "set `merge = false` for this program"
-    elif job.optimize != "none":
-        message, hint = f"cannot optimise the shader: {reason}", 'set `optimize = "none"` for this program'
-    else:
-        message, hint = f"cannot link the shader: {reason}", None
-    return Outcome(None, (Diagnostic("error", "cannot-link", message, hint=hint),))
+        return failure("cannot-link", f"cannot merge the stages: {reason}", "set `merge = false` for this program")
+    return failure("cannot-link", f"cannot link the shader: {reason}")

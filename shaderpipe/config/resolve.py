@@ -5,6 +5,7 @@ from __future__ import annotations
 import keyword
 import os
 import posixpath
+import re
 import sys
 from fnmatch import fnmatchcase
 from typing import Any
@@ -12,6 +13,7 @@ from typing import Any
 from shaderpipe.config.document import Document, Key, suggest
 from shaderpipe.config.settings import Axis, Cache, Compiler, Host, Limits, Options, Program, Request, SetBinding
 from shaderpipe.diagnostics import ShaderpipeError
+from shaderpipe.files.paths import relative_to
 from shaderpipe.spirv.stage import STAGE_BY_NAME
 
 Table = dict[str, Any]
@@ -20,6 +22,14 @@ _SCALARS = ("target", "optimize", "debug", "language", "merge", "flip_y", "remap
 
 def macro_text(value: object) -> str:
     return str(int(value) if isinstance(value, bool) else value)
+
+
+def checked_define(name: str, value: str) -> tuple[str, str]:
+    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
+        raise ValueError(f"{name!r} is not a macro's name")
+    if not re.fullmatch(r"[^\x00-\x08\n-\x1f\ud800-\udfff]*(?<!\\)", value):
+        raise ValueError(f"the value of {name} is not one line of text")
+    return name, value
 
 
 class Settings:
@@ -36,11 +46,11 @@ class Settings:
             raise self.error(("project", "name"), f"Python already has `{self.name}`", hint)
         self.sources = [self.relative(folder) for folder in project.get("sources", ["."])]
         self.output = request.output or self.absolute(self.relative(project.get("output", "build/shaders")))
-        self.scheduler: str | None = request.scheduler or data.get("cluster", {}).get("scheduler")
+        self.scheduler: str | None = os.environ.get("SHADERPIPE_SCHEDULER") or data.get("cluster", {}).get("scheduler")
         self.cache = Cache(**data.get("cache", {}))
         if self.cache.shared and "://" not in self.cache.shared:
             self.cache = self.cache._replace(shared=self.absolute(self.cache.shared))
-        self._defines = request.defines
+        self._defines, self._profile = request.defines, request.profile
         self._layers: list[Table] = [data.get("compile", {})]
         if request.profile is not None:
             profiles = data.get("profiles", {})
@@ -80,6 +90,21 @@ class Settings:
         """Each declared program, without its shaders yet, and its `stages` as they were written."""
         return [(self._program(name, table), table["stages"]) for name, table in self._tables("programs")]
 
+    def named_files(self) -> set[str]:
+        """The absolute path of each stage and library that the config names, in any profile."""
+        data, programs = self.document.data, [table for _, table in self._tables("programs")]
+        layers = [data.get("compile", {}), *data.get("profiles", {}).values(), *programs]
+        names = [path for layer in layers for path in layer.get("libraries", ())]
+        names += (item if isinstance(item, str) else item["file"] for table in programs for item in table["stages"])
+        return {self.absolute(self.relative(name)) for name in names}
+
+    def compiler_key(self, program: str, language: str, key: str) -> Key:
+        """Where the config gives a program one key of a language's compiler."""
+        places: list[Key] = [("programs", program), ("profiles", self._profile or ""), ("compile",)]
+        tables = [self.document.data.get("programs", {}).get(program, {}), *(self._layers[1:] or [{}]), self._layers[0]]
+        found = (place for place, table in zip(places, tables, strict=True) if key in table.get(language, {}))
+        return (*next(found, ("compile",)), language, key)
+
     def sets_for(self, program: str) -> tuple[SetBinding, ...]:
         chosen: dict[int, tuple[SetBinding, ...]] = {}
         for patterns, bindings in self._sets:
@@ -103,7 +128,6 @@ class Settings:
         return self.template._replace(
             name=name,
             declared=True,
-            closed=True,
             options=self._options(table),
             axes=axes,
             exclude=tuple(self._exclusion((*key, "exclude"), rule, axes) for rule in table.get("exclude", ())),
@@ -182,11 +206,3 @@ class Settings:
             fields: Table = {**item, "stages": stages, "line": self.document.line(key, word)}
             bindings[item["binding"]] = SetBinding(name, table["set"], **fields)
         return tuple(bindings[number] for number in sorted(bindings))
-
-
-def relative_to(root: str, path: str) -> str:
-    try:
-        path = os.path.relpath(path, root)
-    except ValueError:  # It is on another drive.
-        path = os.path.normpath(path)
-    return path.replace(os.sep, "/")

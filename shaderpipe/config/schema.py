@@ -9,8 +9,12 @@ from typing import Annotated, Any, Literal, get_args
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, WrapValidator
 from pydantic_core import ErrorDetails, PydanticCustomError
 
+from shaderpipe.config.device_limits import DEVICE_LIMITS
 from shaderpipe.config.document import Document, Key, suggest
+from shaderpipe.config.vertex_formats import VERTEX_FORMATS
 from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.diagnostics.codes import CODES
+from shaderpipe.reflect.model import DescriptorKind
 from shaderpipe.spirv.stage import SPIRV_VERSION, STAGE_BY_NAME
 
 
@@ -18,16 +22,14 @@ def _refuse(message: str, hint: str | None = None) -> PydanticCustomError:
     return PydanticCustomError("ours", "{message}", {"message": message, "hint": hint})
 
 
-def _one_of(noun: str, known: Callable[[], Collection[str]]) -> tuple[object, ...]:
-    """`known` is a function, so that a table is imported only for a config that uses it."""
-
+def _one_of(noun: str, known: Collection[str]) -> tuple[object, ...]:
     def check(value: str) -> str:
-        if value not in known():
-            raise _refuse(f"`{value}` is not among the {noun}", suggest(value, known(), noun))
+        if value not in known:
+            raise _refuse(f"`{value}` is not among the {noun}", suggest(value, known, noun))
         return value
 
     def list_choices(schema: dict[str, Any]) -> None:
-        schema["enum"] = sorted(known())
+        schema["enum"] = sorted(known)
 
     return AfterValidator(check), Field(json_schema_extra=list_choices)
 
@@ -53,12 +55,6 @@ def _either(wanted: str) -> WrapValidator:
     return WrapValidator(check)
 
 
-def _table(module: str, name: str) -> Callable[[], Collection[str]]:
-    from importlib import import_module
-
-    return lambda: [str(item) for item in getattr(import_module(f"shaderpipe.{module}"), name)]
-
-
 Line = Annotated[str, _matching(r"[^\x00-\x08\n-\x1f]*(?<!\\)", "one line of text")]
 Path = Annotated[str, _matching(r"[^\x00-\x1f]+", "a path (write a backslash as a forward slash)")]
 Identifier = Annotated[str, _matching(r"[A-Za-z_][A-Za-z0-9_]*", "made of ASCII letters, digits and underscores")]
@@ -70,12 +66,12 @@ Define = Annotated[
     bool | Integer | Annotated[float, Field(allow_inf_nan=False)] | Line,
     _either("a boolean, a number or one line of text"),
 ]
-StageName = Annotated[str, *_one_of("stages", STAGE_BY_NAME.keys)]
-Target = Annotated[str, *_one_of("targets", SPIRV_VERSION.keys)]
-Code = Annotated[str, *_one_of("diagnostic codes", _table("diagnostics.codes", "CODES"))]
-Limit = Annotated[str, *_one_of("device limits", _table("stages.validate.limits", "DEVICE_LIMITS"))]
-Kind = Annotated[str, *_one_of("descriptor kinds", _table("reflect.model", "DescriptorKind"))]
-Format = Annotated[str, *_one_of("vertex formats", _table("config.vertex_formats", "VERTEX_FORMATS"))]
+StageName = Annotated[str, *_one_of("stages", STAGE_BY_NAME)]
+Target = Annotated[str, *_one_of("targets", SPIRV_VERSION)]
+Code = Annotated[str, *_one_of("diagnostic codes", CODES)]
+Limit = Annotated[str, *_one_of("device limits", DEVICE_LIMITS)]
+Kind = Annotated[str, *_one_of("descriptor kinds", [kind.value for kind in DescriptorKind])]
+Format = Annotated[str, *_one_of("vertex formats", VERTEX_FORMATS)]
 
 
 class Table(BaseModel):

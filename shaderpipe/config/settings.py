@@ -16,6 +16,8 @@ class Compiler(NamedTuple):
     library: str | None = None
     command: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()
+    validator: str | None = None
+    """The library of SPIRV-Tools that was found beside it. None for the bundled one."""
 
 
 class Options(NamedTuple):
@@ -37,6 +39,9 @@ class Options(NamedTuple):
     flip_y: bool = False
     remap_depth: bool = False
     pack: bool = False
+
+    def compiler(self, language: Language) -> Compiler:
+        return {"glsl": self.glsl, "hlsl": self.hlsl, "slang": self.slang}.get(language, Compiler())
 
 
 class SetBinding(NamedTuple):
@@ -106,7 +111,9 @@ class Program(NamedTuple):
     declared: bool = True
     """False if its files were grouped by name, in which case it may be only part of a pipeline."""
     closed: bool = False
-    """True if its stages can be taken to run only with each other: it is declared, or no stage lacks a partner."""
+    """True if its stages can be taken to run only with each other, so that what none of them reads can go."""
+    strays: tuple[Shader, ...] = ()
+    """A few tessellation and geometry shaders of its folder that have no vertex shader of their name, for a hint."""
     axes: tuple[Axis, ...] = ()
     exclude: tuple[tuple[tuple[str, Value], ...], ...] = ()
     allow: tuple[str, ...] = ()
@@ -141,4 +148,3 @@ class Request(NamedTuple):
     werror: bool = False
     publish: bool = True
     jobs: int | None = None
-    scheduler: str | None = None

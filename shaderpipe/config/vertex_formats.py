@@ -49,7 +49,7 @@ def _formats() -> dict[str, Format]:
     ]
     formats += [
         Format(f"{channels}_{kind}_PACK32", first + index, _NUMERIC[kind][0], "uint", 32, 1)
-        for channels, first in (("A2R10G10B10", 58), ("A2B10G10R10", 64))
+        for channels, first in (("A8B8G8R8", 51), ("A2R10G10B10", 58), ("A2B10G10R10", 64))
         for index, kind in enumerate(_FIXED)
     ]
     formats.append(Format("B10G11R11_UFLOAT_PACK32", 122, "float", "uint", 32, 1))

@@ -1,59 +1,46 @@
-"""One build: finds what changed and takes those programs through the stages. `build`, `check` and `watch` run this."""
-
-from __future__ import annotations
+"""Builds one project as often as asked. `build`, `check`, `watch`, `clean` and the Python API all come through here."""
 
 import gc
 import os
 from collections.abc import Collection, Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from importlib import import_module
-from typing import TYPE_CHECKING
+from contextlib import contextmanager, suppress
 
-from shaderpipe.cache.store import Store
-from shaderpipe.codegen import manifest
-from shaderpipe.compilers.job import Executor, warm_up_job
-from shaderpipe.config import document
-from shaderpipe.config.resolve import Settings
-from shaderpipe.config.settings import Options, Request
-from shaderpipe.coordinator.discover import Plan
-from shaderpipe.coordinator.freshness import Freshness
-from shaderpipe.coordinator.output import open_output
-from shaderpipe.coordinator.publish import Inventory, Occupied, Publisher
-from shaderpipe.coordinator.result import Result, Summary
-from shaderpipe.coordinator.runner import Progress, Runner
+from shaderpipe.config.settings import Request
+from shaderpipe.coordinator.build import Build, import_later_steps
+from shaderpipe.coordinator.discover import Catalogue
+from shaderpipe.coordinator.output import Disturbed, open_output
+from shaderpipe.coordinator.project import Project
+from shaderpipe.coordinator.project_checks import ProjectChecks
+from shaderpipe.coordinator.publish import Publisher
+from shaderpipe.coordinator.result import BuildSummary, Result
+from shaderpipe.coordinator.runner import Progress
 from shaderpipe.coordinator.state import State
-from shaderpipe.coordinator.toolchain import Toolchain
-from shaderpipe.coordinator.verdict import Verdict
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
-from shaderpipe.files import disk
-from shaderpipe.source.gather import Reader
-from shaderpipe.stages.compile import warm_up_jobs
-from shaderpipe.stages.program import Context, ProgramBuild
-from shaderpipe.workers.pool import Pool
+from shaderpipe.workers import warm_up
+from shaderpipe.workers.crew import Crew
 
-if TYPE_CHECKING:
-    from shaderpipe.cache.shared import SharedCache
-    from shaderpipe.workers.cluster import Cluster
+_MOST_ATTEMPTS = 3
 
 
 class Builder:
-    """Builds one project as often as asked, and keeps its compilers warm in between. Close it to end them."""
+    """It keeps its compilers warm between builds. Close it to end them."""
 
     def __init__(self, request: Request) -> None:
         self.request = request
         self.root = request.path if os.path.isdir(request.path) else os.path.dirname(request.path)
-        self._settings: Settings | None = None
-        self._pool = Pool(request.jobs)
-        self._cluster: Cluster | None = None
-        self._toolchain: Toolchain | None = None
-        self._verdict = Verdict(request.werror)
+        self.crew = Crew(request.jobs)
+        self._project = Project(request, self.root)
+        self._checks = ProjectChecks(request.werror)
         self._aborted = False
-        self._load()
 
     @property
-    def plan(self) -> Plan | None:
+    def state(self) -> State:
+        return self._project.state
+
+    @property
+    def catalogue(self) -> Catalogue | None:
         """The programs, unless the last build was aborted."""
-        return None if self._aborted else self._freshness.plan
+        return None if self._aborted else self._project.freshness.catalogue
 
     @property
     def output(self) -> str:
@@ -61,208 +48,82 @@ class Builder:
 
     def close(self) -> None:
         """End the compilers. Another build would start new ones."""
-        self._pool.close()
-        if self._cluster:
-            self._cluster.close()
-        self._pool, self._cluster = Pool(self.request.jobs), None
+        self.crew.close()
 
-    def dismiss(self) -> None:
-        """Tell the compilers to end, which takes a few milliseconds. `close` waits for that."""
-        self._pool.dismiss()
-
-    def run(self, suspects: Collection[str] | None = None, progress: Progress | None = None) -> Summary:
+    def run(self, suspects: Collection[str] | None = None, progress: Progress | None = None) -> BuildSummary:
         """Build. A watcher passes the only paths that may have changed; otherwise all are checked."""
-        if self._aborted:
-            # What we hold is half of a build. What is on disk is whole.
-            self._load()
-        self._aborted = True
         try:
             with _no_cycle_collection():
-                summary = self._run(suspects, progress)
-            self._aborted = False
-            return summary
+                return self._run(suspects, progress)
         except ShaderpipeError as error:
             diagnostics = error.diagnostics
-        except Occupied as occupied:
-            diagnostics = (occupied.diagnostic,)
         except OSError as error:
             place = error.filename2 or error.filename or self.output
             diagnostics = (Diagnostic("error", "io-error", f"cannot use {place}: {error.strerror}"),)
         self.close()
         # The build never got to these. Only a later change is a reason for a watcher to try again.
-        self.state.files.look_again(self.inputs() - self._config_paths())
-        for path in self._config_paths() - self.state.files.seen.keys():
-            self.state.files.digest(path)
-        self.state.files.take_changed()
-        return Summary(Result(diagnostics), self.root, aborted=True)
+        files, configs = self.state.files, self._project.config_paths()
+        files.look_again(self.inputs() - configs)
+        for path in configs - files.seen.keys():
+            files.digest(path)
+        files.take_changed()
+        return BuildSummary(Result(diagnostics), self.root, aborted=True)
 
     def save(self) -> None:
-        """Store what a later process needs in order to skip the work that is done."""
-        if self.plan:
-            files, outputs = self.state.files, (record.outputs for record in self.state.records.values())
-            files.settle()
-            paths = self.inputs().union(self._common_outputs(), *outputs)
-            files.seen = {path: seen for path, seen in files.seen.items() if path in paths}
-            self.state.save()
+        if self.catalogue:
+            self._project.save(self.catalogue)
 
     def inputs(self) -> set[str]:
         """Every path, present or absent, that the last build depended on. A folder's ends with a slash."""
-        if self.plan is None or self._toolchain is None:
-            others = {path for path in self.state.files.seen if not path.startswith(self.output + "/")}
-            return others.union(*(record.inputs for record in self.state.records.values()))
-        paths = {*self._config_paths(), *self.plan.inputs, *self._toolchain.paths}
-        return paths.union(*(record.inputs for record in self.state.records.values()))
+        return self._project.inputs(self.catalogue)
 
     def has_changes(self) -> bool:
         """Whether any input differs from what the last build saw."""
         files = self.state.files
         files.look_again(self.inputs())
         files.put_back(changed := files.take_changed())
-        return bool(changed or (self.plan and self._freshness.stale()))
+        return bool(changed or (self.catalogue and self._project.freshness.stale()))
 
     def is_settled(self) -> bool:
         """Whether another build would do nothing, as long as no file changes."""
-        return bool(self.plan) and all(
-            record.fingerprint and not record.retry for record in self.state.records.values()
-        )
+        if self.catalogue is None or self.catalogue.unread:
+            return False
+        return all(record.fingerprint and not record.retry for record in self.state.records.values())
 
     def warm_up(self) -> None:
         """Start the compilers that the project needs, so that the first save does not wait for them."""
-        if self.plan and self._settings and not self._settings.scheduler:
-            for job in warm_up_jobs(self.root, self.plan.programs.values()):
-                self._pool.submit(job, lambda outcome: None)
-            import_module("shaderpipe.stages.assemble")
+        if self.catalogue:
+            self.crew.warm_up(warm_up.for_programs(self.root, self.catalogue.programs.values()))
+            import_later_steps()
 
-    def clean(self) -> int:
-        """Remove the outputs, and return how many files they were."""
-        settings = self._configure(None)
+    def clean(self) -> tuple[int, list[Diagnostic]]:
+        """Remove the outputs. Returns how many files they were, and a warning for each that had to stay."""
+        settings = self._project.settings(None)
+        removed, warnings = 0, list[Diagnostic]()
         if not os.path.isdir(settings.output):
-            return 0
-        with open_output(settings.output, self.state.files) as output:
-            removed = Publisher(output, settings.name, self.state.inventory).clean()
+            return removed, warnings
+        with suppress(Disturbed), open_output(settings.output, self.state.files) as output:
+            publisher = Publisher(output, settings, self.state.inventory)
+            removed, warnings = publisher.clean(), publisher.warnings
         with suppress(OSError):
             os.rmdir(settings.output)
-        return removed
+        return removed, warnings
 
-    def _load(self) -> None:
-        request = self.request
-        project = request.path.removesuffix(os.sep + document.CONFIG_NAME)
-        self.state = State(disk.record_path("state", project, request.output, request.publish))
-        self._freshness = Freshness(self.state, request.werror)
-        self._settings = self._toolchain = None
-
-    def _run(self, suspects: Collection[str] | None, progress: Progress | None) -> Summary:
-        state, freshness = self.state, self._freshness
-        if self._toolchain is None:
-            self._toolchain = Toolchain(self.root, state.files)
-            if state.tool != self._toolchain.identity:
-                state.tool, state.document, state.inventory.manifest = self._toolchain.identity, None, ""
-                freshness.mark_stale()
-        state.files.settle()
-        if not state.output and self.request.jobs != 1 and any(map(os.path.isfile, self._config_paths())):
-            # A first build spends as long on checking its config as glslang needs to start, so we guess a version.
-            for _ in range(2):
-                self._pool.submit(warm_up_job("glsl", b"#version 450", Options().target), lambda outcome: None)
-        settings = self._configure(suspects)
-        with ExitStack() as stack:
-            publisher = None
-            if self.request.publish:
-                output = stack.enter_context(open_output(settings.output, state.files))
-                publisher = Publisher(output, settings.name, state.inventory)
-                if not publisher.trusted:
-                    freshness.mark_stale()
-                if publisher.disturbed:
-                    suspects = None  # Another build has been here, so hints about the sources are not enough.
-            plan, changed = freshness.update(settings, suspects, {*self._config_paths(), *self._toolchain.paths})
-            if self._toolchain.forget_compilers(changed):
-                self.close()  # The workers may have the old one loaded.
-            reader = Reader(self.root, state.files, settings.template.limits)
-            werror, config_text = self.request.werror, settings.document.text
-            context = Context(plan.strays, reader, self._toolchain, publisher, werror, config_text, state.records, [])
+    def _run(self, suspects: Collection[str] | None, progress: Progress | None) -> BuildSummary:
+        for _ in range(_MOST_ATTEMPTS):
+            if self._aborted:
+                # What we hold is half of a build. What is on disk is whole.
+                self._project = Project(self.request, self.root)
+            self._aborted = True
             try:
-                summary = self._build(settings, plan, context, progress)
-            except KeyboardInterrupt:
+                summary = Build(self._project, self.crew, suspects).run(self._checks, progress)
+            except Disturbed:
                 self.close()
-                raise
-            finally:
-                if publisher:
-                    publisher.finish(plan.programs.keys() | plan.problems.keys())
-        freshness.after_build(summary.rebuilt)
-        if publisher is None:
-            return summary
-        return summary._replace(
-            updated=tuple(sorted(publisher.updated)),
-            written=publisher.output.written,
-            layout_changes=tuple(publisher.layout_changes),
-        )
-
-    def _configure(self, suspects: Collection[str] | None) -> Settings:
-        state, before = self.state, self._settings
-        if before and suspects is not None and self._config_paths().isdisjoint(suspects):
-            return before
-        for path in self._config_paths():
-            state.files.seen.pop(path, None)  # What is there afterwards is what this build has read.
-        state.document = document.load(self.request.path, state.files, state.document)
-        if before and before.document == state.document:
-            return before
-        self._settings = settings = Settings(state.document, self.request)
-        self._freshness.plan = None
-        if before and before.scheduler != settings.scheduler:
-            self.close()
-        if state.output != settings.output:
-            state.output, state.inventory = settings.output, Inventory()
-        return settings
-
-    def _build(self, settings: Settings, plan: Plan, context: Context, progress: Progress | None) -> Summary:
-        stale = self._freshness.stale()
-        store = Store(disk.cache_folder(), settings.cache.size_mib << 20)
-        runner = Runner(store, _shared_cache(settings) if stale else None, self._executor)
-        for name in stale:
-            runner.start(ProgramBuild(plan.programs[name], context).run(self._freshness.fingerprints[name]))
-        if stale:
-            import_module("shaderpipe.stages.assemble")  # While the compilers work.
-        runner.finish(progress)
-
-        notes = runner.diagnostics
-        if self._cluster and (troubles := self._cluster.warnings()):
-            notes += troubles
-            self.close()  # The next build starts afresh.
-        diagnostics, failed = self._verdict.of(settings, plan, self.state.records, notes)
-        cached = sum(record.stages for record in self.state.records.values()) - runner.compiled
-        return Summary(
-            Result(diagnostics, runner.compiled, cached),
-            self.root,
-            programs=len(plan.programs.keys() | plan.problems.keys()),
-            failed=failed,
-            rebuilt=tuple(stale),
-            reasons=tuple(sorted(context.reasons)),
-        )
-
-    def _executor(self) -> Executor:
-        if self._settings and self._settings.scheduler and not self._cluster:
-            from shaderpipe.workers.cluster import Cluster
-
-            self._cluster = Cluster(self._settings.scheduler)
-        return self._cluster or self._pool
-
-    def _config_paths(self) -> set[str]:
-        if self.request.path != self.root:
-            return {self.request.path}
-        found = self.state.document and self.state.document.name
-        names = [document.CONFIG_NAME] + ["pyproject.toml"] * (found != document.CONFIG_NAME)
-        return {os.path.join(self.root, name) for name in names}
-
-    def _common_outputs(self) -> list[str]:
-        names = (manifest.NAME, *self.state.inventory.files) if self.request.publish else ()
-        return [f"{self.output}/{name}" for name in names]
-
-
-def _shared_cache(settings: Settings) -> SharedCache | None:
-    if not settings.cache.shared:
-        return None
-    from shaderpipe.cache.shared import SharedCache
-
-    return SharedCache(settings.cache)
+            else:
+                self._aborted = False
+                return summary
+        message = f"something keeps removing or changing files in {self.output} while they are written"
+        raise ShaderpipeError(Diagnostic("error", "io-error", message, hint="build again once it has finished"))
 
 
 @contextmanager

@@ -3,233 +3,203 @@
 import os
 import posixpath
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from shaderpipe.config.document import suggest
 from shaderpipe.config.resolve import Settings
-from shaderpipe.config.settings import Language, Program, Shader
-from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.config.settings import Program, Shader
+from shaderpipe.coordinator import naming
+from shaderpipe.coordinator.entry_points import EntryPoints, Question
+from shaderpipe.coordinator.walk import Walk, split_name
+from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
 from shaderpipe.files import disk
-from shaderpipe.files.recorder import Files, TooLarge
-from shaderpipe.source.gather import size_limit
-from shaderpipe.spirv.stage import STAGE_BY_EXTENSION, STAGE_BY_NAME, Stage
+from shaderpipe.files.recorder import Files
+from shaderpipe.spirv.stage import STAGE_BY_NAME, Stage
 
-_LANGUAGES: dict[str, Language] = {"glsl": "glsl", "hlsl": "hlsl", "slang": "slang", "spv": "spirv"}
-# A folder that holds one of these is an environment or another tool's build tree, with shaders that are not ours.
-_FOREIGN = frozenset(("pyvenv.cfg", "conda-meta/", "CMakeCache.txt", "meson-private/", "CACHEDIR.TAG"))
-_DEEPEST_FOLDER = 200
 _NOT_A_NAME = r'(?:^|/)\.{0,2}(?:/|$)|[\\:*?"<>|\x00-\x1f]'
+_MIDDLE_STAGES = (Stage.TESS_CONTROL, Stage.TESS_EVALUATION, Stage.GEOMETRY)
+# One more than a hint shows, so that it can tell when there are more.
+_MOST_STRAYS = 5
 
 
-class Plan(NamedTuple):
+class Catalogue(NamedTuple):
     programs: dict[str, Program]
-    problems: dict[str, Diagnostic]
-    """By name, the programs that cannot be built as they stand."""
+    broken: set[str]
+    """The programs that cannot be built as they stand."""
+    diagnostics: list[Diagnostic]
+    unread: set[str]
+    """The files whose programs are not known, and such folders, with a final slash. What came of them must stay."""
     inputs: set[str]
     """The folders and files that were looked at."""
-    strays: list[Program]
-    """Those that lack a first stage, and so may belong in the middle of another."""
 
 
-def split_name(file: str) -> tuple[str, Stage | None, Language | None]:
-    """A file's stem, and what its extensions say."""
-    stem, _, extension = file.rpartition(".")
-    language = _LANGUAGES.get(extension)
-    if language is None:
-        return stem, STAGE_BY_EXTENSION.get(extension), None
-    inner, _, extension = stem.rpartition(".")
-    stage = STAGE_BY_EXTENSION.get(extension) if inner else None
-    return inner if stage else stem, stage, language
+class _Stage(NamedTuple):
+    """A file, and what its name or the config says of it."""
+
+    question: Question
+    stage: Stage | None
+    entry: str | None = None
+    written: str | None = None
+    """As the config spells it, if it is declared."""
 
 
-def is_discovered(name: str) -> bool:
-    """Whether a file of this name can be a stage without being declared."""
-    stem, stage, language = split_name(name)
-    return bool(stem) and name[0] != "." and language != "spirv" and (stage is not None or language == "slang")
+def discover(settings: Settings, files: Files, finder: EntryPoints) -> Catalogue:
+    return _Discovery(settings, files, finder).catalogue()
 
 
-def discover(settings: Settings, files: Files) -> Plan:
-    return _Discovery(settings, files).plan()
-
-
-def program_of_file(settings: Settings, files: Files, file: str) -> Program:
+def program_of_file(
+    settings: Settings, files: Files, finder: EntryPoints, file: str
+) -> tuple[Program, list[Diagnostic]]:
     """The first declared program that names the file, or the file alone, with only that file's shaders."""
-    discovery = _Discovery(settings, files)
-    for program, stages in settings.declared():
-        found = (shader for item in stages for shader in discovery.declared_shaders(program, item))
-        if shaders := tuple(shader for shader in found if shader.file == file):
-            return program._replace(shaders=shaders)
-    _, stage, language = split_name(posixpath.basename(file))
-    alone = discovery.shaders(file, stage, language or settings.template.options.language)
-    return settings.template._replace(shaders=tuple(alone))
+    discovery = _Discovery(settings, files, finder)
+    declared = (
+        (program, [each for each in stages if each.question.file == file]) for program, stages in discovery.declared()
+    )
+    program, stages = next((each for each in declared if each[1]), (settings.template, [discovery.found(file)]))
+    (shaders,) = discovery.shaders([(program.name, stages)])
+    return program._replace(shaders=tuple(shaders or ())), discovery.diagnostics
 
 
-def _lacks_first_stage(shaders: list[Shader]) -> bool:
+def _lacks_first_stage(shaders: Sequence[Shader]) -> bool:
     """Such a program borrows another's vertex or mesh shader, and may read any of its outputs."""
     return all(s.stage.pipeline == "graphics" and s.stage not in (Stage.VERTEX, Stage.MESH) for s in shaders)
 
 
 class _Discovery:
-    def __init__(self, settings: Settings, files: Files) -> None:
+    def __init__(self, settings: Settings, files: Files, finder: EntryPoints) -> None:
+        self.diagnostics: list[Diagnostic] = []
         self._settings = settings
         self._files = files
-        self._plan = Plan({}, {}, set(), [])
-        self._identifiers: dict[str, Program] = {}
-        self._ours = (settings.output, disk.cache_folder(), settings.cache.shared)
+        self._finder = finder
 
-    def plan(self) -> Plan:
-        settings = self._settings
-        named: set[str] = set()
-        for program, stages in settings.declared():
+    def catalogue(self) -> Catalogue:
+        settings, walk = self._settings, Walk(self._settings, self._files)
+        declared = self.declared()
+        named = {each.question.file for _, stages in declared for each in stages}
+        groups: dict[tuple[str, str], list[_Stage]] = {}
+        for source in settings.sources:
+            for file, below in walk.shaders_in(source):
+                if file not in named:
+                    named.add(file)
+                    groups.setdefault((source, split_name(below)[0]), []).append(self.found(file))
+        self.diagnostics += (each for each in walk.unread.values() if each.code not in settings.template.allow)
+        catalogue = Catalogue({}, set(), self.diagnostics, set(walk.unread), walk.paths)
+
+        taken = {program.name for program, _ in declared}
+        owners = [(program.name, program, stages) for program, stages in declared]
+        owners += ((stem, settings.template, stages) for (_, stem), stages in groups.items())
+        found: list[tuple[str, Program, Sequence[Shader]]] = []
+        for (name, program, stages), shaders in zip(owners, self.shaders([each[::2] for each in owners]), strict=True):
+            if shaders is None:
+                catalogue.broken.add(name)
+                catalogue.unread.update(each.question.file for each in stages)
+            elif program.declared:
+                found.append((name, program, naming.labelled(shaders)))
+            else:
+                made = naming.programs_of(name, shaders, name in taken)
+                found += ((each, program, naming.labelled(members)) for each, members in made)
+        catalogue.inputs.update(self._finder.paths)
+        self._add(catalogue, found)
+        return catalogue
+
+    def declared(self) -> list[tuple[Program, list[_Stage]]]:
+        programs = []
+        for program, items in self._settings.declared():
             if re.search(_NOT_A_NAME, program.name):
                 hint = 'a name becomes a path below the output folder, such as "pbr/mesh"'
-                raise settings.error(("programs", program.name), "this cannot be a program's name", hint)
-            shaders = [shader for item in stages for shader in self.declared_shaders(program, item)]
-            named.update(shader.file for shader in shaders)
-            self._add(program, shaders)
-        groups: dict[tuple[str, str], list[Shader]] = {}
-        for source in settings.sources:
-            folder = os.path.join(settings.absolute(source), "")[:-1] + "/"
-            if not os.path.isdir(folder):
-                self._files.digest(folder)  # So that a watcher waits for it.
-                raise settings.error(("project", "sources"), f"there is no folder {source}", word=source)
-            prefix = "" if source == "." else source + "/"
-            for below in self._walk(folder, "", set()):
-                if (file := prefix + below) not in named:
-                    named.add(file)
-                    stem, stage, language = split_name(below)
-                    found = self.shaders(file, stage, language or settings.template.options.language)
-                    groups.setdefault((source, stem), []).extend(found)
-        grouped = [program for (_, stem), shaders in groups.items() for program in self._programs_of(stem, shaders)]
-        closed = not any(_lacks_first_stage(members) for _, members in grouped)
-        for name, members in grouped:
-            self._add(settings.template._replace(name=name, closed=closed), members)
-        return self._plan
+                raise self._settings.error(("programs", program.name), "this cannot be a program's name", hint)
+            programs.append((program, [self._declared_stage(program, item) for item in items]))
+        return programs
 
-    def _walk(self, folder: str, below: str, above: set[str]) -> Iterator[str]:
-        """`above` has the folders that we left by a link. A link that leads back over one of them is a circle."""
-        if below.count("/") > _DEEPEST_FOLDER:
-            raise self._settings.error(("project", "sources"), f"folders nest deeper than {_DEEPEST_FOLDER}")
-        names = self._files.listing(folder)
-        if below and (markers := _FOREIGN.intersection(names)):
-            self._plan.inputs.add(folder + min(markers))
-            self._files.digest(folder + min(markers))
-            return
-        self._plan.inputs.add(folder)
-        for name in names:
-            if name.endswith(disk.DANGLING):
-                # Its target can come to be a folder without a change to this one.
-                self._plan.inputs.add(folder + name[:-1])
-                self._files.digest(folder + name[:-1])
-                name = name.removesuffix(disk.DANGLING)
-            if name[-1] != "/":
-                if is_discovered(name):
-                    yield below + name
-            elif name[0] != "." and name not in ("node_modules/", "__pycache__/", "CMakeFiles/"):
-                path = folder + name[:-1]
-                if os.path.islink(path):
-                    target, here = (os.path.join(os.path.realpath(each), "") for each in (path, folder))
-                    if not any(left.startswith(target) for left in (here, *above)):
-                        yield from self._walk(path + "/", below + name, above | {here})
-                elif os.path.normpath(path) not in self._ours:
-                    yield from self._walk(path + "/", below + name, above)
+    def found(self, file: str) -> _Stage:
+        template = self._settings.template
+        _, stage, language = split_name(posixpath.basename(file))
+        return _Stage(Question(template, file, language or template.options.language), stage)
 
-    def shaders(self, file: str, stage: Stage | None, language: Language) -> list[Shader]:
-        """A file's entry points, as far as its name and its attributes tell."""
-        marked = [] if language == "glsl" else self._entry_points(file, language)
-        found = [item for item in marked if stage in (None, item[0])] or ([(stage, "main")] if stage else [])
-        return [Shader(file, stage, entry, language, "") for stage, entry in found]
+    def shaders(self, groups: Sequence[tuple[str, Sequence[_Stage]]]) -> Iterable[list[Shader] | None]:
+        """The entry points of each group of files, or None where one of the files is too broken to tell."""
+        answers = iter(self._finder.find(each.question for _, stages in groups for each in stages))
+        for name, stages in groups:
+            marked = [next(answers) for _ in stages]
+            for diagnostic in (diagnostic for each in marked for diagnostic in each.diagnostics):
+                self.diagnostics.append(diagnostic._replace(program=name if diagnostic.severity == "error" else None))
+            if any(each.entries is None for each in marked):
+                yield None
+            else:
+                yield [
+                    one
+                    for each, found in zip(stages, marked, strict=True)
+                    for one in self._choose(each, found.entries or [])
+                ]
 
-    def _entry_points(self, file: str, language: Language) -> list[tuple[Stage, str]]:
-        path = self._settings.absolute(file)
-        self._plan.inputs.add(path)
-        try:
-            data = self._files.read(path, size_limit(language, self._settings.template.limits)) or b""
-        except (OSError, TooLarge):
-            return []
-        if language != "spirv":
-            from shaderpipe.source.references import entry_points
-
-            return entry_points(data)
-        from shaderpipe.reflect import SpirvError, reflect
-
-        try:
-            return [(entry.stage, entry.name) for entry in reflect(data).entry_points]
-        except SpirvError:
-            # Any stage will do: building it reports what is wrong with the module.
-            return [(split_name(file)[1] or Stage.COMPUTE, "main")]
-
-    def declared_shaders(self, program: Program, item: str | dict[str, Any]) -> list[Shader]:
-        settings, key = self._settings, ("programs", program.name, "stages")
+    def _declared_stage(self, program: Program, item: str | dict[str, Any]) -> _Stage:
+        settings = self._settings
         table = {"file": item} if isinstance(item, str) else item
-        written, entry = table["file"], table.get("entry")
+        written = table["file"]
         file = settings.relative(written)
-        if not os.path.isfile(settings.absolute(file)):
-            folder, name = os.path.split(settings.absolute(file))
-            self._files.digest(settings.absolute(file))  # So that a watcher waits for it.
+        if not os.path.isfile(path := settings.absolute(file)) and self._files.digest(path) != disk.UNREADABLE:
+            folder, name = os.path.split(path)
             near = suggest(name, os.listdir(folder) if os.path.isdir(folder) else (), "files")
             hint = near if near.startswith("did you") else "paths are relative to the config file"
-            raise settings.error(key, f"there is no file {written}", hint, written)
+            raise self._error(program, f"there is no file {written}", hint, written)
         _, stage, language = split_name(posixpath.basename(file))
         stage = STAGE_BY_NAME[table["stage"]] if "stage" in table else stage
-        shaders = self.shaders(file, stage, language or program.options.language)
+        return _Stage(Question(program, file, language or program.options.language), stage, table.get("entry"), written)
+
+    def _choose(self, given: _Stage, marked: list[tuple[Stage, str]]) -> list[Shader]:
+        (program, file, language), stage, entry, written = given
+        found = [each for each in marked if stage in (None, each[0])] or ([(stage, "main")] if stage else [])
         if entry is not None:
-            chosen = [shader for shader in shaders if shader.entry == entry]
-            shaders = chosen or [shader._replace(entry=entry) for shader in shaders[:1] if stage]
-        if not shaders:
+            found = [each for each in found if each[1] == entry] or ([(stage, entry)] if stage else [])
+        if written and not found:
             hint = f'write {{ file = "{written}", stage = "fragment", entry = "{entry or "main"}" }}'
-            raise settings.error(key, f"the stage of {written} cannot be told from the file", hint, written)
-        if stage and stage.pipeline != "ray" and len(shaders) > 1:
-            names = ", ".join(shader.entry for shader in shaders)
-            message = f"{written} has several {stage} entry points: {names}"
-            raise settings.error(key, message, "choose one with `entry`", written)
-        return shaders
+            raise self._error(program, f"the stage of {written} cannot be told from the file", hint, written)
+        if written and stage and stage.pipeline != "ray" and len(found) > 1:
+            message = f"{written} has several {stage} entry points: {', '.join(name for _, name in found)}"
+            raise self._error(program, message, "choose one with `entry`", written)
+        return [Shader(file, each, name, language, "") for each, name in found]
 
-    def _programs_of(self, stem: str, shaders: list[Shader]) -> Iterator[tuple[str, list[Shader]]]:
-        """The programs that the files of one stem make. The first kind present takes the bare stem."""
-        taken = stem in self._plan.programs and self._plan.programs[stem].declared
-        for pipeline in ("graphics", "ray", "compute"):
-            members = [shader for shader in shaders if shader.stage.pipeline == pipeline]
-            if not members:
-                continue
-            counts = Counter((shader.file, shader.stage) for shader in members)
-            repeated = {stage for (_, stage), count in counts.items() if count > 1 and pipeline != "ray"}
-            if len(repeated) == 1:
-                common = [shader for shader in members if shader.stage not in repeated]
-                yield from ((f"{stem}_{s.entry}", [*common, s]) for s in members if s.stage in repeated)
-            elif repeated:
-                # Nothing says which of the file's entry points belong together.
-                yield from ((f"{stem}_{shader.entry}", [shader]) for shader in members)
-            else:
-                yield f"{stem}_{pipeline}" if taken and pipeline != "graphics" else stem, members
-                taken = True
+    def _error(self, program: Program, message: str, hint: str, word: str) -> ShaderpipeError:
+        return self._settings.error(("programs", program.name, "stages"), message, hint, word)
 
-    def _add(self, program: Program, shaders: Iterable[Shader]) -> None:
-        counts: dict[Stage, int] = {}
-        labelled = []
-        for shader in sorted(shaders, key=lambda shader: shader.stage.order):
-            count = counts[shader.stage] = counts.get(shader.stage, 0) + 1
-            labelled.append(Shader(*shader[:4], shader.stage.extension + (str(count) if count > 1 else "")))
-        identifier = re.sub(r"[^A-Za-z0-9]", "_", program.name)
-        program = program._replace(
-            identifier=identifier, shaders=tuple(labelled), sets=self._settings.sets_for(program.name)
-        )
-        # Windows and macOS would give two names that differ in case one file.
-        rival = self._identifiers.setdefault(identifier.lower(), program)
-        twice = [shader.file for shader in labelled if counts[shader.stage] > 1 and shader.stage.pipeline != "ray"]
-        if rival is not program:
-            message = (
-                f"the programs `{program.name}` ({labelled[0].file}) and `{rival.name}` ({rival.shaders[0].file}) "
-                f"would both be generated as `{identifier}`"
+    def _add(self, catalogue: Catalogue, found: list[tuple[str, Program, Sequence[Shader]]]) -> None:
+        # A stage that lacks a partner, or that we could not read, may be fed by any vertex shader of the project.
+        borrowing = bool(catalogue.unread) or any(_lacks_first_stage(shaders) for _, _, shaders in found)
+        strays: dict[str, list[Shader]] = {}
+        for _, program, shaders in found:
+            if not program.declared and all(shader.stage in _MIDDLE_STAGES for shader in shaders):
+                strays.setdefault(posixpath.dirname(shaders[0].file), []).extend(shaders)
+        identifiers, first = naming.identifiers({name for name, _, _ in found}), dict[str, Program]()
+        for name, program, shaders in found:
+            # A declared program is whole by its author's word, unless they also say that its outputs have other users.
+            whole = program.declared and "unused-output" not in program.allow
+            nearby = () if program.declared or not strays else strays.get(posixpath.dirname(shaders[0].file), ())
+            program = program._replace(
+                name=name,
+                identifier=identifiers[name],
+                shaders=tuple(shaders),
+                closed=whole or not borrowing,
+                strays=tuple(nearby[:_MOST_STRAYS]),
+                sets=self._settings.sets_for(name),
             )
-        elif twice and not program.declared:
-            message = f"{twice[0]} and {twice[1]} would be the same stage of the program `{program.name}`"
-        else:
-            self._plan.programs[program.name] = program
-            if not program.closed and _lacks_first_stage(labelled) and labelled[0].stage is not Stage.FRAGMENT:
-                self._plan.strays.append(program)
-            return
-        hint = "rename one, or declare it in the config under another name, as [programs.NAME]"
-        self._plan.problems[program.name] = Diagnostic("error", "name-collision", message, labelled[0].file, hint=hint)
+            # Windows and macOS would give two names that differ in case one file.
+            if message := _collision(program, first.setdefault(program.identifier.lower(), program)):
+                hint = "rename one, or declare it in the config under another name, as [programs.NAME]"
+                catalogue.broken.add(name)
+                catalogue.diagnostics.append(Diagnostic("error", "name-collision", message, shaders[0].file, hint=hint))
+            else:
+                catalogue.programs[name] = program
+
+
+def _collision(program: Program, rival: Program) -> str | None:
+    if rival is not program:
+        return (
+            f"the programs `{program.name}` ({program.shaders[0].file}) and `{rival.name}` ({rival.shaders[0].file}) "
+            f"would both be generated as `{program.identifier}`"
+        )
+    for before, after in pairwise(() if program.declared else program.shaders):
+        if before.stage is after.stage and before.stage.pipeline != "ray":
+            return f"{before.file} and {after.file} would be the same stage of the program `{program.name}`"
+    return None

@@ -1,49 +1,66 @@
-"""The output folder: files are replaced whole and only if they differ, and only our own are replaced or removed."""
+"""The output folder under its lock: files are replaced whole, and each change is noted in a journal first."""
 
-from __future__ import annotations
-
+import itertools
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 from xxhash import xxh3_128_hexdigest
 
 from shaderpipe.codegen import manifest
 from shaderpipe.files import disk
-from shaderpipe.files.lock import locked
+from shaderpipe.files.lock import is_held, locked
+from shaderpipe.files.paths import same_file
 from shaderpipe.files.recorder import Files
 
 # The lock file doubles as a journal of paths that the manifest does not list yet, or lists no longer. It outlives
 # only a build that was killed, and tells the next one what that one may have left.
 LOCK = f"{disk.TRANSIENT}lock"
+ASIDE = f"{disk.TRANSIENT}aside"
 _TEMPORARY = f"{disk.TRANSIENT}new"
 
 
+class Disturbed(Exception):
+    """Something has removed the lock or changed the manifest under this build, which must start again."""
+
+
 @contextmanager
-def open_output(folder: str, files: Files) -> Iterator[Output]:
+def open_output(folder: str, files: Files) -> Iterator["Output"]:
     """Waits while another build has the folder."""
     with locked(os.path.join(folder, LOCK)) as journal:
-        yield Output(folder, files, journal)
+        try:
+            yield Output(folder, files, journal)
+        except OSError:
+            if is_held(journal, os.path.join(folder, LOCK)):
+                raise
+            raise Disturbed from None
 
 
 class Output:
     def __init__(self, folder: str, files: Files, journal: int) -> None:
         self.folder = folder
         self.written = 0
-        self.journaled: set[str] = set()
+        self.journaled: dict[str, str] = {}
+        """Each name, with the digest that is ours there if one is known."""
         self._files = files
         self._journal = journal
-        self._temporary = self.path(_TEMPORARY)
+        # A name of its own, since a build that has lost its lock may still be in the middle of a write.
+        self._temporary = self.path(f"{_TEMPORARY}-{os.urandom(4).hex()}")
         self.interrupted = bool(rows := os.read(journal, os.fstat(journal).st_size))
         for row in rows.splitlines():
             with suppress(ValueError, TypeError):
-                self.journaled.update(filter(manifest.is_output, json.loads(row)))
-        with suppress(FileNotFoundError):
-            os.unlink(self._temporary)
+                noted = json.loads(row)
+                # The first release noted names alone.
+                digests = noted if isinstance(noted, dict) else dict.fromkeys(noted, "")
+                self.journaled.update((name, str(digests[name])) for name in digests if manifest.is_output(name))
 
     def path(self, name: str) -> str:
         return f"{self.folder}/{name}"
+
+    def check_lock(self) -> None:
+        if not is_held(self._journal, self.path(LOCK)):
+            raise Disturbed
 
     def read(self, name: str) -> bytes | None:
         return self._files.read(self.path(name), 1 << 40)
@@ -51,24 +68,26 @@ class Output:
     def digest(self, name: str) -> str:
         return self._files.digest(self.path(name))
 
+    def exists(self, name: str) -> bool:
+        """Also for what has no digest: a folder, a pipe, or a link that leads nowhere."""
+        return os.path.lexists(self.path(name))
+
     def is_as_we_left_it(self, name: str) -> bool:
         before = self._files.seen.get(self.path(name))
         return before is not None and before[1] == self.digest(name) != disk.ABSENT
 
     def is_respelling(self, name: str, other: str) -> bool:
         """Whether these are one file, as names that differ only in case are on Windows and macOS."""
-        with suppress(OSError):
-            return name.casefold() == other.casefold() and os.path.samefile(self.path(name), self.path(other))
-        return False
+        return name.casefold() == other.casefold() and same_file(self.path(name), self.path(other))
 
-    def differing(self, contents: dict[str, bytes]) -> dict[str, bool]:
-        """The files that are not as they should be, each with whether something is there now."""
-        found = ((name, self.digest(name)) for name in contents)
-        return {name: now != disk.ABSENT for name, now in found if now != xxh3_128_hexdigest(contents[name])}
+    def names_below(self, folder: str) -> Iterator[str]:
+        for parent, _, names in os.walk(self.path(folder)):
+            below = parent.removeprefix(self.path("")).replace(os.sep, "/")
+            yield from (f"{below}/{name}" for name in names)
 
-    def claim(self, names: Iterable[str]) -> None:
+    def claim(self, digests: Mapping[str, str]) -> None:
         """Note in the journal that these are ours, before they are created or the manifest forgets them."""
-        if new := sorted(set(names) - self.journaled):
+        if new := {name: digest for name, digest in digests.items() if self.journaled.get(name) != digest}:
             os.write(self._journal, f"\n{json.dumps(new)}".encode())
             self.journaled.update(new)
 
@@ -79,26 +98,38 @@ class Output:
         if replacing:
             _forget_bytecode(path)
 
-    def remove(self, names: Iterable[str]) -> None:
-        real = os.path.join(os.path.realpath(self.folder), "")
-        for name in names:
-            path = self.path(name)
-            folder = os.path.realpath(os.path.dirname(path))
-            # Where a link leads out of the output folder, the manifest's word is not enough.
-            if os.path.isdir(path) or not (os.path.join(folder, "").startswith(real) or self.is_as_we_left_it(name)):
-                continue
-            self._files.seen.pop(path, None)
-            with suppress(FileNotFoundError, NotADirectoryError):
-                os.unlink(path)
-                self.written += 1
-            _forget_bytecode(path)
-            with suppress(OSError):
-                while folder.startswith(real):
-                    os.rmdir(folder)
-                    folder = os.path.dirname(folder)
+    def set_aside(self, name: str) -> str:
+        """Move a file to a hidden folder, where it replaces nothing, and return its new path."""
+        places = (self.path(f"{ASIDE}/{name}{f'.{number}' if number else ''}") for number in itertools.count())
+        place = next(each for each in places if not os.path.lexists(each))
+        os.makedirs(os.path.dirname(place), exist_ok=True)
+        os.rename(self.path(name), place)
+        return os.path.normpath(place)
+
+    def remove(self, name: str) -> None:
+        """With the folders that this leaves empty."""
+        path = self.path(name)
+        self._files.seen.pop(path, None)
+        with suppress(FileNotFoundError):
+            os.unlink(path)
+            self.written += 1
+        _forget_bytecode(path)
+        top, folder = os.path.join(os.path.realpath(self.folder), ""), os.path.realpath(os.path.dirname(path))
+        with suppress(OSError):
+            while folder.startswith(top):
+                os.rmdir(folder)
+                folder = os.path.dirname(folder)
+
+    def remove_temporaries(self) -> None:
+        """Those of builds that were killed."""
+        for name in os.listdir(self.folder):
+            if name.startswith(_TEMPORARY):
+                with suppress(OSError):
+                    os.unlink(self.path(name))
 
     def close_journal(self) -> None:
         os.ftruncate(self._journal, 0)
+        self.journaled.clear()
 
 
 def _forget_bytecode(path: str) -> None:

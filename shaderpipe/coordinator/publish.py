@@ -1,77 +1,65 @@
-"""Publishes programs one by one, then the manifest and the files that list them all."""
-
-from __future__ import annotations
+"""Publishes programs one by one, then the manifest and the files that list them all. It destroys only our own files."""
 
 import json
 import os
-from collections.abc import Callable, Collection
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 from xxhash import xxh3_128_hexdigest
 
 from shaderpipe.codegen import manifest
-from shaderpipe.coordinator.output import Output
+from shaderpipe.codegen.manifest import Generated
+from shaderpipe.config.resolve import Settings
+from shaderpipe.coordinator.inventory import Inventory, Published, take_over
+from shaderpipe.coordinator.output import Disturbed, Output
+from shaderpipe.coordinator.ownership import Ownership
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
+from shaderpipe.files import disk
+from shaderpipe.interface.changes import layout_changes
 
-if TYPE_CHECKING:
-    from shaderpipe.interface.checked import Generated
-
-
-class Published(NamedTuple):
-    identifier: str
-    files: list[str]
-    entry: str
-    """The digest of its entry in the manifest."""
-    revision: int
+# Common to Linux, macOS and Windows, whose limit counts characters where the others count bytes.
+_LONGEST_NAME = 255
+_MOVE_IT = "move it, or choose another output folder"
 
 
-class Inventory:
-    """What an output folder holds, as far as we remember. It is trusted only while the manifest is the one we wrote."""
+class Blocked(ShaderpipeError):
+    """An output cannot be written without harm to a file that is not ours."""
 
-    def __init__(self) -> None:
-        self.manifest = ""
-        self.project = ""
-        self.files: list[str] = []
-        """Those that belong to no one program."""
-        self.programs: dict[str, Published] = {}
-
-    def names(self) -> set[str]:
-        return set(self.files).union(*(program.files for program in self.programs.values()))
-
-
-class Occupied(Exception):
-    """An output would replace a file that is not ours."""
-
-    def __init__(self, path: str) -> None:
-        message = f"{path} is in the way, and shaderpipe did not write it"
-        self.diagnostic = Diagnostic("error", "io-error", message, hint="move it, or choose another output folder")
+    def __init__(self, message: str, hint: str = _MOVE_IT) -> None:
+        super().__init__(Diagnostic("error", "io-error", message, hint=hint))
 
 
 class Publisher:
-    def __init__(self, output: Output, project: str, inventory: Inventory) -> None:
+    def __init__(self, output: Output, settings: Settings, inventory: Inventory) -> None:
         self.output = output
         self.layout_changes: list[tuple[str, str]] = []
         self.updated: list[str] = []
-        self._project = project
+        self.warnings: list[Diagnostic] = []
+        self._project = settings.name
         self._inventory = inventory
+        self._ownership = Ownership(output, settings.named_files())
         self._entries: dict[str, str] | None = None
-        self._owned: set[str] | None = None
-        self._owns_all = False
-        self._revised = False
-        self.trusted = output.digest(manifest.NAME) == inventory.manifest and not output.interrupted
+        self._recorded: dict[str, str] | None = None
+        self._unlisted: dict[str, str | None] = {}
+        self._former_owner: str | None = None
+        self._revised = self._foreign_manifest = False
+        self._manifest = output.digest(manifest.NAME)
+        self.trusted = self._manifest == inventory.manifest and not output.interrupted
         """False if others have been at the folder, so that every program must be published again."""
         if not self.trusted:
-            self._recover()
+            self._recover(settings)
         self.disturbed = not self.trusted or not all(map(output.is_as_we_left_it, inventory.files))
         """True if they have, or if a build of other sources has, which the revision files show."""
-        self._list_changed = self.disturbed or project != inventory.project
+        self._list_changed = self.disturbed or self._project != inventory.project
 
     def put(self, name: str, generated: Generated) -> None:
-        before = self._inventory.programs.get(name)
-        text = manifest.entry_text(generated.manifest)
+        """Raises Blocked before anything is touched."""
+        self.output.check_lock()
+        before, entry = self._inventory.programs.get(name), generated.manifest
+        text = manifest.entry_text(entry)
+        digests = {file: xxh3_128_hexdigest(data) for file, data in generated.files.items()}
         digest = xxh3_128_hexdigest(text.encode())
-        now = Published(generated.manifest["identifier"], generated.manifest["files"], digest, generated.revision)
-        differing = self._prepare(generated.files, before.files if before else ())
+        now = Published(entry["identifier"], digests, manifest.sources_of(entry), digest, generated.revision)
+        differing = self._prepare(digests, before.files if before else {})
 
         def publish() -> None:
             for file, replacing in differing.items():
@@ -80,7 +68,7 @@ class Publisher:
                 self._load_entries()[name] = text
             self._inventory.programs[name] = now
             self._revised |= before is None or before.revision != now.revision
-            self._list_changed |= before is None or before.files != now.files
+            self._list_changed |= before is None or before.files.keys() != digests.keys()
 
         if before and before.entry != digest and self.trusted:
             self._compare_layouts(name, generated)
@@ -88,106 +76,203 @@ class Publisher:
         if differing:
             self.updated.append(name)
 
-    def finish(self, wanted: Collection[str]) -> None:
-        """Remove the programs that are not wanted, and bring the project's own files up to date."""
-        _despite_interrupt(lambda: self._finish(wanted))
+    def finish(self, wanted: Mapping[str, str], unread: Collection[str]) -> None:
+        """Remove the programs that are gone, and bring the project's own files up to date.
 
-    def _finish(self, wanted: Collection[str]) -> None:
-        inventory, output = self._inventory, self.output
-        for name in inventory.programs.keys() - wanted:
-            self._list_changed = True
-            self._load_entries().pop(name, None)
-            output.claim(inventory.programs.pop(name).files)
-        if not (self._list_changed or self._revised or self._entries is not None or output.journaled):
-            return output.close_journal()
-        from shaderpipe.codegen.generate import project_files, revision_files
-
-        last = revision_files(self._project, sum(program.revision for program in inventory.programs.values()) % 2**64)
-        if self._list_changed:
-            files = project_files(self._project, self._identifiers())
-            self._write(files, inventory.files)
-            self._prepare(last, ())
-            inventory.project, inventory.files = self._project, [*files, *last]
-            self._load_entries()
-        if self._entries is not None:
-            data = manifest.text(self._project, inventory.files, self._entries)
-            if (digest := xxh3_128_hexdigest(data)) != output.digest(manifest.NAME):
-                output.write(manifest.NAME, data, False)
-            inventory.manifest = digest
-        # Running games poll these, so they go after all that they announce.
-        self._write(last, last)
-        if output.journaled:
-            kept = inventory.names()
-            folded = {name.casefold(): name for name in kept}
-            gone = output.journaled - kept
-            output.remove(name for name in gone if not output.is_respelling(name, folded.get(name.casefold(), "")))
-        return output.close_journal()
+        `wanted` has the identifier of each program by its name. A program with a source among the `unread` stays too.
+        """
+        _despite_interrupt(lambda: self._finish(wanted, tuple(unread)))
 
     def clean(self) -> int:
         """Remove all that we wrote, and return the number of files."""
-        self.output.claim(self._inventory.names())
-        self.output.remove([*sorted(self.output.journaled), manifest.NAME])
+        from shaderpipe.codegen.generate import project_files, revision_files
+
+        self._drop(self._inventory.digests())
+        # With the manifest lost, nothing lists the project's own files.
+        common = [*project_files(self._project, []), *revision_files(self._project, 0)]
+        self._claim_ours(common if self._has_main_header() else ())
+        self._remove(list(self.output.journaled))
+        self._remove([manifest.NAME])
         self.output.close_journal()
         return self.output.written
 
+    def _finish(self, wanted: Mapping[str, str], unread: tuple[str, ...]) -> None:
+        inventory, output = self._inventory, self.output
+        output.check_lock()
+        if output.digest(manifest.NAME) not in (self._manifest, inventory.manifest):
+            raise Disturbed
+        gone = [
+            name for name in inventory.programs.keys() - wanted if not _comes_from(inventory.programs[name], unread)
+        ]
+        for name in gone:
+            self._list_changed = True
+            self._load_entries().pop(name, None)
+            self._drop(inventory.programs.pop(name).files)
+        if self._former_owner and (gone or inventory.project != self._project):
+            message = f"{output.folder} held the outputs of {self._former_owner}, and now holds this project's instead"
+            self._warn(message, "give each project an output folder of its own")
+        if not (self._list_changed or self._revised or self._entries is not None or output.journaled):
+            return output.close_journal()
+        self._write_project_files()
+        if output.journaled:
+            kept = inventory.digests()
+            folded = {name.casefold(): name for name in kept}
+            spared = self._last_good_outputs(wanted, unread)
+            obsolete = (name for name in output.journaled if name not in kept and name not in spared)
+            self._remove([name for name in obsolete if not output.is_respelling(name, folded.get(name.casefold(), ""))])
+            if spared:
+                inventory.manifest = ""  # No record has them, so the next build must look for them again.
+        return output.close_journal()
+
+    def _write_project_files(self) -> None:
+        from shaderpipe.codegen.generate import project_files, revision_files
+
+        inventory, output = self._inventory, self.output
+        last = revision_files(self._project, sum(program.revision for program in inventory.programs.values()) % 2**64)
+        first = project_files(self._project, self._identifiers()) if self._list_changed else {}
+        files = first | last
+        digests = {name: xxh3_128_hexdigest(data) for name, data in files.items()}
+        unchanged = (
+            {} if self._list_changed else {name: each for name, each in inventory.files.items() if name not in last}
+        )
+        differing = self._prepare(
+            digests, {name: each for name, each in inventory.files.items() if name not in unchanged}
+        )
+        for name in (name for name in differing if name in first):
+            output.write(name, files[name], differing[name])
+        inventory.project, inventory.files = self._project, unchanged | digests
+        if self._list_changed or self._entries is not None:
+            data = manifest.text(self._project, inventory.files, self._load_entries())
+            if self._foreign_manifest:
+                self._set_aside(manifest.NAME)
+                self._foreign_manifest, self._manifest = False, disk.ABSENT
+            if (digest := xxh3_128_hexdigest(data)) != self._manifest:
+                inventory.manifest = digest  # First, in case Ctrl-C has us do this again.
+                output.write(manifest.NAME, data, False)
+            inventory.manifest = self._manifest = digest
+        # Running games poll these, so they go after all that they announce.
+        for name in (name for name in differing if name in last):
+            output.write(name, files[name], differing[name])
+
     def _identifiers(self) -> list[str]:
         """Not those of failed programs whose last good outputs have the project's former name."""
-        folder, programs = f"include/{self._project}/", self._inventory.programs.values()
-        return sorted(each.identifier for each in programs if any(file.startswith(folder) for file in each.files))
+        programs = self._inventory.programs.values()
+        return sorted(
+            each.identifier for each in programs if f"include/{self._project}/{each.identifier}.h" in each.files
+        )
 
-    def _write(self, files: dict[str, bytes], before: Collection[str]) -> None:
-        for name, replacing in self._prepare(files, before).items():
-            self.output.write(name, files[name], replacing)
-
-    def _prepare(self, files: dict[str, bytes], before: Collection[str]) -> dict[str, bool]:
-        """What must be written to turn the files `before` into these. Raises Occupied before anything is touched."""
-        differing = self.output.differing(files)
-        known = set(before)
-        for name, exists in differing.items():
-            if exists and name not in known and not self._is_ours(name):
-                raise Occupied(os.path.normpath(self.output.path(name)))
-        self.output.claim(known.symmetric_difference(files))
+    def _prepare(self, digests: dict[str, str], before: dict[str, str]) -> dict[str, bool]:
+        """Clear the way from the files `before` to these. Gives those to write, each with whether one is there."""
+        output, differing, damaged = self.output, {}, []
+        for name, digest in digests.items():
+            if len(name) > _LONGEST_NAME // 4 and max(map(len, os.fsencode(name).split(b"/"))) > _LONGEST_NAME:
+                message = f"the output {name} has a longer name than the {_LONGEST_NAME} bytes that disks allow"
+                raise Blocked(message, "declare the program in the config under a shorter name, as [programs.NAME]")
+            if self._ownership.is_input(name):
+                raise Blocked(f"{self._shown(name)} is an input, and would also be an output")
+            there = output.digest(name) if name in before or output.exists(name) else None
+            if there == digest:
+                continue
+            differing[name] = present = there is not None and (there != disk.ABSENT or output.exists(name))
+            if present and not self._ownership.proof(name, before.get(name) or self._records().get(name, "")):
+                if there == disk.ABSENT or not (name in before or name in self._records() or name in output.journaled):
+                    raise Blocked(f"{self._shown(name)} is in the way, and shaderpipe did not write it")
+                damaged.append(name)
+        for name in damaged:
+            self._set_aside(name)
+        self._drop({name: digest for name, digest in before.items() if name not in digests})
+        output.claim({name: digest for name, digest in digests.items() if name not in before})
         return differing
 
-    def _is_ours(self, name: str) -> bool:
-        if self._owned is None:
-            self._owned = self._inventory.names()
-        if self._owns_all or name in self._owned or name in self.output.journaled:
-            return True
-        return any(self.output.is_respelling(name, owned) for owned in self._owned)
+    def _records(self) -> dict[str, str]:
+        """Every path that the records had when this was first asked."""
+        if self._recorded is None:
+            self._recorded = self._inventory.digests()
+        return self._recorded
+
+    def _drop(self, files: Mapping[str, str]) -> None:
+        """Journal files for removal, each with its proof, since a pack that vouches for one may be replaced first."""
+        self.output.claim({name: self._ownership.proof(name, digest) or digest for name, digest in files.items()})
+
+    def _claim_ours(self, names: Iterable[str]) -> None:
+        self.output.claim({name: proof for name in names if (proof := self._ownership.proof(name))})
+
+    def _remove(self, names: list[str]) -> None:
+        """Headers go last, since a later build finds what was left through them."""
+        for name in sorted(names, key=lambda name: (name.endswith(".h"), name.endswith(".pack"), name)):
+            if self._ownership.proof(name):
+                self.output.remove(name)
+            elif self.output.exists(name) and not self._ownership.is_input(name):
+                message = f"{self._shown(name)} was an output, but is not what shaderpipe wrote there, so it stays"
+                self._warn(message, "delete it if it is not yours")
+
+    def _set_aside(self, name: str) -> None:
+        place = self.output.set_aside(name)
+        message = (
+            f"{self._shown(name)} was not what shaderpipe wrote there, so it was moved to {place} and written again"
+        )
+        self._warn(message, "if it was only damaged, delete it; keep files of your own outside the output folder")
+
+    def _last_good_outputs(self, wanted: Mapping[str, str], unread: tuple[str, ...]) -> set[str]:
+        """Unlisted files that may be those of a program that fails."""
+        failing = {identifier for name, identifier in wanted.items() if name not in self._inventory.programs}
+        published = {program.identifier for program in self._inventory.programs.values()}
+        spared = {
+            name
+            for name, owner in self._unlisted.items()
+            if owner in failing or (unread and owner and owner not in published)
+        }
+        return spared | {name for name, owner in self._unlisted.items() if spared and owner is None}
 
     def _load_entries(self) -> dict[str, str]:
         if self._entries is None:
-            self._entries = manifest.split(self.output.read(manifest.NAME) or b"")
+            data = self.output.read(manifest.NAME) or b""
+            if xxh3_128_hexdigest(data) != self._manifest:
+                raise Disturbed
+            self._entries = manifest.split(data)
         return self._entries
 
     def _compare_layouts(self, name: str, generated: Generated) -> None:
         before = json.loads(self._load_entries()[name])
         if any(before.get(key) != generated.manifest[key] for key in ("layout_hash", "layouts")):
-            from shaderpipe.codegen.generate import layout_changes
-
             changes = layout_changes(before, json.loads(json.dumps(generated.manifest)))
             self.layout_changes += ((name, change) for change in changes)
 
-    def _recover(self) -> None:
-        """Take stock from the manifest on disk. What we wrote and still find is ours too, and goes unless needed."""
+    def _recover(self, settings: Settings) -> None:
+        """Take stock from the manifest on disk. What else we wrote and still find goes, unless it is needed."""
         inventory, output = self._inventory, self.output
-        remembered = list(filter(output.is_as_we_left_it, inventory.names()))
         data = output.read(manifest.NAME)
-        parsed = manifest.parse(data, output.path(manifest.NAME)) if data else None
-        if parsed is None:
-            # With the list of our files lost, a header of ours shows that the folder is.
-            headers = (output.read(f"include/{name}.h") or b"" for name in (self._project, inventory.project))
-            self._owns_all = any(b"Generated by shaderpipe" in header[:200] for header in headers)
-            if data and not (self._owns_all or output.interrupted):
-                raise ShaderpipeError(Occupied(os.path.normpath(output.path(manifest.NAME))).diagnostic)
-        output.claim(remembered)
-        inventory.files, entries = parsed or ([], {})
-        inventory.programs, self._entries = {}, {}
-        for name, entry in entries.items():
-            self._entries[name] = manifest.entry_text(entry)
-            digest = xxh3_128_hexdigest(self._entries[name].encode())
-            inventory.programs[name] = Published(entry["identifier"], entry["files"], digest, 0)
+        found = manifest.parse(data, output.path(manifest.NAME)) if data else None
+        self._former_owner = take_over(settings, found, inventory.project)
+        if found is None and output.exists(manifest.NAME) and not self._ownership.proof(manifest.NAME):
+            if data is None or not (inventory.manifest or output.interrupted or self._has_main_header()):
+                raise Blocked(f"{self._shown(manifest.NAME)} is in the way, and shaderpipe did not write it")
+            self._foreign_manifest = True
+        remembered, projects = inventory.digests(), {self._project, inventory.project or self._project}
+        self._entries = inventory.restock(found)
+        inventory.project = found.project if found else inventory.project
+        listed = inventory.digests()
+        self._recorded = remembered | listed
+        output.remove_temporaries()
+        self._drop({name: digest for name, digest in remembered.items() if name not in listed and output.exists(name)})
+        for project in projects:
+            self._unlisted.update(self._ownership.unlisted(project, listed))
+        self._claim_ours(self._unlisted)
+
+    def _has_main_header(self) -> bool:
+        name = f"include/{self._project}.h"
+        return bool(self._ownership.proof(name) and self.output.read(name))
+
+    def _shown(self, name: str) -> str:
+        return os.path.normpath(self.output.path(name))
+
+    def _warn(self, message: str, hint: str) -> None:
+        self.warnings.append(Diagnostic("warning", "foreign-output", message, hint=hint))
+
+
+def _comes_from(program: Published, unread: tuple[str, ...]) -> bool:
+    folders = tuple(each for each in unread if each[-1:] in ("", "/"))
+    return any(source in unread or source.startswith(folders) for source in program.sources)
 
 
 def _despite_interrupt(action: Callable[[], None]) -> None:

@@ -26,7 +26,7 @@ class Reason(NamedTuple):
     causes: tuple[str, ...]
 
 
-class Summary(NamedTuple):
+class BuildSummary(NamedTuple):
     """A result, with what only the command line shows."""
 
     result: Result
@@ -47,7 +47,7 @@ class Summary(NamedTuple):
     @property
     def standing(self) -> tuple[Diagnostic, ...]:
         """The diagnostics that hold until a file changes, without those about how this one build went."""
-        passing = ("cache-unavailable", "cluster-unavailable")
+        passing = ("cache-unavailable", "cluster-unavailable", "foreign-output")
         return tuple(
             found for found in self.result.diagnostics if found.severity == "error" or found.code not in passing
         )

@@ -1,57 +1,51 @@
 """Gets each job its outcome, from the local cache, the shared one or a compiler, for many programs side by side."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from functools import partial
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, NamedTuple
 
 from shaderpipe.cache import entry
 from shaderpipe.cache.store import Store
-from shaderpipe.compilers.job import CompileJob, Executor, Job, Outcome
+from shaderpipe.compilers.job import CompileJob, Job, Outcome
+from shaderpipe.config.settings import Cache
 from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.files import disk
+from shaderpipe.stages.compile import Steps
+from shaderpipe.workers.executor import Executor
 
 if TYPE_CHECKING:
     from shaderpipe.cache.shared import SharedCache
-
-
-class Answer(NamedTuple):
-    outcome: Outcome
-    ran: bool
-    """False if it came from a cache, or from another program's run of the same job."""
-
-
-Task = Generator[dict[str, Job], dict[str, Answer], None]
-"""Yields jobs by their keys, and is resumed with an answer for each."""
 
 Progress = Callable[[int, int], None]
 
 
 class _Waiting(NamedTuple):
-    task: Task
+    task: Steps[None]
     expected: int
-    answers: dict[str, Answer]
+    outcomes: dict[str, Outcome]
 
 
 class Runner:
-    """All tasks run on the calling thread. Other threads only queue events for it."""
+    """Serves one build. All tasks run on the calling thread, and other threads only queue events for it."""
 
-    def __init__(self, store: Store, shared: SharedCache | None, executor: Callable[[], Executor]) -> None:
-        self.compiled = 0
-        self.diagnostics: list[Diagnostic] = []
-        self._store = store
-        self._shared = shared
+    def __init__(self, cache: Cache, executor: Callable[[], Executor]) -> None:
+        self.compiled: set[str] = set()
+        """The keys of the compiles that really ran."""
+        self._cache = cache
+        self._store = Store(disk.cache_folder(), cache.size_mib << 20)
+        self._shared: SharedCache | None = None
         self._executor = executor
+        self._warnings: list[Diagnostic] = []
         self._events: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._waiting: dict[str, list[_Waiting]] = {}
         self._asked = 0
 
-    def start(self, task: Task) -> None:
-        """Run a task until it needs answers, and set about getting them."""
+    def start(self, task: Steps[None]) -> None:
+        """Run a task until it needs outcomes, and set about getting them."""
         self._resume(task, None)
 
-    def finish(self, progress: Progress | None = None) -> None:
+    def wait(self, progress: Progress | None = None) -> None:
         """Run every task to its end."""
         while self._waiting:
             try:
@@ -63,13 +57,15 @@ class Runner:
                 event()
             if progress:
                 progress(self._asked - len(self._waiting), self._asked)
-        self._guarding_store(self._store.keep_within_limit)
-        if self._shared:
-            self.diagnostics += self._shared.finish()
 
-    def _resume(self, task: Task, answers: dict[str, Answer] | None) -> None:
+    def finish(self) -> list[Diagnostic]:
+        """Look after the caches, and return what went wrong with them."""
+        self._guarding_store(self._store.keep_within_limit)
+        return self._warnings + (self._shared.finish() if self._shared else [])
+
+    def _resume(self, task: Steps[None], outcomes: dict[str, Outcome] | None) -> None:
         try:
-            jobs = next(task) if answers is None else task.send(answers)
+            jobs = next(task) if outcomes is None else task.send(outcomes)
             while not jobs:
                 jobs = task.send({})
         except StopIteration:
@@ -86,8 +82,12 @@ class Runner:
     def _look_up(self, key: str, job: Job) -> None:
         data = self._store.get(key)
         if outcome := data and entry.decode(key, data):
-            self._events.put(partial(self._answer, key, outcome, False))
-        elif self._shared:
+            self._events.put(partial(self._answer, key, outcome))
+        elif self._cache.shared:
+            if self._shared is None:
+                from shaderpipe.cache.shared import SharedCache
+
+                self._shared = SharedCache(self._cache)
             self._shared.fetch(key, lambda data: self._events.put(partial(self._fetched, key, job, data)))
         else:
             self._submit(key, job)
@@ -95,7 +95,7 @@ class Runner:
     def _fetched(self, key: str, job: Job, data: bytes | None) -> None:
         if data and (outcome := entry.decode(key, data)):
             self._guarding_store(partial(self._store.put, key, data))
-            self._answer(key, outcome, False)
+            self._answer(key, outcome)
         else:
             self._submit(key, job)
 
@@ -103,27 +103,28 @@ class Runner:
         self._executor().submit(job, lambda outcome: self._events.put(partial(self._ran, key, job, outcome)))
 
     def _ran(self, key: str, job: Job, outcome: Outcome) -> None:
-        self.compiled += isinstance(job, CompileJob) and job.language != "spirv"
-        if outcome.spirv is not None:
+        if isinstance(job, CompileJob) and job.language != "spirv":
+            self.compiled.add(key)
+        if outcome.output is not None:
             data = entry.encode(key, outcome)
             self._guarding_store(partial(self._store.put, key, data))
             if self._shared:
                 self._shared.offer(key, data)
-        self._answer(key, outcome, True)
+        self._answer(key, outcome)
 
-    def _answer(self, key: str, outcome: Outcome, ran: bool) -> None:
-        for index, waiting in enumerate(self._waiting.pop(key)):
-            waiting.answers[key] = Answer(outcome, ran and index == 0)
-            if len(waiting.answers) == waiting.expected:
-                self._resume(waiting.task, waiting.answers)
+    def _answer(self, key: str, outcome: Outcome) -> None:
+        for waiting in self._waiting.pop(key):
+            waiting.outcomes[key] = outcome
+            if len(waiting.outcomes) == waiting.expected:
+                self._resume(waiting.task, waiting.outcomes)
 
     def _guarding_store(self, action: Callable[[], None]) -> None:
         """A cache that cannot be written costs one warning, never the build."""
-        if self.diagnostics:
+        if self._warnings:
             return
         try:
             action()
         except OSError as error:
             message = f"cannot write to the cache in {self._store.folder}: {error.strerror}"
             hint = "the build is right, but the next will be slower; SHADERPIPE_CACHE_DIR moves the cache"
-            self.diagnostics.append(Diagnostic("warning", "cache-unavailable", message, hint=hint))
+            self._warnings.append(Diagnostic("warning", "cache-unavailable", message, hint=hint))

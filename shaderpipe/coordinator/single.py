@@ -1,63 +1,80 @@
-"""Compiles and reflects one source file, with the settings that a build would give it."""
-
-from __future__ import annotations
+"""Looks at a project outside a build: which programs it has, and what one source file compiles to."""
 
 import dataclasses
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 
-from shaderpipe.cache.store import Store
-from shaderpipe.config.resolve import Settings, relative_to
-from shaderpipe.coordinator.discover import program_of_file
-from shaderpipe.coordinator.runner import Runner, Task
+from shaderpipe.config.resolve import Settings
+from shaderpipe.config.settings import Program
+from shaderpipe.coordinator.discover import Catalogue, discover, program_of_file
+from shaderpipe.coordinator.entry_points import EntryPoints
+from shaderpipe.coordinator.inputs import InputReader
+from shaderpipe.coordinator.runner import Runner
 from shaderpipe.coordinator.toolchain import Toolchain
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
-from shaderpipe.files import disk
+from shaderpipe.files.paths import relative_to
 from shaderpipe.files.recorder import Files
 from shaderpipe.reflect import reflect
 from shaderpipe.reflect.model import Reflection
 from shaderpipe.source.gather import Reader, Unreadable
-from shaderpipe.stages.compile import plan_stage
-from shaderpipe.stages.report import Report
+from shaderpipe.stages.compile import Steps, plan_stage
+from shaderpipe.stages.log import DiagnosticLog
 from shaderpipe.stages.variants import combinations
-from shaderpipe.workers.pool import Pool
+from shaderpipe.workers.crew import Crew
 
 
-def reflect_source(path: str, settings: Settings, diagnostics: list[Diagnostic]) -> Reflection | None:
+@contextmanager
+def _session(settings: Settings, files: Files) -> Iterator[tuple[InputReader, Runner]]:
+    limits = settings.template.limits
+    reader = Reader(settings.root, files, limits.source_mib, limits.include_depth)
+    with closing(Crew(1)) as crew:
+        runner = Runner(settings.cache._replace(shared=None), crew.executor)
+        yield InputReader(reader, Toolchain(settings.root, files)), runner
+        runner.finish()
+
+
+def catalogue_of(settings: Settings, files: Files) -> Catalogue:
+    with _session(settings, files) as (inputs, runner):
+        return discover(settings, files, EntryPoints(inputs, runner, files, {}))
+
+
+def reflect_source(path: str, settings: Settings) -> tuple[Reflection | None, list[Diagnostic]]:
     """Every entry point of the file, in its program's first variant. None if it does not compile."""
     file, files = relative_to(settings.root, path), Files({})
-    program = program_of_file(settings, files, file)
-    if not program.shaders:
-        hint = "give it an extension such as .frag or .frag.hlsl, or declare it in a program"
-        raise ShaderpipeError(Diagnostic("error", "config-error", "the file's stage is not known", path, hint=hint))
-    reader, toolchain = Reader(settings.root, files, program.limits), Toolchain(settings.root, files)
-    variants = (combinations(program) or [tuple(axis.values[0] for axis in program.axes)])[:1]
-    report = Report(program, False, "")
     reflections: list[Reflection] = []
-
-    def task() -> Task:
-        for shader in program.shaders:
-            try:
-                stage = plan_stage(program, shader, variants, reader, toolchain, set())
-            except Unreadable as problem:
-                return report.add(problem.diagnostic)
-            report.sources.append(stage.sources)
-            spirv, said = (yield stage.jobs)[stage.keys[0]].outcome
-            for diagnostic in said:
-                report.add(diagnostic._replace(file=diagnostic.file or file))
-            if spirv:
-                reflections.append(reflect(spirv))
-        return None
-
-    with closing(Pool(1)) as pool:
-        runner = Runner(Store(disk.cache_folder(), settings.cache.size_mib << 20), None, lambda: pool)
-        runner.start(task())
-        runner.finish()
-    diagnostics += report.diagnostics()
-    if report.failed:
-        return None
-    return dataclasses.replace(
+    with _session(settings, files) as (inputs, runner):
+        program, diagnostics = program_of_file(settings, files, EntryPoints(inputs, runner, files, {}), file)
+        if not program.shaders and not diagnostics:
+            hint = "give it an extension such as .frag or .frag.hlsl, or declare it in a program"
+            raise ShaderpipeError(Diagnostic("error", "config-error", "the file's stage is not known", path, hint=hint))
+        runner.start(_compile(program, inputs, reflections, diagnostics))
+        runner.wait()
+    diagnostics = list(dict.fromkeys(diagnostics))
+    if not reflections or any(each.severity == "error" for each in diagnostics):
+        return None, diagnostics
+    whole = dataclasses.replace(
         reflections[0],
         entry_points=tuple(entry for each in reflections for entry in each.entry_points),
         capabilities=tuple(dict.fromkeys(name for each in reflections for name in each.capabilities)),
         extensions=tuple(dict.fromkeys(name for each in reflections for name in each.extensions)),
     )
+    return whole, diagnostics
+
+
+def _compile(
+    program: Program, inputs: InputReader, reflections: list[Reflection], diagnostics: list[Diagnostic]
+) -> Steps[None]:
+    variants = (combinations(program) or [tuple(axis.values[0] for axis in program.axes)])[:1]
+    for shader in program.shaders:
+        try:
+            stage = inputs.stage(program, shader.file, shader.language, set())
+        except Unreadable as problem:
+            return diagnostics.append(problem.diagnostic)
+        plan, log = plan_stage(program, shader, stage, variants), DiagnosticLog(program, False, [stage.sources])
+        output, said = (yield plan.jobs)[plan.keys[0]]
+        for diagnostic in said:
+            log.add(stage.sources.explain(diagnostic), fatal=output is None)
+        diagnostics += log.diagnostics()
+        if output and not log.failed:
+            reflections.append(reflect(output))
+    return None

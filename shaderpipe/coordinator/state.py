@@ -3,8 +3,9 @@
 from typing import Any, NamedTuple
 
 from shaderpipe.config.document import Document
-from shaderpipe.coordinator.publish import Inventory, Published
-from shaderpipe.diagnostics import Diagnostic, Related
+from shaderpipe.coordinator.entry_points import Remembered
+from shaderpipe.coordinator.inventory import Inventory, Published
+from shaderpipe.diagnostics import Diagnostic, Related, from_plain, to_plain
 from shaderpipe.files import disk
 from shaderpipe.files.recorder import Files
 
@@ -27,6 +28,10 @@ class Record(NamedTuple):
     diagnostics: tuple[Diagnostic, ...]
 
 
+# Another release at the same place must not misread what this one stored.
+_LAYOUT = (2, Record._fields, Published._fields, Document._fields, Diagnostic._fields, Related._fields)
+
+
 class State:
     def __init__(self, path: str) -> None:
         """Load what is stored at the path, if anything."""
@@ -34,38 +39,28 @@ class State:
         self.files = Files({})
         self.tool = ""
         self.output = ""
-        self.plan = ""
         self.document: Document | None = None
+        self.entry_points: Remembered = {}
         self.records: dict[str, Record] = {}
         self.inventory = Inventory()
         stored: Any = disk.load_record(path)
         if stored is None or stored[0] != _LAYOUT:
             return
         inventory = self.inventory
-        _, self.files.seen, self.tool, self.output, self.plan, document, records, *rest = stored
+        _, self.files.seen, self.tool, self.output, self.entry_points, document, records, *rest = stored
         inventory.manifest, inventory.project, inventory.files, published = rest
         self.document = document and Document(*document)
-        self.records = {name: Record(*row[:-1], tuple(map(_diagnostic, row[-1]))) for name, row in records.items()}  # type: ignore[call-arg]
-        inventory.programs = {name: Published(*row) for name, row in published.items()}
+        self.records = {
+            name: Record._make((*row[:-1], tuple(map(from_plain, row[-1])))) for name, row in records.items()
+        }
+        inventory.programs = {name: Published._make(row) for name, row in published.items()}
 
     def save(self) -> None:
         inventory = self.inventory
-        records = {name: (*row[:-1], tuple(map(_plain, row.diagnostics))) for name, row in self.records.items()}
+        records = {name: (*row[:-1], tuple(map(to_plain, row.diagnostics))) for name, row in self.records.items()}
         published = {name: tuple(row) for name, row in inventory.programs.items()}
         document = self.document and tuple(self.document)
-        values = (self.files.seen, self.tool, self.output, self.plan, document, records)
+        values = (self.files.seen, self.tool, self.output, self.entry_points, document, records)
         disk.save_record(
             self._path, (_LAYOUT, *values, inventory.manifest, inventory.project, inventory.files, published)
         )
-
-
-# Another release at the same place must not misread what this one stored.
-_LAYOUT = (1, Record._fields, Published._fields, Document._fields, Diagnostic._fields, Related._fields)
-
-
-def _plain(diagnostic: Diagnostic) -> tuple[Any, ...]:
-    return tuple(map(tuple, diagnostic.related)), tuple(diagnostic._replace(related=()))
-
-
-def _diagnostic(plain: tuple[Any, ...]) -> Diagnostic:
-    return Diagnostic(*plain[1])._replace(related=tuple(Related(*place) for place in plain[0]))

@@ -4,9 +4,12 @@ import os
 from typing import NamedTuple
 
 from shaderpipe.cache.keys import digest_of
+from shaderpipe.compilers import table
+from shaderpipe.compilers.adapter import CannotRun
 from shaderpipe.compilers.bundled import own_files
 from shaderpipe.config.settings import Compiler, Language
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
+from shaderpipe.files.paths import same_file
 from shaderpipe.files.recorder import Files
 
 
@@ -39,15 +42,13 @@ class Toolchain:
     def _find(self, compiler: Compiler, language: Language) -> Tool:
         if compiler == Compiler() and language in ("glsl", "spirv"):
             return Tool(compiler, self.identity, ())
-        from shaderpipe.compilers import identity
-
         try:
-            found = identity.resolve(compiler, language, self._root)
-        except identity.CompilerNotFound as error:
+            found = table.find(compiler, language, self._root)
+        except CannotRun as error:
             for path in filter(os.path.isabs, (*compiler.command[:1], compiler.library or "")):
                 self._files.digest(path)  # So that a watcher waits for it.
             raise ShaderpipeError(Diagnostic("error", "config-error", error.message, hint=error.hint)) from None
-        paths = identity.files(found, language)
+        paths = table.files(found, language)
         # Files count by their content, so that a team can share results wherever each keeps its compiler.
         call = [found.kind, *("" if argument in paths else argument for argument in found.command)]
         digest = digest_of({"ours": self.identity, "files": self._identify(paths), "call": repr(call)})
@@ -66,6 +67,6 @@ def _earlier_on_path(program: str, found: str) -> list[str]:
     if not os.path.isabs(program):
         for folder in os.get_exec_path():
             places.append(os.path.join(os.path.abspath(folder), program + ".exe" * (os.name == "nt")))
-            if os.path.isfile(places[-1]) and os.path.samefile(places[-1], found):
+            if same_file(places[-1], found):
                 break
     return places or [program]

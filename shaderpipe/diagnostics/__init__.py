@@ -34,3 +34,33 @@ class ShaderpipeError(Exception):
     def __init__(self, *diagnostics: Diagnostic) -> None:
         super().__init__("; ".join(diagnostic.message for diagnostic in diagnostics))
         self.diagnostics = diagnostics
+
+
+def to_plain(diagnostic: Diagnostic) -> list[object]:
+    """Every field, as values that JSON and marshal can hold."""
+    return [list(map(list, field)) if isinstance(field, tuple) else field for field in diagnostic]
+
+
+def from_plain(plain: object) -> Diagnostic:
+    """Raises ValueError for anything that `to_plain` could not have given."""
+    match plain:
+        case [
+            "error" | "warning" as severity,
+            str(code),
+            str(message),
+            str() | None as file,
+            int() | None as line,
+            str() | None as source,
+            list(related),
+            str() | None as hint,
+            str() | None as program,
+        ]:
+            return Diagnostic(severity, code, message, file, line, source, tuple(map(_related, related)), hint, program)
+    raise ValueError("this is not a diagnostic")
+
+
+def _related(plain: object) -> Related:
+    match plain:
+        case [str(file), int() | None as line, str(message), str() | None as source]:
+            return Related(file, line, message, source)
+    raise ValueError("this is not a place")

@@ -23,6 +23,10 @@ CODES = frozenset(
         "no-host-layout",
         "bad-bindings-setting",
         "unknown-name",
+        "ignored-setting",
+        "skipped-entry-point",
+        "not-optimized",
+        "foreign-output",
         # Validation
         "mixed-stages",
         "duplicate-stage",
@@ -68,6 +72,8 @@ CODES = frozenset(
         "push-constant-alias",
         "spec-constant-type",
         "spec-constant-mismatch",
+        "unsized-array",
         "device-limit",
+        "device-feature",
     }
 )

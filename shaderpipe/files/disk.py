@@ -7,7 +7,7 @@ import sys
 import time
 from operator import attrgetter
 
-from xxhash import xxh3_128, xxh3_128_digest, xxh3_128_hexdigest
+from xxhash import xxh3_64_intdigest, xxh3_128, xxh3_128_digest, xxh3_128_hexdigest
 
 ABSENT = "absent"
 """The digest of a path at which there is no file."""
@@ -137,7 +137,7 @@ def save_record(path: str, value: object) -> None:
     data = marshal.dumps(value)  # type: ignore[arg-type]
     try:
         os.makedirs(os.path.dirname(path), exist_ok=True)
-        replace(path, xxh3_128_digest(data) + data, f"{path}.{os.urandom(6).hex()}")
+        replace(path, _checksum(path, data) + data, f"{path}.{os.urandom(6).hex()}")
     except OSError:
         return
 
@@ -147,6 +147,11 @@ def load_record(path: str) -> object:
     try:
         with open(path, "rb") as file:
             checksum, data = file.read(16), file.read()
-        return marshal.loads(data) if xxh3_128_digest(data) == checksum else None
+        return marshal.loads(data) if _checksum(path, data) == checksum else None
     except (OSError, ValueError, EOFError):
         return None
+
+
+def _checksum(path: str, data: bytes) -> bytes:
+    """It covers the name, so that a record never passes for another."""
+    return xxh3_128_digest(data, xxh3_64_intdigest(os.fsencode(os.path.basename(path))))

@@ -15,7 +15,7 @@ def locked(path: str) -> Iterator[int]:
     try:
         yield descriptor
     finally:
-        empty = os.fstat(descriptor).st_size == 0
+        empty = os.fstat(descriptor).st_size == 0 and is_held(descriptor, path)
         if sys.platform == "win32":
             os.close(descriptor)  # An open file cannot be removed, which also protects the next holder's.
         if empty:
@@ -25,16 +25,27 @@ def locked(path: str) -> Iterator[int]:
             os.close(descriptor)
 
 
+def is_held(descriptor: int, path: str) -> bool:
+    """False once the file has been removed, from when another process can take a lock of the same name."""
+    try:
+        return os.path.samestat(os.fstat(descriptor), os.stat(path))
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+
+
 def _acquire(path: str) -> int:
     while True:
         os.makedirs(os.path.dirname(path), exist_ok=True)
-        descriptor = os.open(path, os.O_RDWR | os.O_CREAT | getattr(os, "O_BINARY", 0), 0o666)
+        try:
+            descriptor = os.open(path, os.O_RDWR | os.O_CREAT | getattr(os, "O_BINARY", 0), 0o666)
+        except FileNotFoundError:
+            if os.path.lexists(path):
+                raise
+            continue  # Its folder is being removed.
         try:
             # The holder that we waited for may have removed the file, and a third process made another.
-            if _wait_for(descriptor) and os.path.samestat(os.fstat(descriptor), os.stat(path)):
+            if _wait_for(descriptor) and is_held(descriptor, path):
                 return descriptor
-        except FileNotFoundError:
-            pass
         except BaseException:
             os.close(descriptor)
             raise

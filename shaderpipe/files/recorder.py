@@ -48,13 +48,16 @@ class Files:
         return data
 
     def listing(self, folder: str) -> list[str]:
-        """As `disk.list_folder`, but empty for a folder that is gone or is not ours to read. Ends with a slash."""
+        """As `disk.list_folder`, but empty for a folder that is gone. The path ends with a slash."""
         now = time.time_ns()
         try:
             status, names = os.stat(folder), disk.list_folder(folder)
-        except (FileNotFoundError, NotADirectoryError, PermissionError):
+        except (FileNotFoundError, NotADirectoryError):
             self.digest(folder)
             return []
+        except OSError:
+            self._note(folder, disk.stamp(folder), disk.UNREADABLE)
+            raise
         self._note(folder, _trusted(status, now), disk.digest_of_listing(names))
         return names
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 
 from xxhash import xxh3_64_hexdigest, xxh3_128_hexdigest
 
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
 from shaderpipe.files import disk
+from shaderpipe.files.paths import same_file
 
 # Make takes these for patterns, recipes, assignments or members of archives, or Ninja ends a name at them.
 _UNSPELLABLE = r"[\x00-\x1f\x7f;=|*?\[<>\"'`^&%\\]|[ :)]$|^~"
@@ -19,9 +20,12 @@ _LOST_BY_CMAKE = r"[#$:]"
 _FOR_CMAKE = ".cmake.d"
 
 
-def write_depfile(path: str, target: str, inputs: Iterable[str]) -> None:
+def write_depfile(path: str, target: str, inputs: Collection[str]) -> None:
     """`inputs` are absolute paths, present or absent. One that cannot be spelled is named through a link."""
     folder, name = os.path.split(path)
+    if any(os.path.basename(each) == name and same_file(each, path) for each in inputs):
+        message = f"the depfile {path} is an input of the build"
+        raise ShaderpipeError(Diagnostic("error", "io-error", message, hint="give --depfile another name"))
     os.makedirs(folder or ".", exist_ok=True)
     unspellable = re.compile(f"{_UNSPELLABLE}|{_LOST_BY_CMAKE}" if path.endswith(_FOR_CMAKE) else _UNSPELLABLE)
     spelled_target = _spell_either_way(target, unspellable)

@@ -58,7 +58,7 @@ def _listed_files(output: str) -> tuple[list[str], list[str]]:
     path = os.path.join(output, manifest.NAME)
     with suppress(FileNotFoundError), open(path, "rb") as file:
         if parsed := manifest.parse(file.read(), path):
-            return parsed[0], [name for entry in parsed[1].values() for name in entry["files"]]
+            return parsed.files, [name for entry in parsed.programs.values() for name in entry["files"]]
     raise _error(f"{output} holds no finished build", "run `shaderpipe build` with this output folder first")
 
 

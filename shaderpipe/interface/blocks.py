@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from shaderpipe.interface.hosttypes import Lowering, Record, Series, Unusable, innermost, named_members, records_in
+from shaderpipe.interface.faults import Unusable
+from shaderpipe.interface.hosttypes import Record, Series, innermost, records_in
+from shaderpipe.interface.lowering import Lowering, named_members
 from shaderpipe.reflect.types import Member, Struct
 
 
@@ -11,6 +13,7 @@ class Declaration(NamedTuple):
     struct: Struct
     label: str
     """Of the shader that declares it."""
+    variable: str = ""
 
 
 class Block(NamedTuple):
@@ -21,13 +24,25 @@ class Block(NamedTuple):
     """Tells it from a block of the same name elsewhere: "0_1" for set 0, binding 1."""
 
 
+def record_of(
+    declaration: Declaration, lowering: Lowering, uniform: bool = False, step: int | None = None
+) -> Record | None:
+    """None if it has no members, or no host type can describe it."""
+    struct = declaration.struct
+    try:
+        return lowering.block(struct, uniform, step)
+    except Unusable as error:
+        lowering.leave_out(error, declaration.label, declaration.variable or struct.name, struct)
+        return None
+
+
 def merge(
     declarations: Sequence[Declaration], lowering: Lowering, place: str, uniform: bool = False, step: int | None = None
 ) -> list[Block]:
     """The blocks at one place. Declarations of one name become one block, unless they contradict each other."""
     merged: list[tuple[Struct, Block]] = []
     for declaration in declarations:
-        record = lowering.block(declaration.struct, uniform, step)
+        record = record_of(declaration, lowering, uniform, step)
         if record is None:
             continue
         for index, (struct, block) in enumerate(merged):

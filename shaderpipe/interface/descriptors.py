@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from shaderpipe.config.settings import Host, Program
 from shaderpipe.interface.blocks import Block, Declaration, merge
-from shaderpipe.interface.hosttypes import Lowering, Unusable
+from shaderpipe.interface.faults import BadSetting
+from shaderpipe.interface.lowering import Lowering
 from shaderpipe.reflect.model import Descriptor, DescriptorKind, EntryPoint
 from shaderpipe.reflect.types import Image, Struct
 from shaderpipe.spirv.stage import Stage
@@ -30,6 +31,9 @@ STAGE_BITS = {
     Stage.CALLABLE: (0x2000, "CALLABLE"),
 }
 ALL_STAGES = 0x7FFFFFFF
+MUTABLE = "mutable"
+HEAPS = ("__slang_resource_heap", "ResourceDescriptorHeap")
+"""Slang and DXC stand in for a descriptor heap with arrays of every kind on one binding."""
 
 _BUFFERS = {DescriptorKind.UNIFORM_BUFFER, DescriptorKind.STORAGE_BUFFER}
 _SAMPLING = {DescriptorKind.SAMPLER, DescriptorKind.SAMPLED_IMAGE, DescriptorKind.COMBINED_IMAGE_SAMPLER}
@@ -58,6 +62,8 @@ class Binding(NamedTuple):
     image: Image | None = None
     access: str = "read_write"
     blocks: tuple[Block, ...] = ()
+    choices: tuple[str, ...] = ()
+    """The kinds that a mutable binding can hold."""
 
 
 class Use(NamedTuple):
@@ -107,8 +113,15 @@ def build_bindings(
             stages=stage_mask(owned.stages) or ALL_STAGES,
             dynamic=owned.dynamic,
             spec_ids=(),
+            choices=(),
         )
-    return _with_distinct_names([bindings[place] for place in sorted(bindings)])
+    return _with_distinct_names([_with_allowed_stages(bindings[place]) for place in sorted(bindings)])
+
+
+def _with_allowed_stages(binding: Binding) -> Binding:
+    """Vulkan lets no other stage see an input attachment (VUID-VkDescriptorSetLayoutBinding-descriptorType-01510)."""
+    is_attachment = binding.kind == DescriptorKind.INPUT_ATTACHMENT
+    return binding._replace(stages=stage_mask([Stage.FRAGMENT])) if is_attachment else binding
 
 
 def _binding(group: list[_Declared], use: Use, host: Host, lowering: Lowering) -> Binding:
@@ -116,18 +129,22 @@ def _binding(group: list[_Declared], use: Use, host: Host, lowering: Lowering) -
     deciding = [each.descriptor for each in group if each.descriptor.kind in use.kinds]
     deciding = deciding or [each.descriptor for each in group]
     first = deciding[0]
-    kinds = {each.kind for each in deciding}
-    kind = DescriptorKind.COMBINED_IMAGE_SAMPLER if len(kinds) > 1 and kinds <= _SAMPLING else first.kind
+    kinds = tuple(dict.fromkeys(each.kind for each in deciding))
+    combined = len(kinds) > 1 and _SAMPLING.issuperset(kinds)
+    mutable = len(kinds) > 1 and not combined and all(each.name in HEAPS for each in deciding)
+    kind = DescriptorKind.COMBINED_IMAGE_SAMPLER if combined else first.kind
     place = f"{first.set}_{first.binding}"
     names = tuple(dict.fromkeys(each.name for each in (*deciding, *(d.descriptor for d in group)) if each.name))
     declarations = [
-        Declaration(each.descriptor.type, each.label) for each in group if isinstance(each.descriptor.type, Struct)
+        Declaration(each.descriptor.type, each.label, each.descriptor.name)
+        for each in group
+        if isinstance(each.descriptor.type, Struct)
     ]
     aliases = {*names, *(each.struct.name for each in declarations)}
 
     dynamic = next((name for name in host.dynamic if name in aliases), None)
     if dynamic and kind not in _BUFFERS:
-        raise Unusable(
+        raise BadSetting(
             f"'{dynamic}' is listed in bindings.dynamic, but it is a {kind.replace('_', ' ')}",
             "only uniform and storage buffers can be dynamic",
             setting="dynamic",
@@ -138,7 +155,7 @@ def _binding(group: list[_Declared], use: Use, host: Host, lowering: Lowering) -
         names or (f"binding_{place}",),
         first.set,
         first.binding,
-        kind.value,
+        MUTABLE if mutable else kind.value,
         _count(deciding, aliases, host),
         use.stages or stage_mask(each.stage for each in group),
         dynamic is not None,
@@ -146,6 +163,7 @@ def _binding(group: list[_Declared], use: Use, host: Host, lowering: Lowering) -
         replace(images[0], combined=False) if images else None,
         "read" if readonly else "write" if writeonly else "read_write",
         tuple(merge(declarations, lowering, place, uniform=kind == DescriptorKind.UNIFORM_BUFFER)),
+        tuple(each.value for each in kinds) if mutable else (),
     )
 
 
@@ -154,7 +172,7 @@ def _count(descriptors: list[Descriptor], aliases: set[str], host: Host) -> int 
         if name in aliases and any(each.dimensions for each in descriptors):
             fixed = max((each.count or 1 for each in descriptors if not each.spec_ids), default=1)
             if size < fixed:
-                raise Unusable(
+                raise BadSetting(
                     f"bindings.array_sizes gives '{name}' {size} descriptors, but the shader needs {fixed}",
                     f"raise it to {fixed} or more",
                     setting="array_sizes",

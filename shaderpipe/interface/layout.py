@@ -1,4 +1,5 @@
-"""Everything that the host must know to run one variant of a program. The back ends only spell it."""
+"""Everything that the host must know to run one variant of a program. The checks judge this very object, and
+the back ends only spell it."""
 
 import struct
 from collections.abc import Sequence
@@ -7,7 +8,9 @@ from typing import NamedTuple
 from shaderpipe.config.settings import Program
 from shaderpipe.interface.blocks import Block, Declaration, merge, name_types
 from shaderpipe.interface.descriptors import Binding, Use, build_bindings
-from shaderpipe.interface.hosttypes import Field, Lowering, Record, Value, records_in, round_up
+from shaderpipe.interface.faults import Gap, Unusable
+from shaderpipe.interface.hosttypes import Field, Record, Value, records_in, round_up, stored_scalar
+from shaderpipe.interface.lowering import Lowering
 from shaderpipe.interface.push import Push, Range, build_push
 from shaderpipe.interface.vertex import Attribute, Output, build_outputs, build_vertex
 from shaderpipe.reflect.floats import encode
@@ -46,6 +49,9 @@ class Layout(NamedTuple):
     constants: tuple[Constant, ...]
     specialization: Record | None
     workgroups: tuple[Workgroup, ...]
+    heap_types: tuple[str, ...] = ()
+    """The names in `types` that only a descriptor heap brings."""
+    gaps: tuple[Gap, ...] = ()
 
 
 def build_layout(
@@ -59,23 +65,43 @@ def build_layout(
 
     stages = {entry.stage: entry for entry in entries}
     vertex_stage, fragment_stage = stages.get(Stage.VERTEX), stages.get(Stage.FRAGMENT)
-    attributes, vertex = build_vertex(vertex_stage.inputs if vertex_stage else (), program.host)
+    inputs = vertex_stage.inputs if vertex_stage else ()
+    attributes, vertex = build_vertex(inputs, Stage.VERTEX.extension, program.host, lowering)
     outputs = build_outputs(fragment_stage.outputs, fragment_stage.language) if fragment_stage else ()
-    constants, specialization = _constants(program, entries)
+    constants, specialization = _constants(program, entries, lowering)
     for record in (vertex, specialization):
         if record:
-            name = record.name
-            while name in types:
-                name += "_"
-            types[name] = record
+            _add(types, record.name, record)
+    shaders = zip(program.shaders, entries, strict=True)
+    in_heap = [Declaration(block, shader.label) for shader, entry in shaders for block in entry.heap_blocks]
+    named = name_types(merge(in_heap, lowering, "heap")) if in_heap else {}
+    heap_types = tuple(_add(types, name, record) for name, record in named.items() if types.get(name) != record)
     workgroups = tuple(
         Workgroup(index, entry.workgroup_size, entry.workgroup_spec_ids)
         for index, entry in enumerate(entries)
         if entry.workgroup_size
     )
     return Layout(
-        types, bindings, push_ranges, pushes, attributes, vertex, outputs, constants, specialization, workgroups
+        types,
+        bindings,
+        push_ranges,
+        pushes,
+        attributes,
+        vertex,
+        outputs,
+        constants,
+        specialization,
+        workgroups,
+        heap_types,
+        lowering.take_gaps(),
     )
+
+
+def _add(types: dict[str, Record], name: str, record: Record) -> str:
+    while name in types:
+        name += "_"
+    types[name] = record
+    return name
 
 
 def _referenced(
@@ -89,12 +115,13 @@ def _referenced(
         for index, type in enumerate(entry.pointees):
             if isinstance(type, Struct):
                 pointees.setdefault(strides.get(index), []).append(Declaration(type, shader.label))
-            elif isinstance(type, Array) and (series := lowering.lower(type)):
-                indexed += records_in(series)
-                blocks += [Block(record, shader.label, "address") for record in records_in(series)]
+            elif isinstance(type, Array):
+                records = _elements(type, shader.label, lowering)
+                indexed += records
+                blocks += [Block(record, shader.label, "address") for record in records]
         for variable in entry.variables:
             if variable.storage == "ShaderRecordBufferKHR" and isinstance(variable.type, Struct):
-                shader_records.append(Declaration(variable.type, shader.label))
+                shader_records.append(Declaration(variable.type, shader.label, variable.name))
     for stride, declarations in pointees.items():
         for block in merge(declarations, lowering, "address", step=1):
             record = block.record
@@ -103,6 +130,15 @@ def _referenced(
                 record = Record(record.name, record.fields, size)
             blocks.append(block._replace(record=record))
     return blocks + merge(shader_records, lowering, "record"), indexed
+
+
+def _elements(array: Array, label: str, lowering: Lowering) -> list[Record]:
+    try:
+        series = lowering.lower(array)
+    except Unusable as error:
+        lowering.leave_out(error, label, "", array)
+        return []
+    return records_in(series) if series else []
 
 
 def _pointer_strides(entry: EntryPoint) -> dict[int, int]:
@@ -135,7 +171,9 @@ def _default(constant: SpecConstant) -> bool | int | float:
     return value
 
 
-def _constants(program: Program, entries: Sequence[EntryPoint]) -> tuple[tuple[Constant, ...], Record | None]:
+def _constants(
+    program: Program, entries: Sequence[EntryPoint], lowering: Lowering
+) -> tuple[tuple[Constant, ...], Record | None]:
     """Stages share a constant only if they declare it alike, as each has its own `VkSpecializationInfo`."""
     declared: dict[tuple[int, str, Scalar, str], tuple[SpecConstant, list[int]]] = {}
     for index, entry in enumerate(entries):
@@ -144,6 +182,11 @@ def _constants(program: Program, entries: Sequence[EntryPoint]) -> tuple[tuple[C
             if constant.id not in by_id or not by_id[constant.id].name:
                 by_id[constant.id] = constant
         for id, constant in by_id.items():
+            try:
+                stored_scalar(constant.type)
+            except Unusable as error:
+                lowering.leave_out(error, program.shaders[index].label, constant.name, constant.type)
+                continue
             name = constant.name or f"constant_{id}"
             if not constant.name and id in entry.workgroup_spec_ids:
                 name = "workgroup_size_" + "xyz"[entry.workgroup_spec_ids.index(id)]

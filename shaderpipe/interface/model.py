@@ -9,12 +9,12 @@ from typing import Any, TypeVar
 
 from xxhash import xxh3_64_intdigest
 
-from shaderpipe.config.settings import Value
-from shaderpipe.interface.checked import Checked
+from shaderpipe.config.settings import Program, Value
 from shaderpipe.interface.describe import describe
-from shaderpipe.interface.descriptors import find_users
-from shaderpipe.interface.hosttypes import Lowering
+from shaderpipe.interface.descriptors import ALL_STAGES, Binding, find_users, stage_mask
 from shaderpipe.interface.layout import Layout, build_layout
+from shaderpipe.interface.lowering import Lowering
+from shaderpipe.reflect.model import EntryPoint
 
 T = TypeVar("T", bound=Hashable)
 
@@ -29,42 +29,56 @@ def value_word(value: Value) -> str:
     return f"minus{-value}" if isinstance(value, int) and value < 0 else str(value)
 
 
-class Model:
-    def __init__(self, checked: Checked) -> None:
-        self.program = program = checked.program
-        self.language: str = checked.interfaces[0][0].language
+class Interface:
+    """Derived once for a program. Raises BadSetting."""
+
+    def __init__(
+        self,
+        program: Program,
+        reflections: Sequence[tuple[EntryPoint, ...]],
+        variants: Sequence[tuple[tuple[Value, ...], int]],
+    ) -> None:
+        self.program = program
+        self.reflections = reflections
+        """The distinct reflections of the unoptimised stages, each with one entry point for each shader."""
+        self.variants = variants
+        """Each one's values, last axis fastest, and an index into `reflections`. A program with no axes has one."""
+        self.language: str = reflections[0][0].language
         self.slot_count = prod(len(axis.values) for axis in program.axes)
         """A variant's slot is its index in the product of the axes, excluded variants counted."""
         self.slots: list[int] = []
-        """For each of `checked.variants`."""
+        """For each of `variants`."""
         self.layouts: list[Layout] = []
         self.descriptions: list[dict[str, Any]] = []
         self.layout_by_slot: list[int | None] = [None] * self.slot_count
 
-        users = find_users(checked.interfaces)
+        users = find_users(reflections)
         lowering = Lowering()
         # True equals 1, and an axis may have both.
         positions = [{(type(v), v): i for i, v in enumerate(axis.values)} for axis in program.axes]
+        self.layout_of: dict[int, Layout] = {}
+        """For each of `reflections`."""
         by_interface: dict[int, int] = {}
         owned = {(each.set, each.binding) for each in program.sets}
-        by_text: dict[tuple[str, tuple[int, ...]], int] = {}
+        by_text: dict[tuple[str, str], int] = {}
         cells: _Cells = {}
-        for variant in checked.variants:
-            if variant.interface not in by_interface:
-                layout = build_layout(program, checked.interfaces[variant.interface], users, lowering)
+        for values, number in variants:
+            if number not in by_interface:
+                layout = self.layout_of[number] = build_layout(program, reflections[number], users, lowering)
                 description = describe(layout, program, self.language)
-                text = _hashed_text(layout, description, owned), tuple(each.stages for each in layout.bindings)
+                rest = [each.stages for each in layout.bindings], [layout.types[name].key for name in layout.heap_types]
+                text = self._hashed_text(layout, description, owned), repr(rest)
                 if text not in by_text:
                     by_text[text] = len(self.layouts)
                     self.layouts.append(layout)
                     self.descriptions.append(description)
-                by_interface[variant.interface] = by_text[text]
-            cell = tuple([known[type(value), value] for known, value in zip(positions, variant.values, strict=True)])
+                by_interface[number] = by_text[text]
+            cell = tuple([known[type(value), value] for known, value in zip(positions, values, strict=True)])
             slot = 0
             for position, axis in zip(cell, program.axes, strict=True):
                 slot = slot * len(axis.values) + position
             self.slots.append(slot)
-            self.layout_by_slot[slot] = cells[cell] = by_interface[variant.interface]
+            self.layout_by_slot[slot] = cells[cell] = by_interface[number]
 
         self.layout_axes, self.layout_cells = _deciding(list(range(len(program.axes))), cells)
         """The axes that decide the layout, and the layout for each of their combinations."""
@@ -138,15 +152,31 @@ class Model:
             table[index] = layout
         return table
 
+    def _hashed_text(self, layout: Layout, description: dict[str, Any], owned: set[tuple[int, int]]) -> str:
+        """A game of an earlier release loads a pack only if its hash is the same, so this text can never change.
 
-def _hashed_text(layout: Layout, description: dict[str, Any], owned: set[tuple[int, int]]) -> str:
-    """Without the stage flags that follow from use, since an edit to a body can change those."""
-    bindings = [
-        each if (each["set"], each["binding"]) in owned else {**each, "stages": None}
-        for each in description.get("bindings", ())
-    ]
-    # The keys tell apart nested structs that the description calls by one name.
-    return json.dumps([{**description, "bindings": bindings}, [record.key for record in layout.types.values()]])
+        It leaves out the stage flags that follow from use, since an edit to a body can change those.
+        """
+        hashed = tuple(map(self._as_hashed, layout.bindings))
+        if layout.heap_types or hashed != layout.bindings:
+            types = {name: record for name, record in layout.types.items() if name not in layout.heap_types}
+            layout = layout._replace(types=types, bindings=hashed)
+            description = describe(layout, self.program, self.language)
+        bindings = [
+            each if (each["set"], each["binding"]) in owned else {**each, "stages": None}
+            for each in description.get("bindings", ())
+        ]
+        # The keys tell apart nested structs that the description calls by one name.
+        return json.dumps([{**description, "bindings": bindings}, [record.key for record in layout.types.values()]])
+
+    def _as_hashed(self, binding: Binding) -> Binding:
+        """A mutable binding counts as its first kind, and an engine's input attachment has the config's stages."""
+        if binding.choices:
+            return binding._replace(kind=binding.choices[0], choices=())
+        for owned in self.program.sets if binding.kind == "input_attachment" else ():
+            if (owned.set, owned.binding) == (binding.set, binding.binding):
+                return binding._replace(stages=stage_mask(owned.stages) or ALL_STAGES)
+        return binding
 
 
 def _deciding(axes: list[int], cells: _Cells) -> tuple[list[int], _Cells]:

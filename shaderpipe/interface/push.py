@@ -5,9 +5,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from shaderpipe.config.settings import Program
-from shaderpipe.interface.blocks import Block, Declaration, merge
+from shaderpipe.interface.blocks import Block, Declaration, merge, record_of
 from shaderpipe.interface.descriptors import STAGE_BITS
-from shaderpipe.interface.hosttypes import Lowering, Record, round_up
+from shaderpipe.interface.hosttypes import Record, round_up
+from shaderpipe.interface.lowering import Lowering
 from shaderpipe.reflect.model import EntryPoint
 
 
@@ -30,11 +31,15 @@ def build_push(
     spans: dict[int, tuple[int, int]] = {}
     for shader, entry in zip(program.shaders, entries, strict=True):
         for constants in entry.push_constants:
-            record = lowering.block(constants.type, step=4)
-            if record:
-                declarations.append(Declaration(constants.type, shader.label))
+            declarations.append(Declaration(constants.type, shader.label, constants.name))
+            record = record_of(declarations[-1], lowering, step=4)
+            if record or constants.size:
                 bit = STAGE_BITS[entry.stage][0]
-                start, end = _span(record)
+                start, end = (
+                    _span(record)
+                    if record
+                    else (constants.offset // 4 * 4, round_up(constants.offset + constants.size, 4))
+                )
                 known = spans.get(bit, (start, end))
                 spans[bit] = min(start, known[0]), max(end, known[1])
     stages: dict[tuple[int, int], int] = {}

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from shaderpipe.config.settings import Host
 from shaderpipe.config.vertex_formats import VERTEX_FORMATS, Format, plain_format
-from shaderpipe.interface.hosttypes import UNBOUNDED, Field, Grid, HostType, Record, Series, Unusable, Value, round_up
+from shaderpipe.interface.faults import BadSetting, Unusable
+from shaderpipe.interface.hosttypes import UNBOUNDED, Field, Grid, HostType, Record, Series, Value, round_up
+from shaderpipe.interface.lowering import Lowering
 from shaderpipe.reflect.layout import location_count
 from shaderpipe.reflect.model import Varying
 from shaderpipe.reflect.spelling import spell
-from shaderpipe.reflect.types import Array, Matrix, Scalar, Type, Vector
+from shaderpipe.reflect.types import Array, Matrix, Member, Scalar, Struct, Type, Vector
 
 _MAX_LOCATIONS = 4096
 """For one input. Devices have a few dozen for all."""
@@ -104,10 +106,10 @@ def _format(each: _Input, host: Host) -> Format:
     format = VERTEX_FORMATS.get(name.removeprefix("VK_FORMAT_"))
     if format is None:
         message = f"bindings.vertex_formats gives '{each.name}' the unknown format '{name}'"
-        raise Unusable(message, "name a VkFormat, such as R8G8B8A8_UNORM", setting="vertex_formats")
+        raise BadSetting(message, "name a VkFormat, such as R8G8B8A8_UNORM", setting="vertex_formats")
     wide = scalar.bits == 64
     if format.reads_as != scalar.kind or (format.bits == 64) != wide or (wide and format.components < count):
-        raise Unusable(
+        raise BadSetting(
             f"bindings.vertex_formats gives '{each.name}' the format {format.name}, "
             f"which cannot feed a {spell(each.type, 'glsl')}",
             "UINT formats feed uint, SINT formats feed int, and the rest feed float; 64-bit types need 64-bit formats",
@@ -129,11 +131,33 @@ def _stored(type: Type, format: Format) -> HostType:
     return Grid(slot.scalar, rows, columns, type.transposed, slot.size, UNBOUNDED)
 
 
-def build_vertex(varyings: Sequence[Varying], host: Host) -> tuple[tuple[Attribute, ...], Record | None]:
+def build_vertex(
+    varyings: Sequence[Varying], label: str, host: Host, lowering: Lowering
+) -> tuple[tuple[Attribute, ...], Record | None]:
+    """Nothing if any input has no format, since a pipeline needs an attribute for each."""
+    inputs = list(_flatten(varyings))
+    try:
+        return _interleave(_whole_locations(inputs), host)
+    except Unusable as error:
+        whole = Struct("", tuple(Member(each.name, each.type, 4 * each.location + each.component) for each in inputs))
+        lowering.leave_out(
+            error, label, next((each.name for each in inputs if not _can_be_fed(each)), ""), whole, "input"
+        )
+        return (), None
+
+
+def _can_be_fed(each: _Input) -> bool:
+    try:
+        return bool(_whole_locations([each]) and _slots(each.type))
+    except Unusable:
+        return False
+
+
+def _interleave(inputs: list[_Input], host: Host) -> tuple[tuple[Attribute, ...], Record | None]:
     attributes = []
     fields: list[Field] = []
     end, step = 0, 4
-    for each in _whole_locations(list(_flatten(varyings))):
+    for each in inputs:
         format = _format(each, host)
         type = _stored(each.type, format)
         name = each.name

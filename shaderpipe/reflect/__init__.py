@@ -45,7 +45,7 @@ __all__ = [
 
 def reflect(module: str | os.PathLike[str] | bytes | bytearray | memoryview) -> Reflection:
     """Describe a SPIR-V module, given as a path or as its bytes. Raises `SpirvError` if it cannot be read."""
-    # Imported here, so that code that only uses the model does not load the grammar.
+    # Code that only uses the model, as the config's schema does, need not load the grammar.
     from shaderpipe.reflect.reader import read
     from shaderpipe.spirv.binary import MAX_BYTES
 

@@ -95,10 +95,10 @@ class Constants:
         if index.spec_constants:
             # A constant is declared after its operands, so in this order no evaluation nests.
             for id, _ in sorted((index.constants | index.spec_constants).items(), key=lambda item: item[1]):
-                self._find(id)
+                self.find(id)
 
     def value(self, id: int) -> Value:
-        value = self._find(id)
+        value = self.find(id)
         if value is None:
             raise SpirvError(f"cannot evaluate %{id}, which the module uses as a size")
         return value
@@ -125,7 +125,8 @@ class Constants:
         # One NaN for all, so that two reflections of a module are equal.
         return scalar, math.nan if math.isnan(number) else number
 
-    def _find(self, id: int) -> Value | None:
+    def find(self, id: int) -> Value | None:
+        """None for what is not a constant, or cannot be evaluated."""
         if id not in self._values:
             at = self._index.constants.get(id) or self._index.spec_constants.get(id)
             if at is None or (value := self._evaluate(at)) is None:
@@ -164,7 +165,7 @@ class Constants:
             value = self._values.get(id)
             earlier = self._index.constants.get(id, at)
             if value is None and earlier < at and self._index.words[earlier] & 0xFFFF != Op.ConstantComposite:
-                value = self._find(id)
+                value = self.find(id)
             if value is None:
                 return None
             values.append(value)

@@ -8,6 +8,7 @@ from typing import Literal
 
 from shaderpipe.reflect.layout import components_at, location_count
 from shaderpipe.reflect.types import Member, Scalar, Struct, Type
+from shaderpipe.source.semantics import split_semantic
 from shaderpipe.spirv.stage import Stage
 
 
@@ -72,6 +73,8 @@ class Descriptor:
     readonly: bool = False
     writeonly: bool = False
     input_attachment: int | None = None
+    raw: bool = False
+    """True for a byte address buffer, whose one member is an array of words."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +114,8 @@ class Variable:
     written: bool = False
     passed: bool = False
     """Whether it is handed to a trace, a callable or the mesh stage."""
+    switched_off: bool = False
+    """True for a mesh stage's payload that is used only if a specialization constant leaves its default."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,6 +144,8 @@ class EntryPoint:
     capabilities: tuple[str, ...] = ()
     """The module's, since a device must support them all to load it."""
     extensions: tuple[str, ...] = ()
+    heap_blocks: tuple[Struct, ...] = ()
+    """The blocks that the shader reaches through a descriptor heap, and so through no binding."""
 
     def input_at(self, location: int, component: int | None = None) -> Varying | None:
         """The first input that occupies a location, or the one that occupies that component of it."""
@@ -168,12 +175,6 @@ class Reflection:
     entry_points: tuple[EntryPoint, ...]
     capabilities: tuple[str, ...] = ()
     extensions: tuple[str, ...] = ()
-
-
-def split_semantic(semantic: str) -> tuple[str, int]:
-    """A semantic's name in capitals and its index, which is 0 if it is left out."""
-    name = semantic.rstrip("0123456789")
-    return name.upper(), int(semantic[len(name) :][-18:] or 0)
 
 
 def _at(varyings: tuple[Varying, ...], location: int, component: int | None) -> Varying | None:

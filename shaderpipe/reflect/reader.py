@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal
 
-from shaderpipe.reflect import resources
+from shaderpipe.reflect import resources, switches
 from shaderpipe.reflect.constants import Constants, Value
 from shaderpipe.reflect.model import EntryPoint, Reflection, SpecConstant, Variable, Varying
 from shaderpipe.reflect.type_reader import TypeReader
@@ -115,8 +115,12 @@ class _Reader:
                 type, flags = types.read(type_id), combined(uses.get(id, {}))
                 name = index.name(id) or (type.name if isinstance(type, Struct) else "")
                 access = bool(flags & READ), bool(flags & WRITE) or variable.initialized, bool(flags & PASS)
-                variables.append(Variable(name, STORAGE_CLASS_NAMES[storage], type, *access))
+                optional = used and stage is Stage.MESH and storage == StorageClass.TaskPayloadWorkgroupEXT
+                off = optional and switches.is_switched_off(index, self._constants, entry.function, id)
+                variables.append(Variable(name, STORAGE_CLASS_NAMES[storage], type, *access, off))
 
+        in_heap = resources.heap_block_ids(index) if "DescriptorHeapEXT" in self._capabilities else ()
+        heap_blocks = tuple(dict.fromkeys(block for id in in_heap if isinstance(block := types.read(id), Struct)))
         modes, size = self._modes(entry, stage)
         return EntryPoint(
             entry.name,
@@ -126,7 +130,7 @@ class _Reader:
             _located(outputs),
             _builtins(inputs),
             _builtins(outputs),
-            tuple(descriptors),
+            tuple(descriptors) if language == "glsl" else resources.with_whole_buffers(descriptors),
             tuple(push_constants),
             self._spec_constants,
             tuple(variables),
@@ -136,6 +140,7 @@ class _Reader:
             modes,
             self._capabilities,
             self._extensions,
+            heap_blocks,
         )
 
     def _declaration_order(self, id: int) -> tuple[int, int, int, str]:

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
 
 from shaderpipe.reflect import names
 from shaderpipe.reflect.layout import size_of
 from shaderpipe.reflect.model import Descriptor, DescriptorKind, PushConstants
-from shaderpipe.reflect.types import Array, Image, Opaque, Struct, Type
+from shaderpipe.reflect.types import Array, Image, Member, Opaque, Scalar, Struct, Type
 from shaderpipe.spirv.grammar import Decoration, Op, StorageClass
 from shaderpipe.spirv.index import NO_DECORATIONS, Index
 
+_WORDS = (Member("data", Array(Scalar("uint", 32), None, 4), 0),)
 _OPAQUE_KINDS = {"sampler": DescriptorKind.SAMPLER, "acceleration_structure": DescriptorKind.ACCELERATION_STRUCTURE}
 
 
@@ -50,6 +53,35 @@ def descriptor(index: Index, id: int, type: Type, type_id: int, used: bool, lang
         writeonly,
         decorations.get(Decoration.InputAttachmentIndex),
     )
+
+
+def with_whole_buffers(descriptors: Sequence[Descriptor]) -> tuple[Descriptor, ...]:
+    """Storage buffers of one name at one binding are Slang's views of a byte address buffer, which is one thing."""
+    groups: dict[object, list[Descriptor]] = {}
+    for at, each in enumerate(descriptors):
+        may_be_view = each.name and each.kind is DescriptorKind.STORAGE_BUFFER
+        groups.setdefault((each.set, each.binding, each.name) if may_be_view else at, []).append(each)
+    return tuple(
+        replace(first, type=Struct(first.name, _WORDS), used=any(view.used for view in (first, *others)), raw=True)
+        if others
+        else first
+        for first, *others in groups.values()
+    )
+
+
+def heap_block_ids(index: Index) -> list[int]:
+    """The blocks that are the type of no variable."""
+    held = set()
+    for variable in index.variables.values():
+        id = index.data_type(variable)
+        while id is not None and id not in held:
+            held.add(id)
+            op, operands = index.type(id)
+            id = operands[0] if op in (Op.TypeArray, Op.TypeRuntimeArray) else None
+    pointers = (index.type(id) for id in index.forward_pointers)
+    held.update(operands[1] for op, operands in pointers if op == Op.TypePointer)
+    blocks = (id for id, marks in index.decorations.items() if Decoration.Block in marks and id in index.types)
+    return sorted((id for id in blocks if id not in held), key=index.name)
 
 
 def _kind(type: Type, storage: int, buffer_block: bool) -> DescriptorKind | None:

@@ -41,12 +41,13 @@ def _entry(entry: EntryPoint) -> Json:
         push_constants=[*map(_push_constants, entry.push_constants)],
         spec_constants=[*map(_spec_constant, entry.spec_constants)],
         variables=[*map(_variable, entry.variables)],
-        pointees=[*map(_type, entry.pointees)],
+        pointees=[*map(type_json, entry.pointees)],
         workgroup_size=list(entry.workgroup_size or ()),
         workgroup_spec_ids=specialized and list(entry.workgroup_spec_ids),
         modes=[[name, *operands] for name, operands in entry.modes],
         capabilities=list(entry.capabilities),
         extensions=list(entry.extensions),
+        heap_blocks=[*map(type_json, entry.heap_blocks)],
     )
 
 
@@ -55,7 +56,7 @@ def _varying(varying: Varying) -> Json:
     if varying.members and isinstance(varying.type, Struct):
         head["block"] = varying.type.name
     else:
-        head["type"] = _type(varying.type)
+        head["type"] = type_json(varying.type)
     if varying.location is not None:
         head["location"] = varying.location
     return _with(
@@ -81,7 +82,7 @@ def _descriptor(descriptor: Descriptor) -> Json:
         "kind": descriptor.kind.value,
         "count": descriptor.count,
         "used": descriptor.used,
-        "type": _type(descriptor.type),
+        "type": type_json(descriptor.type),
     }
     if descriptor.input_attachment is not None:
         head["input_attachment"] = descriptor.input_attachment
@@ -95,36 +96,47 @@ def _descriptor(descriptor: Descriptor) -> Json:
 
 
 def _push_constants(push: PushConstants) -> Json:
-    return {"name": push.name, "offset": push.offset, "size": push.size, "used": push.used, "type": _type(push.type)}
+    return {
+        "name": push.name,
+        "offset": push.offset,
+        "size": push.size,
+        "used": push.used,
+        "type": type_json(push.type),
+    }
 
 
 def _spec_constant(constant: SpecConstant) -> Json:
     # JSON has no infinity or NaN.
     default = constant.default if math.isfinite(constant.default) else str(constant.default)
-    return {"name": constant.name, "id": constant.id, "type": _type(constant.type), "default": default}
+    return {"name": constant.name, "id": constant.id, "type": type_json(constant.type), "default": default}
 
 
 def _variable(variable: Variable) -> Json:
-    head = {"name": variable.name, "storage": variable.storage, "type": _type(variable.type)}
+    head = {"name": variable.name, "storage": variable.storage, "type": type_json(variable.type)}
     return _with(head, read=variable.read, written=variable.written, passed=variable.passed)
 
 
-def _type(type: Type) -> str | Json:
+def type_json(type: Type) -> str | Json:
     match type:
         case Vector():
-            return f"{_type(type.element)}x{type.count}"
+            return f"{type_json(type.element)}x{type.count}"
         case Scalar():
             return "bool" if type.kind == "bool" else type.encoding or f"{type.kind}{type.bits}"
         case Matrix():
-            head: Json = {"kind": "matrix", "element": _type(type.element), "columns": type.columns, "rows": type.rows}
+            head: Json = {
+                "kind": "matrix",
+                "element": type_json(type.element),
+                "columns": type.columns,
+                "rows": type.rows,
+            }
             return _with(head, stride=type.stride, row_major=type.row_major, transposed=type.transposed)
         case Array():
-            head = {"kind": "array", "element": _type(type.element), "length": type.length}
+            head = {"kind": "array", "element": type_json(type.element), "length": type.length}
             return _with(head, stride=type.stride, spec_ids=list(type.spec_ids))
         case Struct():
             members: list[Json] = []
             for member in type.members:
-                members.append({"name": member.name, "type": _type(member.type)})
+                members.append({"name": member.name, "type": type_json(member.type)})
                 if member.offset is not None:
                     members[-1]["offset"] = member.offset
             head = {"kind": "struct", "name": type.name, "members": members}
@@ -135,7 +147,7 @@ def _type(type: Type) -> str | Json:
             return _with({"kind": "pointer", "name": type.name, "index": type.index}, stride=type.stride)
         case Image():
             return _with(
-                {"kind": "image", "dimension": type.dimension, "sampled_type": _type(type.sampled_type)},
+                {"kind": "image", "dimension": type.dimension, "sampled_type": type_json(type.sampled_type)},
                 arrayed=type.arrayed,
                 multisampled=type.multisampled,
                 depth=type.depth,

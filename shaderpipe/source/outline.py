@@ -7,16 +7,23 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from shaderpipe.source.tokens import STRING, blank_comments, blank_spans, directives
+
 _BOUNDARY = re.compile(r"[{;]")
 _PARAMETER_BOUNDARY = re.compile(r"[(\[<)\]>,]")
 _BRACE = re.compile(r"[{}]")
 _INSTANCES = re.compile(r"\s*+(?:\w++(?:\s*+\[[^\];{]*+\])*+(?:\s*+,\s*+\w++(?:\s*+\[[^\];{]*+\])*+)*+)?\s*+;")
 _GROUP = re.compile(r"\([^()]*+\)|\[[^\[\]]*+\]")
 _ANGLES = re.compile(r"<[^<>]*+>")
-_WORD = re.compile(r"[A-Za-z_]\w*+")
+_WORD = re.compile(r"[A-Za-z_\x80-\xff][\w\x80-\xff]*+")
 _DECLARATOR = re.compile(r"(?:^|(?<=,))[^,]*?(?<!\w)([A-Za-z_]\w*+)\s*+(?:[:=][^,]*+)?(?=,|\Z)")
 _AGGREGATE = re.compile(r"\b(?:struct|class|cbuffer|tbuffer)\s++(\w++)")
 _OPENING = re.compile(r"\s*+\(")
+_PARAMETERS = re.compile(r"\s*+(?:<[^{};]*>\s*+)?\(")
+# What may follow the name and the parameters of a function: a semantic, or Slang's result and constraints.
+_TRAILER = re.compile(r":|->|\b(?:where|throws)\b")
+_NAMESPACE = re.compile(r"\bnamespace\b")
+_PUNCTUATION = bytes.maketrans(b"{};()[]<>,=", b" " * 11)
 
 
 class Statement(NamedTuple):
@@ -24,7 +31,7 @@ class Statement(NamedTuple):
 
     file: str
     code: str
-    """The whole file, with comments and directives blanked."""
+    """The whole file, as `code_of` gives it."""
     start: int
     head_end: int
     body_end: int
@@ -68,6 +75,13 @@ class Declaration(NamedTuple):
                 return
 
 
+def code_of(text: bytes) -> str:
+    """A character for each byte of a file, without its comments, its directives or the punctuation in its strings."""
+    code = blank_comments(text)
+    code = blank_spans(code, ((each.start, each.end) for each in directives(code)))
+    return re.sub(STRING, lambda match: match[0].translate(_PUNCTUATION), code).decode("latin-1")
+
+
 @lru_cache(maxsize=64)
 def statements(file: str, code: str) -> list[Statement]:
     return _split(file, code, 0, len(code))
@@ -86,9 +100,9 @@ def declarations(statement: Statement) -> list[Declaration]:
 
     if aggregate := _AGGREGATE.search(head):
         name, offset = aggregate[1], start + aggregate.start(1)
-    elif words := list(_WORD.finditer(head.replace("::", "  ").partition(":")[0])):
+    elif words := list(_WORD.finditer(_TRAILER.split(head.replace("::", "  "))[0])):
         name, offset = words[-1][0], start + words[-1].start()
-        if _OPENING.match(code, offset + len(name)):
+        if _PARAMETERS.match(code, offset + len(name), statement.head_end):
             return [Declaration(name, "function", offset, statement)]
     else:
         return []
@@ -105,7 +119,7 @@ def _split(file: str, code: str, start: int, end: int) -> list[Statement]:
         head_end = body_end = boundary.start()
         after = boundary.end()
         # The members of a namespace are listed as if they stood outside it.
-        if boundary[0] == "{" and code.find("namespace ", start, head_end) < 0:
+        if boundary[0] == "{" and not _NAMESPACE.search(code, start, head_end):
             body_end = _closing(code, after, end)
             instances = _INSTANCES.match(code, body_end + 1, end)
             after = instances.end() if instances else body_end + 1

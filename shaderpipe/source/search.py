@@ -1,22 +1,30 @@
-"""Finds where a shader's source declares a finding's subject."""
-
-from __future__ import annotations
+"""Finds where a shader's source declares a name, so that a diagnostic can point to its line."""
 
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from typing import Literal, NamedTuple
 
-from shaderpipe.compilers.job import Sources
-from shaderpipe.config.settings import Shader
-from shaderpipe.reflect.model import split_semantic
 from shaderpipe.source import outline
 from shaderpipe.source.conditions import Preprocessor
-from shaderpipe.source.directives import Directive, blank_comments, directives, header_name
 from shaderpipe.source.outline import Declaration, Statement
-from shaderpipe.stages.validate.finding import Subject
+from shaderpipe.source.semantics import split_semantic
+from shaderpipe.source.sources import Sources
+from shaderpipe.source.tokens import Directive, blank_comments, blank_spans, directives
 
 Position = tuple[str, int]
 """A file, and an offset into its bytes."""
+Role = Literal["input", "output", "global", "word"]
+
+
+class Sought(NamedTuple):
+    path: tuple[str, ...] = ()
+    """From the outside in: a variable's or block's name, then members. Empty for the entry point."""
+    role: Role = "global"
+    """A "word" has no declaration, like a built-in or a mode: `path` is then the ways to write it, best first."""
+    alias: str = ""
+    """What to look for if the compiler made the name up: a varying's semantic, or a variable's struct."""
+
 
 _PREDEFINED = {
     "glsl": {"VULKAN": "100", "GL_core_profile": "1"},
@@ -27,38 +35,25 @@ _OUTPUT_WORDS = {"out", "inout", "OutputVertices", "OutputPrimitives"}
 _SEMANTIC = re.compile(r"(?<!:):\s*(\w+)\s*\Z")
 
 
-def find(subject: Subject, shader: Shader, sources: Sources, defines: Iterable[tuple[str, str]]) -> Position | None:
+def find(
+    sought: Sought, sources: Sources, language: str, entry: str, defines: Iterable[tuple[str, str]]
+) -> Position | None:
     files = {name: _read(text) for name, text in sources.files.items()}
-    code = {name: files[name][0] for name in dict.fromkeys((sources.root, *files))}
-    search = _Search(shader, code)
-    position = search.find(subject)
+    search = _Search(language, entry, {name: files[name][0] for name in dict.fromkeys((sources.root, *files))})
+    position = search.find(sought)
     has_branches = any(found.name.startswith(b"if") for _, each in files.values() for found in each)
     if has_branches and (search.had_choice or not position):
-        live = _live(sources, Preprocessor(_PREDEFINED[shader.language] | dict(defines)))
-        position = _Search(shader, live).find(subject) or position
-    if position:
-        return position
+        live = _live(sources, Preprocessor(_PREDEFINED[language] | dict(defines)))
+        position = _Search(language, entry, live).find(sought) or position
     # A macro may have made the declaration. The best left is then where the name stands outside every function.
-    if subject.role != "word" and subject.path and subject.path[0]:
-        position = search.mention(subject.path[0])
-    return position or search.find(Subject(subject.shader))
+    if not position and sought.role != "word" and sought.path and sought.path[0]:
+        return search.mention(sought.path[0])
+    return position
 
 
 @lru_cache(maxsize=64)
 def _read(text: bytes) -> tuple[str, list[Directive]]:
-    """A file without its comments and directives, one character a byte, and the directives."""
-    blanked = blank_comments(text)
-    found = directives(blanked)
-    return _blank(blanked.decode("latin-1"), [(each.start, each.end) for each in found]), found
-
-
-def _blank(code: str, spans: list[tuple[int, int]]) -> str:
-    parts: list[str] = []
-    done = 0
-    for start, end in spans:
-        parts += code[done:start], " " * (end - start)
-        done = end
-    return "".join(parts) + code[done:]
+    return outline.code_of(text), directives(blank_comments(text))
 
 
 def _live(sources: Sources, preprocessor: Preprocessor) -> dict[str, str]:
@@ -72,12 +67,12 @@ def _live(sources: Sources, preprocessor: Preprocessor) -> dict[str, str]:
             if not preprocessor.live:
                 dead.append((done, directive.start))
             elif directive.name == b"include":
-                header = sources.includes.get((file, header_name(directive) or ""))
+                header = sources.includes.get((file, directive.header_name or ""))
                 if header and header not in live:
                     visit(header)
             preprocessor.follow(directive.name.decode(), directive.argument.decode("latin-1"))
             done = directive.end
-        live[file] = _blank(code, dead)
+        live[file] = blank_spans(code.encode("latin-1"), dead).decode("latin-1")
 
     visit(sources.root)
     for (_, written), file in sources.includes.items():
@@ -87,21 +82,22 @@ def _live(sources: Sources, preprocessor: Preprocessor) -> dict[str, str]:
 
 
 class _Search:
-    def __init__(self, shader: Shader, code: dict[str, str]) -> None:
-        self.shader = shader
+    def __init__(self, language: str, function: str, code: dict[str, str]) -> None:
+        self.language = language
+        self.function = function
         self.code = code
         self.had_choice = False
 
-    def find(self, subject: Subject) -> Position | None:
-        if subject.role == "word":
-            return self.word(subject.path)
-        path = [name for part in subject.path for name in part.split(".")]
+    def find(self, sought: Sought) -> Position | None:
+        if sought.role == "word":
+            return self.word(sought.path)
+        path = [name for part in sought.path for name in part.split(".")]
         if not path:
             found = self.entry()
-        elif self.shader.language != "glsl" and subject.role != "global":
-            found = self.hlsl_varying(subject, path[-1])
+        elif self.language != "glsl" and sought.role != "global":
+            found = self.hlsl_varying(sought, path[-1])
         else:
-            found = self.variable(subject, path[0])
+            found = self.variable(sought, path[0])
             for name in path[1:]:
                 found = found and (self.choose(_named(self.members(found), name)) or found)
         return (found.statement.file, found.offset) if found else None
@@ -121,27 +117,27 @@ class _Search:
         return [each for each in _named(self.top(name), name) if each.kind in kinds] if name else []
 
     def entry(self) -> Declaration | None:
-        return self.choose(self.declared(self.shader.entry, "function"))
+        return self.choose(self.declared(self.function, "function"))
 
-    def variable(self, subject: Subject, name: str) -> Declaration | None:
+    def variable(self, sought: Sought, name: str) -> Declaration | None:
         found = self.declared(name, "variable", "block") or self.declared(name, "type")
-        if subject.role != "global":
+        if sought.role != "global":
             # An input block and an output block may have one name, as `gl_PerVertex` does.
-            other = "out" if subject.role == "input" else "in"
+            other = "out" if sought.role == "input" else "in"
             named = self.declared(name, "variable", "block", "type")
             return self.choose(each for each in found if other not in each.words()) or self.choose(
                 each for each in named if other not in each.words()
             )
-        if self.shader.language == "glsl":
+        if self.language == "glsl":
             return self.choose(each for each in found if {"in", "out"}.isdisjoint(each.words()))
         entry = self.entry()
         # Slang gathers loose uniforms, global or parameters, in a block that it names itself.
-        for each in (name, *subject.path[1:2]):
+        for each in (name, *sought.path[1:2]):
             if chosen := self.choose(_named(entry.parameters() if entry else (), each)):
                 return chosen
             if chosen := self.choose(found if each == name else self.declared(each, "variable")):
                 return chosen
-        return self.choose(self.declared(subject.alias, "type", "block"))
+        return self.choose(self.declared(sought.alias, "type", "block"))
 
     def members(self, declaration: Declaration) -> list[Statement]:
         """Those of its own body, or else those of the struct that is its type."""
@@ -152,12 +148,12 @@ class _Search:
                 return struct.statement.members()
         return []
 
-    def hlsl_varying(self, subject: Subject, name: str) -> Declaration | None:
+    def hlsl_varying(self, sought: Sought, name: str) -> Declaration | None:
         """A parameter of the entry point, or a field, at any depth, of a parameter or of the result."""
         entry = self.entry()
         if not entry:
             return None
-        is_output = subject.role == "output"
+        is_output = sought.role == "output"
         queue = [entry] if is_output else []
         for parameter in entry.parameters():
             for each in outline.declarations(parameter):
@@ -173,13 +169,13 @@ class _Search:
             queue += (field for field in fields if field.kind == "variable" and field not in seen)
             seen.update(fields)
         named = [each for each in queue if each.name == name and each.kind == "variable"]
-        wanted = split_semantic(subject.alias)
-        semantics = [each for each in queue if subject.alias and _semantic(each) == wanted]
+        wanted = split_semantic(sought.alias)
+        semantics = [each for each in queue if sought.alias and _semantic(each) == wanted]
         return self.choose([each for each in named if each in semantics] or named or semantics)
 
     def word(self, words: tuple[str, ...]) -> Position | None:
         """The first of the words, in the entry point's own attributes if it can be, and else anywhere."""
-        entry = self.entry() if self.shader.language != "glsl" else None
+        entry = self.entry() if self.language != "glsl" else None
         spans = [(entry.statement.file, entry.statement.start, entry.statement.head_end)] if entry else []
         for scope in spans, [(file, 0, len(code)) for file, code in self.code.items()]:
             for word in words:

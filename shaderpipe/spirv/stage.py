@@ -27,6 +27,11 @@ class Stage(StrEnum):
         return _EXTENSIONS[self]
 
     @property
+    def in_slang(self) -> str:
+        """As in `[shader("...")]` and in `slangc -stage`."""
+        return _IN_SLANG.get(self) or self.value.replace("_", "")
+
+    @property
     def order(self) -> int:
         return _ORDER[self]
 
@@ -39,6 +44,7 @@ class Stage(StrEnum):
 
 
 _ORDER = {stage: index for index, stage in enumerate(Stage)}
+_IN_SLANG = {Stage.TESS_CONTROL: "hull", Stage.TESS_EVALUATION: "domain", Stage.TASK: "amplification"}
 
 STAGE_BY_EXTENSION = {
     "vert": Stage.VERTEX,

@@ -185,7 +185,7 @@ class Usage:
             self._touch(function, operands[:1], WRITE)
             self._touch(function, operands[1:2], READ)
         else:
-            self._touch(function, _ids(op, operands), _EFFECTS.get(op, READ | WRITE))
+            self._touch(function, id_operands(op, operands), _EFFECTS.get(op, READ | WRITE))
 
     def _derive(self, function: Function, result: int, base: int, indices: Path) -> None:
         if place := self._places.get(base):
@@ -198,8 +198,8 @@ class Usage:
                 function.uses[place] = function.uses.get(place, 0) | flags
 
 
-def _ids(op: int, operands: list[int]) -> list[int]:
-    """The operands that can be pointers. Of an instruction that is newer than our tables, any can."""
+def id_operands(op: int, operands: list[int]) -> list[int]:
+    """Those that are ids, less the result and its type. Of an instruction newer than our tables, any can be."""
     if op not in OPERANDS:
         return operands
     letters = OPERANDS[op][1]

@@ -1,118 +1,213 @@
-"""From a program's compiled stages to its generated files: reflect, validate, link and optimise, generate."""
+"""From a program's compiled stages to its files: reflect, derive the interface, validate, link, generate.
 
-from __future__ import annotations
+Every step runs once for each distinct input, however many variants share it.
+"""
 
-from collections.abc import Generator, Hashable, Iterable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from shaderpipe.cache.keys import key_of
-from shaderpipe.codegen.generate import program_files
-from shaderpipe.compilers.job import Job
-from shaderpipe.config.resolve import macro_text
+from shaderpipe.cache.keys import digest_of, key_of
+from shaderpipe.codegen.generate import generate
+from shaderpipe.codegen.manifest import Generated
+from shaderpipe.codegen.pack import TooLarge
+from shaderpipe.compilers.job import Job, LinkJob, Outcome, not_optimized
 from shaderpipe.config.settings import Program, Shader
-from shaderpipe.coordinator.runner import Answer
 from shaderpipe.diagnostics import Diagnostic
-from shaderpipe.interface.checked import Checked, Generated, Variant
-from shaderpipe.reflect import SpirvError, reflect
+from shaderpipe.interface.faults import BadSetting
+from shaderpipe.interface.model import Interface
+from shaderpipe.reflect import SpirvError
 from shaderpipe.reflect.model import EntryPoint
-from shaderpipe.reflect.serialize import to_json
+from shaderpipe.reflect.reader import read
 from shaderpipe.stages import link
 from shaderpipe.stages.across import facts_of
-from shaderpipe.stages.report import Report
-from shaderpipe.stages.validate import validate
+from shaderpipe.stages.compile import StageInput, Steps
+from shaderpipe.stages.log import DiagnosticLog
 from shaderpipe.stages.validate.finding import Finding
-from shaderpipe.stages.variants import idle_axes
+from shaderpipe.stages.validate.locate import locate, locate_invalid
+from shaderpipe.stages.validate.rules import validate
+from shaderpipe.stages.variants import defines_of, idle_axes
 from shaderpipe.stages.wiring import wire
 
 Entries = tuple[EntryPoint, ...]
 Modules = tuple[bytes, ...]
-T = TypeVar("T", bound=Hashable)
 
 
-def assemble(
-    program: Program, compiled: Sequence[Modules], report: Report, others: Iterable[Program], linker: str
-) -> Generator[dict[str, Job], dict[str, Answer], Generated | None]:
-    """`compiled` has each variant's modules. Every step runs once for each distinct input, not for each variant."""
-    by_modules = _positions(compiled)
-    reflected = _reflect(program, by_modules, report)
-    if report.failed:
+class _Shape(NamedTuple):
+    """The stages of all the variants that reflect alike."""
+
+    compiled: Entries
+    wired: Entries
+    findings: list[Finding]
+    variants: list[int]
+
+
+class _Group(NamedTuple):
+    """The variants whose modules are all the same."""
+
+    modules: Modules
+    shape: int
+    variants: list[int]
+
+
+class Assembly:
+    def __init__(self, program: Program, log: DiagnosticLog) -> None:
+        self.facts = b""
+        self._program = program
+        self._log = log
+        self._shapes: list[_Shape] = []
+        self._groups: list[_Group] = []
+
+    def modules_of(self, outcomes: Sequence[Sequence[Outcome]]) -> list[Modules]:
+        """Take in the outcome of each shader in each variant. Gives each variant's modules, or none if any failed."""
+        program, log, sound = self._program, self._log, True
+        for shader, sources, column in zip(program.shaders, log.sources, outcomes, strict=True):
+            explained: dict[Diagnostic, Diagnostic] = {}
+            for index, (output, diagnostics) in enumerate(column):
+                sound &= output is not None
+                for said in diagnostics:
+                    if said not in explained:
+                        explained[said] = sources.explain(said)
+                        if said.code == "invalid-spirv":
+                            defines = defines_of(program, log.variants[index])
+                            explained[said] = locate_invalid(explained[said], shader, sources, defines)
+                    log.add(explained[said], (index,), fatal=output is None)
+                    sound &= said.severity == "warning" or said.code in program.allow
+        return (
+            list(zip(*([each.output or b"" for each in column] for column in outcomes), strict=True)) if sound else []
+        )
+
+    def finish(self, compiled: Sequence[Modules], stages: Sequence[StageInput], linker: str) -> Steps[Generated | None]:
+        program, log = self._program, self._log
+        self._reflect(compiled)
+        if log.failed:
+            return None
+        interface = self._derive()
+        self._validate(interface)
+        if log.failed or interface is None:
+            return None
+        modules, choices = yield from self._link(stages, linker)
+        if log.failed:
+            return None
+        self.facts = facts_of(program, (entry for shape in self._shapes for entry in shape.wired))
+        try:
+            return generate(interface, modules, choices)
+        except BadSetting as error:
+            self._refuse(error)
+        except TooLarge as error:
+            hint = "exclude variants, or split the program in two"
+            log.add(Diagnostic("error", "limit-exceeded", str(error), program.config, program.line, hint=hint))
         return None
-    wired = _validate(program, by_modules, reflected, report, others)
-    if report.failed:
-        return None
 
-    steps: dict[Modules, list[bytes | str]] = {}
-    jobs: dict[str, Job] = {}
-    for modules in by_modules:
-        steps[modules] = []
-        for step in link.plan(program, modules, reflected[modules], wired[modules]):
-            if isinstance(step, bytes):
-                steps[modules].append(step)
-            else:
-                key = key_of(step, linker)
-                jobs[key] = step
-                steps[modules].append(key)
-    answers = yield jobs
+    def _reflect(self, compiled: Sequence[Modules]) -> None:
+        by_modules: dict[Modules, list[int]] = {}
+        for index, modules in enumerate(compiled):
+            by_modules.setdefault(modules, []).append(index)
+        known: dict[tuple[bytes, str], EntryPoint | Diagnostic] = {}
+        # Equal reflections become one object, which saves memory and lets `id` stand for it.
+        distinct: dict[EntryPoint, EntryPoint] = {}
+        numbers: dict[tuple[int, ...], int] = {}
+        for modules, variants in by_modules.items():
+            entries = []
+            for shader, spirv in zip(self._program.shaders, modules, strict=True):
+                if (spirv, shader.label) not in known:
+                    found = _entry_point(shader, spirv)
+                    if isinstance(found, EntryPoint) and len(by_modules) > 1:
+                        found = distinct.setdefault(found, found)
+                    known[spirv, shader.label] = found
+                if isinstance(found := known[spirv, shader.label], Diagnostic):
+                    self._log.add(found, variants)
+                else:
+                    entries.append(found)
+            if len(entries) == len(modules):
+                number = numbers.setdefault(tuple(map(id, entries)), len(numbers))
+                if number == len(self._shapes):
+                    self._shapes.append(_Shape(tuple(entries), *wire(self._program, entries), []))
+                self._shapes[number].variants.extend(variants)
+                self._groups.append(_Group(modules, number, variants))
 
-    finals: dict[bytes, int] = {}
-    interfaces: dict[int, Entries] = {}
-    variants: dict[int, Variant] = {}
-    numbers: dict[int, int] = {}
-    for modules, indexes in by_modules.items():
-        chosen = []
-        for shader, done in zip(program.shaders, steps[modules], strict=False):
-            spirv, diagnostics = (done, ()) if isinstance(done, bytes) else answers[done].outcome
-            for diagnostic in diagnostics:
-                report.add(diagnostic._replace(file=diagnostic.file or shader.file), indexes)
-            chosen.append(finals.setdefault(spirv or b"", len(finals)))
-        number = numbers.setdefault(id(wired[modules]), len(numbers))
-        interfaces[number] = wired[modules]
-        stages = tuple(chosen) * (len(program.shaders) // len(chosen))  # Merged stages share one module.
-        variants.update((index, Variant(report.variants[index], number, stages)) for index in indexes)
-    if report.failed:
-        return None
+    def _derive(self) -> Interface | None:
+        shape_of = {index: group.shape for group in self._groups for index in group.variants}
+        variants = [(values, shape_of[index]) for index, values in enumerate(self._log.variants)]
+        try:
+            return Interface(self._program, [shape.wired for shape in self._shapes], variants)
+        except BadSetting as error:
+            self._refuse(error)
+            return None
 
-    report.facts = facts_of(program, (entry for entries in interfaces.values() for entry in entries))
-    in_order = tuple(variants[index] for index in range(len(compiled)))
-    generated = program_files(Checked(program, in_order, tuple(interfaces.values()), tuple(finals)))
-    for diagnostic in generated.diagnostics:
-        report.add(diagnostic)
-    return None if report.failed else generated._replace(manifest=_manifest(program, generated, interfaces.values()))
+    def _validate(self, interface: Interface | None) -> None:
+        program, log = self._program, self._log
+        having: dict[Finding, list[int]] = {}
+        for number, shape in enumerate(self._shapes):
+            layout = interface.layout_of[number] if interface else None
+            findings = (*shape.findings, *validate(program, shape.wired, layout))
+            for finding in (
+                *(each for each in findings if each.code not in program.allow),
+                *link.check(program, shape.wired),
+            ):
+                having.setdefault(finding, []).extend(shape.variants)
+        for finding, variants in having.items():
+            log.add(locate(finding, program, log.sources, defines_of(program, log.variants[min(variants)])), variants)
+        if program.axes:
+            results = {log.variants[at]: number for number, group in enumerate(self._groups) for at in group.variants}
+            for axis in idle_axes(program.axes, results):
+                message = f"`{axis.name}` has no effect on `{program.name}`: each of its values gives the same modules"
+                hint = "check its spelling against the shaders, or take it out of `variants`"
+                log.add(Diagnostic("warning", "unused-axis", message, program.config, program.line, hint=hint))
+
+    def _link(self, stages: Sequence[StageInput], linker: str) -> Steps[tuple[list[bytes], list[tuple[int, ...]]]]:
+        """The distinct final modules, and for each variant and each shader, which of them it has."""
+        program = self._program
+        own = next((stage for stage in stages if stage.compiler.validator), None)
+        validator, linker = (own.compiler.validator, digest_of({linker: own.identity})) if own else (None, linker)
+        jobs: dict[str, LinkJob] = {}
+        steps: list[list[bytes | str]] = []
+        for group in self._groups:
+            shape = self._shapes[group.shape]
+            steps.append([])
+            for step in link.plan(program, group.modules, shape.compiled, shape.wired, validator):
+                if isinstance(step, LinkJob):
+                    jobs[key := key_of(step, linker)] = step
+                steps[-1].append(key if isinstance(step, LinkJob) else step)
+        outcomes = yield from _run_links(jobs, linker)
+
+        finals: dict[bytes, int] = {}
+        choices: list[tuple[int, ...]] = [()] * len(self._log.variants)
+        for group, planned in zip(self._groups, steps, strict=True):
+            chosen = []
+            for shader, done in zip(program.shaders, planned, strict=False):
+                spirv, diagnostics = (done, ()) if isinstance(done, bytes) else outcomes[done]
+                for diagnostic in diagnostics:
+                    self._log.add(diagnostic._replace(file=diagnostic.file or shader.file), group.variants)
+                chosen.append(finals.setdefault(spirv or b"", len(finals)))
+            # Merged stages share one module.
+            for index in group.variants:
+                choices[index] = tuple(chosen) * (len(program.shaders) // len(chosen))
+        return list(finals), choices
+
+    def _refuse(self, error: BadSetting) -> None:
+        program = self._program
+        file, line = program.config or program.shaders[0].file, dict(program.host.lines).get(error.setting)
+        self._log.add(Diagnostic("error", "bad-bindings-setting", str(error), file, line, hint=error.hint))
 
 
-def _positions(items: Iterable[T]) -> dict[T, list[int]]:
-    positions: dict[T, list[int]] = {}
-    for index, item in enumerate(items):
-        positions.setdefault(item, []).append(index)
-    return positions
-
-
-def _reflect(program: Program, by_modules: dict[Modules, list[int]], report: Report) -> dict[Modules, Entries]:
-    """Variants whose stages reflect alike get the very same tuple, which saves memory and lets `id` stand for it."""
-    known: dict[tuple[bytes, str], EntryPoint | Diagnostic] = {}
-    distinct: dict[EntryPoint, EntryPoint] = {}
-    tuples: dict[tuple[int, ...], Entries] = {}
-    reflected = {}
-    for modules, indexes in by_modules.items():
-        entries = []
-        for shader, spirv in zip(program.shaders, modules, strict=True):
-            if (spirv, shader.label) not in known:
-                found = _entry_point(shader, spirv)
-                if isinstance(found, EntryPoint) and len(by_modules) > 1:
-                    found = distinct.setdefault(found, found)
-                known[spirv, shader.label] = found
-            found = known[spirv, shader.label]
-            if isinstance(found, Diagnostic):
-                report.add(found, indexes)
-            else:
-                entries.append(found)
-        reflected[modules] = tuples.setdefault(tuple(map(id, entries)), tuple(entries))
-    return reflected
+def _run_links(jobs: dict[str, LinkJob], linker: str) -> Steps[dict[str, Outcome]]:
+    """A crash of the optimiser must not fail a shader that builds without it."""
+    outcomes = yield dict[str, Job](jobs)
+    again = {
+        key: job._replace(optimize="none")
+        for key, job in jobs.items()
+        if job.optimize != "none" and any(each.code == "compiler-crash" for each in outcomes[key].diagnostics)
+    }
+    plain = yield {key_of(job, linker): job for job in again.values()}
+    for key, job in again.items():
+        if output := plain[key_of(job, linker)].output:
+            outcomes[key] = Outcome(output, (not_optimized(outcomes[key].diagnostics[0].message),))
+    return outcomes
 
 
 def _entry_point(shader: Shader, spirv: bytes) -> EntryPoint | Diagnostic:
     try:
-        every = reflect(spirv).entry_points
+        every = read(spirv).entry_points
     except SpirvError as error:
         return Diagnostic("error", "invalid-spirv", str(error), shader.file)
     fitting = [entry for entry in every if entry.stage is shader.stage]
@@ -123,50 +218,3 @@ def _entry_point(shader: Shader, spirv: bytes) -> EntryPoint | Diagnostic:
     has = ", ".join(f"`{entry.name}` ({entry.stage})" for entry in every) or "none"
     message = f"the module has no {shader.stage} entry point `{shader.entry}`; it has {has}"
     return Diagnostic("error", "invalid-spirv", message, shader.file, hint="set `stage` and `entry` in the config")
-
-
-def _validate(
-    program: Program,
-    by_modules: dict[Modules, list[int]],
-    reflected: dict[Modules, Entries],
-    report: Report,
-    others: Iterable[Program],
-) -> dict[Modules, Entries]:
-    """Report what is wrong in any variant, and return each one's stages wired together."""
-    checked: dict[int, tuple[Entries, list[Finding]]] = {}
-    having: dict[Finding, list[int]] = {}
-    for modules, indexes in by_modules.items():
-        entries = reflected[modules]
-        if id(entries) not in checked:
-            wired, findings = wire(program, entries)
-            findings = [found for found in (*findings, *validate(program, wired)) if found.code not in program.allow]
-            checked[id(entries)] = wired, findings + link.check(program, wired)
-        for finding in checked[id(entries)][1]:
-            having.setdefault(finding, []).extend(indexes)
-    if having:
-        from shaderpipe.stages.validate.locate import locate
-
-        for finding, indexes in having.items():
-            values = zip(program.axes, report.variants[indexes[0]], strict=True)
-            defines = program.options.defines + tuple((axis.name, macro_text(value)) for axis, value in values)
-            report.add(locate(finding, program, report.sources, defines, others), indexes)
-    if program.axes:
-        results = {report.variants[at]: indexes[0] for indexes in by_modules.values() for at in indexes}
-        for axis in idle_axes(program.axes, results):
-            message = f"`{axis.name}` has no effect on `{program.name}`: each of its values gives the same modules"
-            hint = "check its spelling against the shaders, or take it out of `variants`"
-            report.add(Diagnostic("warning", "unused-axis", message, program.config, program.line, hint=hint))
-    return {modules: checked[id(reflected[modules])][0] for modules in by_modules}
-
-
-def _manifest(program: Program, generated: Generated, interfaces: Iterable[Entries]) -> dict[str, Any]:
-    return {
-        "identifier": program.identifier,
-        "target": program.options.target,
-        "stages": [
-            {"label": shader.label, "stage": shader.stage.value, "source": shader.file} for shader in program.shaders
-        ],
-        "files": sorted(generated.files),
-        **generated.manifest,
-        "reflection": [[to_json(entry) for entry in entries] for entries in interfaces],
-    }

@@ -1,87 +1,65 @@
 """Turns a program into compile jobs: one for each stage and each value of the axes that the stage can see."""
 
-import os
-import re
-from collections.abc import Iterable
-from contextlib import suppress
-from typing import NamedTuple
+from collections.abc import Generator, Sequence
+from typing import NamedTuple, TypeVar
 
-from shaderpipe.cache.keys import Description, describe_options, describe_sources, key_of
-from shaderpipe.compilers.job import CompileJob, Job, Sources, warm_up_job
-from shaderpipe.config.resolve import macro_text
-from shaderpipe.config.settings import Compiler, Language, Program, Shader
-from shaderpipe.coordinator.toolchain import Toolchain
-from shaderpipe.source.gather import Reader
-from shaderpipe.stages.variants import Values, visible_axes
+from shaderpipe.cache.keys import Description, describe_options, key_of
+from shaderpipe.compilers.job import CompileJob, Job, Outcome
+from shaderpipe.compilers.resource_limits import raised
+from shaderpipe.config.settings import Compiler, Program, Shader
+from shaderpipe.source.sources import Sources
+from shaderpipe.stages.variants import Defines, Values, defines_of, visible_axes
 
-_WARM_WORKERS = 4
+T = TypeVar("T")
+Steps = Generator[dict[str, Job], dict[str, Outcome], T]
+"""Work that yields jobs by their keys, and is resumed with an outcome for each. Its driver decides where they run."""
+
+
+class StageInput(NamedTuple):
+    sources: Sources
+    compiler: Compiler
+    """As it was found on this machine."""
+    identity: str
+    """A digest of that compiler and of shaderpipe."""
+    libraries: tuple[tuple[str, bytes], ...] = ()
 
 
 class StageJobs(NamedTuple):
-    sources: Sources
     jobs: dict[str, Job]
     keys: list[str]
     """The key of each variant's job."""
     description: Description
+    """For `--explain`."""
 
 
-def compiler_of(program: Program, shader: Shader) -> Compiler:
-    compiler: Compiler = getattr(program.options, shader.language, Compiler())
-    return compiler
-
-
-def plan_stage(
-    program: Program, shader: Shader, variants: list[Values], reader: Reader, toolchain: Toolchain, inputs: set[str]
-) -> StageJobs:
-    """Adds to `inputs` each path that the jobs depend on."""
-    options = program.options
-    tool = toolchain.tool(compiler_of(program, shader), shader.language)
-    inputs.update(tool.paths)
-    sources = reader.gather(shader.file, shader.language, options.include_dirs, inputs)
+def plan_stage(program: Program, shader: Shader, stage: StageInput, variants: Sequence[Values]) -> StageJobs:
+    options, glsl = program.options, shader.language == "glsl"
     base = CompileJob(
-        sources,
+        stage.sources,
         shader.language,
         shader.stage,
         shader.entry,
         options.target,
         options.defines,
         options.debug,
-        tool.compiler,
-        options.register_shifts if shader.language != "glsl" else (),
-        tuple((name, reader.module(name, inputs)) for name in options.libraries),
+        stage.compiler,
+        () if glsl else options.register_shifts,
+        stage.libraries,
         program.limits,
+        raised(program.device_limits) if glsl else (),
     )
     visible = visible_axes(program.axes, base)
     jobs: dict[str, Job] = {}
-    known: dict[tuple[tuple[str, str], ...], str] = {}
+    known: dict[Defines, str] = {}
     keys = []
     for values in variants:
-        defines = tuple((program.axes[index].name, macro_text(values[index])) for index in visible)
+        defines = defines_of(program, values, visible)
         if defines not in known:
-            job = base._replace(defines=base.defines + defines)
-            known[defines] = key_of(job, tool.identity)
+            job = base._replace(defines=defines)
+            known[defines] = key_of(job, stage.identity)
             jobs[known[defines]] = job
         keys.append(known[defines])
-    description = describe_sources(sources) | describe_options(base, tool.identity)
+    description = stage.sources.describe() | describe_options(base, stage.identity)
     if visible:
         description["the set of variants"] = repr((program.axes, program.exclude))
-    return StageJobs(sources, jobs, keys, description)
-
-
-def warm_up_jobs(root: str, programs: Iterable[Program]) -> list[Job]:
-    """For each language and GLSL version that the bundled compilers will be asked for."""
-    kinds: dict[tuple[Language, bytes, str], None] = {}
-    for program in programs:
-        for shader in program.shaders:
-            if shader.language != "spirv" and compiler_of(program, shader) == Compiler():
-                version = _version(os.path.join(root, shader.file)) if shader.language == "glsl" else b""
-                kinds[shader.language, version, program.options.target] = None
-    # A save often has several GLSL jobs, and they go to several workers. Slang takes too much memory for that.
-    return [warm_up_job(*kind) for kind in kinds for _ in range(_WARM_WORKERS if kind[0] == "glsl" else 1)]
-
-
-def _version(path: str) -> bytes:
-    with suppress(OSError), open(path, "rb") as file:
-        if found := re.search(rb"#[ \t]*version[ \t\w]+", file.read(4096)):
-            return found[0].strip()
-    return b"#version 450"
+    return StageJobs(jobs, keys, description)

@@ -35,19 +35,41 @@ def check(program: Program, entries: Sequence[EntryPoint]) -> list[Finding]:
                 stage = entry.stage.value.replace("_", " ")
                 message = f"cannot merge two {stage} stages whose entry points are both named '{entry.name}'"
                 hint = "give one of them another `entry` in the program's stages, or set `merge = false` for it"
-                subjects = (Subject(at), Subject(other, (), "the other stage"))
-                findings.append(Finding("error", "cannot-link", message, subjects, hint))
+                both = (Subject(at), Subject(other, (), "the other stage"))
+                findings.append(Finding("error", "cannot-link", message, both, hint))
+    if _shares_a_workgroup(program, entries) and "device-feature" not in program.allow:
+        message = "in a merged module, a specializable workgroup size takes the feature `maintenance4`"
+        hint = "target vulkan1.3, or set `merge = false` for this program"
+        subjects = (Subject(at, ("numthreads",), role="word") for at in _beyond_the_target(program, entries))
+        findings += [Finding("warning", "device-feature", message, (subject,), hint) for subject in subjects]
     return findings
 
 
+def _beyond_the_target(program: Program, entries: Sequence[EntryPoint]) -> list[int]:
+    """The stages that set their workgroup's size with `LocalSizeId`, before Vulkan 1.3."""
+    if program.options.target >= "vulkan1.3":
+        return []
+    return [at for at, entry in enumerate(entries) if any(mode == "LocalSizeId" for mode, _ in entry.modes)]
+
+
+def _shares_a_workgroup(program: Program, entries: Sequence[EntryPoint]) -> bool:
+    """Whether one module will have several stages with workgroups, to all of which a built-in size would apply."""
+    return program.options.merge and sum(entry.workgroup_size is not None for entry in entries) > 1
+
+
 def plan(
-    program: Program, spirv: Sequence[bytes], compiled: Sequence[EntryPoint], wired: Sequence[EntryPoint]
+    program: Program,
+    spirv: Sequence[bytes],
+    compiled: Sequence[EntryPoint],
+    wired: Sequence[EntryPoint],
+    validator: str | None = None,
 ) -> list[bytes | LinkJob]:
     """For each stage, its finished module or the job that gives it. With `merge`, one item that serves them all."""
     options = program.options
     parts = [Part(module, entry.stage, entry.name) for module, entry in zip(spirv, compiled, strict=True)]
     plain = list(parts)
-    # In a project with stray stages, a vertex shader that was grouped by name may feed those too.
+    for at in _beyond_the_target(program, compiled) if not _shares_a_workgroup(program, compiled) else ():
+        parts[at] = parts[at]._replace(workgroup_as_builtin=True)
     prune = options.optimize != "none" and program.closed
     for before, after in neighbours(compiled):
         if moved := moves(program, compiled, before, after):
@@ -64,7 +86,7 @@ def plan(
             parts[last] = parts[last]._replace(flip_y=options.flip_y, remap_depth=options.remap_depth)
 
     def job(*parts: Part) -> LinkJob:
-        return LinkJob(parts, options.target, options.optimize, options.debug, program.limits)
+        return LinkJob(parts, options.target, options.optimize, options.debug, program.limits, validator)
 
     if options.merge and len(parts) > 1:
         return [job(*dict.fromkeys(parts))]

@@ -1,130 +1,72 @@
-"""The build of one program, from its sources to its published files."""
+"""The build of one program: a pure function from its sources, options and compilers to its files and diagnostics."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
-import marshal
-from collections.abc import Collection, Generator
-from typing import TYPE_CHECKING, NamedTuple
-
-from shaderpipe.cache.keys import Description, differences
-from shaderpipe.compilers.job import Job
+from shaderpipe.cache.keys import Description
+from shaderpipe.codegen.manifest import Generated
 from shaderpipe.config.settings import Program
-from shaderpipe.coordinator.publish import Occupied, Publisher
-from shaderpipe.coordinator.result import Reason
-from shaderpipe.coordinator.runner import Answer, Task
-from shaderpipe.coordinator.state import Record
-from shaderpipe.coordinator.toolchain import Toolchain
 from shaderpipe.diagnostics import Diagnostic
-from shaderpipe.source.gather import Reader, Unreadable
-from shaderpipe.stages.compile import StageJobs, plan_stage
-from shaderpipe.stages.report import Report
+from shaderpipe.stages.compile import StageInput, Steps, plan_stage
+from shaderpipe.stages.log import DiagnosticLog
 from shaderpipe.stages.variants import combinations
 
-if TYPE_CHECKING:
-    from shaderpipe.interface.checked import Generated
+
+class ProgramInput(NamedTuple):
+    """All that decides the result. It can be sent to another process or machine."""
+
+    program: Program
+    stages: tuple[StageInput, ...]
+    """One for each of its shaders."""
+    linker: str
+    """A digest of shaderpipe, whose link jobs run its own code and the bundled SPIRV-Tools."""
+    werror: bool = False
 
 
-class Context(NamedTuple):
-    """What the programs of one build share. Each puts its record and its reasons here."""
-
-    strays: Collection[Program]
-    reader: Reader
-    toolchain: Toolchain
-    publisher: Publisher | None
-    werror: bool
-    config_text: str
-    records: dict[str, Record]
-    reasons: list[Reason]
+class StageRecord(NamedTuple):
+    description: Description
+    keys: tuple[str, ...]
+    """Of its distinct compile jobs."""
 
 
-class ProgramBuild:
-    def __init__(self, program: Program, context: Context) -> None:
-        self._program = program
-        self._context = context
-        self._report = Report(program, context.werror, context.config_text)
-        self._inputs: set[str] = set()
-        self._stages: list[StageJobs] = []
-        self._retry = True
-        before = context.records.get(program.name)
-        self._descriptions: dict[str, Description] = marshal.loads(before.descriptions) if before else {}
+class ProgramOutput(NamedTuple):
+    generated: Generated | None
+    """None if the program has failed."""
+    diagnostics: tuple[Diagnostic, ...]
+    stages: tuple[StageRecord, ...] = ()
+    facts: bytes = b""
+    """For the checks across programs."""
+    retry: bool = True
+    """Whether it failed in a compiler, where the cause may lie outside its input."""
 
-    def run(self, fingerprint: str) -> Task:
-        generated = yield from self._generate()
-        publisher = self._context.publisher
-        outputs: frozenset[str] = frozenset()
-        if generated and publisher:
-            try:
-                publisher.put(self._program.name, generated)
-                outputs = frozenset(map(publisher.output.path, generated.files))
-            except Occupied as occupied:
-                self._report.add(occupied.diagnostic)
-                self._retry = True
-        self._context.records[self._program.name] = Record(
-            fingerprint,
-            frozenset(self._inputs),
-            outputs,
-            sum(len(stage.jobs) for stage in self._stages),
-            marshal.dumps(self._descriptions),
-            self._report.facts,
-            self._retry,
-            self._report.diagnostics(),
-        )
 
-    def _generate(self) -> Generator[dict[str, Job], dict[str, Answer], Generated | None]:
-        program, context, report = self._program, self._context, self._report
-        self._plan()
-        if report.failed:
-            return None
-        answers = yield {key: job for stage in self._stages for key, job in stage.jobs.items()}
-        self._explain(answers)
-        columns = []
-        for shader, stage in zip(program.shaders, self._stages, strict=True):
-            outcomes = [answers[key].outcome for key in stage.keys]
-            columns.append([outcome.spirv or b"" for outcome in outcomes])
-            for index, outcome in enumerate(outcomes):
-                for diagnostic in outcome.diagnostics:
-                    report.add(diagnostic._replace(file=diagnostic.file or shader.file), (index,))
-        if not all(map(all, columns)):
-            return None
-        # Imported late: the first jobs should reach the compilers before we spend time on what follows them.
-        from shaderpipe.stages.assemble import assemble
+def build_program(given: ProgramInput) -> Steps[ProgramOutput]:
+    program = given.program
+    variants = combinations(program)
+    log = DiagnosticLog(program, given.werror, [stage.sources for stage in given.stages], variants or ())
+    if not variants:
+        log.add(_too_many_variants(program) if variants is None else _no_variant(program))
+        return ProgramOutput(None, log.diagnostics())
+    plans = [plan_stage(program, *pair, variants) for pair in zip(program.shaders, given.stages, strict=True)]
+    outcomes = yield {key: job for plan in plans for key, job in plan.jobs.items()}
+    # The first jobs should reach the compilers before we spend time on importing what follows them.
+    from shaderpipe.stages.assemble import Assembly
 
-        generated = yield from assemble(
-            program, list(zip(*columns, strict=True)), report, context.strays, context.toolchain.identity
-        )
-        self._retry = report.has("compiler-crash", "compiler-timeout")
-        return generated
+    assembly = Assembly(program, log)
+    compiled = assembly.modules_of([[outcomes[key] for key in plan.keys] for plan in plans])
+    generated = None
+    if compiled:
+        generated = yield from assembly.finish(compiled, given.stages, given.linker)
+    records = tuple(StageRecord(plan.description, tuple(plan.jobs)) for plan in plans)
+    retry = not compiled or log.has("compiler-crash", "compiler-timeout")
+    return ProgramOutput(generated, log.diagnostics(), records, assembly.facts, retry)
 
-    def _plan(self) -> None:
-        program, context, report = self._program, self._context, self._report
-        variants = combinations(program)
-        if variants is None:
-            message = f"`{program.name}` has more variants than the limit of {program.limits.variants:,}"
-            hint = "turn an axis into a specialization constant, or raise `variants` under [limits]"
-            return report.add(Diagnostic("error", "limit-exceeded", message, program.config, program.line, hint=hint))
-        if not variants:
-            message = f"`exclude` leaves `{program.name}` with no variant"
-            return report.add(Diagnostic("error", "config-error", message, program.config, program.line))
-        report.variants = variants
-        for shader in program.shaders:
-            try:
-                stage = plan_stage(program, shader, variants, context.reader, context.toolchain, self._inputs)
-            except Unreadable as problem:
-                report.add(problem.diagnostic)
-            else:
-                self._stages.append(stage)
-                report.sources.append(stage.sources)
-        return None
 
-    def _explain(self, answers: dict[str, Answer]) -> None:
-        before, self._descriptions = self._descriptions, {}
-        for shader, stage in zip(self._program.shaders, self._stages, strict=True):
-            self._descriptions[shader.label] = stage.description
-            ran = any(answers[key].ran for key in stage.jobs)
-            if shader.label not in before:
-                causes: tuple[str, ...] = ("it was not built here before",)
-            else:
-                causes = tuple(differences(before[shader.label], stage.description))
-            if causes or ran:
-                causes = causes or ("the cache has no result for it",)
-                self._context.reasons.append(Reason(self._program.name, shader.file, ran, causes))
+def _too_many_variants(program: Program) -> Diagnostic:
+    message = f"`{program.name}` has more variants than the limit of {program.limits.variants:,}"
+    hint = "turn an axis into a specialization constant, or raise `variants` under [limits]"
+    return Diagnostic("error", "limit-exceeded", message, program.config, program.line, hint=hint)
+
+
+def _no_variant(program: Program) -> Diagnostic:
+    message = f"`exclude` leaves `{program.name}` with no variant"
+    return Diagnostic("error", "config-error", message, program.config, program.line)

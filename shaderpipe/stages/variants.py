@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import itertools
 import math
-import re
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
 
-from shaderpipe.compilers.job import CompileJob
+from shaderpipe.compilers.job import CompileJob, ScanJob
 from shaderpipe.config.resolve import macro_text
 from shaderpipe.config.settings import Axis, Program, Value
-from shaderpipe.source.directives import blank_comments
+from shaderpipe.source import macros
+from shaderpipe.source.tokens import without_comments
 
 Values = tuple[Value, ...]
+Defines = tuple[tuple[str, str], ...]
 
 # Exclusions may bring a large product under the limit, but we will not count through an endless one to find out.
 _LARGEST_PRODUCT = 16
@@ -36,35 +37,30 @@ def combinations(program: Program) -> list[Values] | None:
     return found if len(found) <= limit else None
 
 
-def visible_axes(axes: Sequence[Axis], job: CompileJob) -> list[int]:
+def visible_axes(axes: Sequence[Axis], job: CompileJob | ScanJob) -> list[int]:
     """The axes whose macro the stage could ever expand. To be safe, every word counts, even in a dead branch."""
     if not axes or job.language == "spirv":
         return []
     if job.compiler.kind == "command":
         return list(range(len(axes)))  # It may add text of its own.
-    text = b"\n".join(map(_code, job.sources.files.values())) + " ".join(job.compiler.flags).replace("-D", " ").encode()
-    words, pastes = set(re.findall(rb"\w+", text)), b"##" in text
-    macros = dict(job.defines) | {a.name: " ".join(map(str, a.values)) for a in axes}
-    while reached := [n for n in macros if n.encode() in words or (pastes and _can_be_pasted(n.encode(), words))]:
-        text = " ".join(macros.pop(name) for name in reached).encode()
-        words.update(re.findall(rb"\w+", text))
-        pastes |= b"##" in text
-    return [index for index, axis in enumerate(axes) if axis.name not in macros]
+    code = b"\n".join(
+        [*map(without_comments, job.sources.files.values()), " ".join(job.compiler.flags).replace("-D", " ").encode()]
+    )
+    reached = macros.reachable(
+        code, macros.table((name.encode(), value.encode()) for name, value in every_define(axes, job.defines))
+    )
+    return [index for index, axis in enumerate(axes) if axis.name.encode() in reached]
 
 
-def _code(text: bytes) -> bytes:
-    """Without comments, unless it has the kinds of string in which we might take code for one."""
-    text = text.replace(b"\\\n", b"") + b"\n"
-    return text if re.search(rb"[\\'R]\x22", text) else blank_comments(text)
+def every_define(axes: Sequence[Axis], defines: Defines) -> Defines:
+    """With each value that an axis can have."""
+    return (*defines, *((axis.name, macro_text(value)) for axis in axes for value in axis.values))
 
 
-def _can_be_pasted(name: bytes, words: Collection[bytes]) -> bool:
-    # Digits can also come from `__LINE__` and its kin.
-    starts = {0}
-    for end in range(1, len(name) + 1):
-        if any(name[start:end] in words or name[start:end].isdigit() for start in starts):
-            starts.add(end)
-    return len(name) in starts
+def defines_of(program: Program, values: Values, axes: Iterable[int] | None = None) -> Defines:
+    """The macros of one variant, with only some of its axes if they are given."""
+    chosen = range(len(program.axes)) if axes is None else axes
+    return program.options.defines + tuple((program.axes[at].name, macro_text(values[at])) for at in chosen)
 
 
 def idle_axes(axes: Sequence[Axis], results: dict[Values, int]) -> list[Axis]:

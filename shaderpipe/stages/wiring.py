@@ -1,7 +1,4 @@
-"""Pairs the varyings of HLSL and Slang stages by semantic, as Direct3D does, since Vulkan knows only locations.
-
-It also makes one descriptor of the views that Slang declares of a byte address buffer.
-"""
+"""Pairs the varyings of HLSL and Slang stages by semantic, as Direct3D does, since Vulkan knows only locations."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -10,10 +7,9 @@ from typing import NamedTuple
 
 from shaderpipe.config.settings import Program
 from shaderpipe.reflect.layout import location_count
-from shaderpipe.reflect.model import Descriptor, DescriptorKind, EntryPoint, Varying, split_semantic
-from shaderpipe.reflect.types import Struct
+from shaderpipe.reflect.model import EntryPoint, Varying
+from shaderpipe.source.semantics import split_semantic
 from shaderpipe.spirv.stage import Stage
-from shaderpipe.stages.validate.blocks import RAW_WORDS
 from shaderpipe.stages.validate.finding import Finding, Subject
 
 Slot = tuple[int, int]
@@ -35,7 +31,7 @@ def wire(program: Program, entries: Sequence[EntryPoint]) -> tuple[tuple[EntryPo
 
     An input that has no such output is reported and left out, so that the rules on locations say no more of it.
     """
-    wired, findings = [_with_whole_buffers(entry) for entry in entries], []
+    wired, findings = list(entries), []
     for before, after in neighbours(entries):
         routes = _routes(program, entries, before, after)
         if any(route.slot != slot_of(route.input) for route in routes):
@@ -106,23 +102,6 @@ def _with_per_primitive(entry: EntryPoint, slots: tuple[Slot, ...]) -> EntryPoin
     )
 
 
-def _with_whole_buffers(entry: EntryPoint) -> EntryPoint:
-    """Storage buffers of one name at one binding are views of a byte address buffer, which the host sees as words."""
-    if entry.language == "glsl":
-        return entry
-    groups: dict[object, list[Descriptor]] = {}
-    for at, each in enumerate(entry.descriptors):
-        may_be_view = each.name and each.kind is DescriptorKind.STORAGE_BUFFER
-        groups.setdefault((each.set, each.binding, each.name) if may_be_view else at, []).append(each)
-    descriptors = (
-        replace(first, type=Struct(first.name, RAW_WORDS), used=first.used or any(view.used for view in others))
-        if others
-        else first
-        for first, *others in groups.values()
-    )
-    return replace(entry, descriptors=tuple(descriptors))
-
-
 def _routes(program: Program, entries: Sequence[EntryPoint], before: int, after: int) -> list[_Route]:
     """One for each input, or none if locations alone decide."""
     producer, consumer = entries[before], entries[after]
@@ -134,7 +113,7 @@ def _routes(program: Program, entries: Sequence[EntryPoint], before: int, after:
     slots = [_route(producer, input) for input in consumer.inputs]
     # Only the bundled Slang tells us of `[[vk::location]]`, under which semantics are free to differ.
     language = program.shaders[after].language
-    may_be_pinned = language == "spirv" or getattr(program.options, language).kind != "bundled"
+    may_be_pinned = language == "spirv" or program.options.compiler(language).kind != "bundled"
     routes = []
     for input, slot in zip(consumer.inputs, slots, strict=True):
         route = _Route(input, slot, missing=slot is None)

@@ -13,7 +13,7 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
-from shaderpipe.coordinator.discover import is_discovered
+from shaderpipe.coordinator.walk import is_discovered
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
 from shaderpipe.watch.places import Places
 
@@ -77,15 +77,15 @@ class Listener(events.FileSystemEventHandler):
                 message = f"cannot watch {folder}: {error.strerror}"
                 raise ShaderpipeError(Diagnostic("error", "io-error", message, hint="try --poll")) from None
 
-    def wait(self, seconds: float | None) -> Hints | None:
+    def wait(self, seconds: float) -> Hints | None:
         """The hints of the next save, once it looks complete. None if none began in time."""
         hints = Hints()
-        end = None if seconds is None else time.monotonic() + seconds
+        end = time.monotonic() + seconds
         while not (hints.paths or hints.everything):
-            # Windows delivers no Ctrl-C to an endless wait.
-            forever = 0.5 if sys.platform == "win32" else None
-            if not self._take(hints, forever if end is None else end - time.monotonic()) and end is not None:
+            if time.monotonic() >= end:
                 return None
+            # Windows delivers no Ctrl-C to a long wait.
+            self._take(hints, min(end - time.monotonic(), 0.5))
         end = time.monotonic() + _LONGEST_WAIT_SECONDS
         while time.monotonic() < end and (self._take(hints, 0) or self._take(hints, self._patience(hints))):
             pass
@@ -101,9 +101,9 @@ class Listener(events.FileSystemEventHandler):
             return _SAVE_SECONDS
         return _BURST_SECONDS if hints.everything or len(hints.files) > _BURST_FILES else 0
 
-    def _take(self, hints: Hints, seconds: float | None) -> bool:
+    def _take(self, hints: Hints, seconds: float) -> bool:
         try:
-            event = self._queue.get(timeout=None if seconds is None else max(seconds, 0))
+            event = self._queue.get(timeout=max(seconds, 0))
         except Empty:
             return False
         places = self._places

@@ -7,6 +7,8 @@ import os
 from collections.abc import Collection
 from contextlib import suppress
 
+from shaderpipe.files.paths import link_chain
+
 
 class Places:
     def __init__(self, inputs: Collection[str], root: str) -> None:
@@ -22,7 +24,7 @@ class Places:
             if not name:
                 self._searched |= places
             elif os.path.islink(path):
-                places.add(os.path.realpath(path))
+                places.update(link_chain(path))
             self._folders.update(map(os.path.dirname, places) if name else places)
             for place in places:
                 self.inputs_at.setdefault(place, []).append(path)

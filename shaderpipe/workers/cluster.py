@@ -10,10 +10,11 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import suppress
+from importlib import import_module
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
 
-from shaderpipe.compilers.job import Job, Outcome
+from shaderpipe.compilers.job import Job, Outcome, failure
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
 from shaderpipe.workers.cluster_worker import BUNDLED, Identities, Tool, tool_of
 from shaderpipe.workers.pool import Pool
@@ -51,8 +52,6 @@ def _remote_function() -> Callable[[str, bytes], tuple[str, bytes | str]]:
     """A local function travels by value, so a worker can say that it lacks shaderpipe, and the scheduler needs none."""
 
     def shaderpipe(identity: str, batch: bytes) -> tuple[str, bytes | str]:
-        from importlib import import_module
-
         address = import_module("distributed").get_worker().address
         try:
             return address, import_module("shaderpipe.workers.cluster_worker").run_batch(identity, batch)
@@ -217,8 +216,7 @@ class Cluster:
                 try:
                     self._local.submit(task.job, task.done)
                 except OSError as error:
-                    message = f"cannot start a compiler: {error.strerror}"
-                    task.done(Outcome(None, (Diagnostic("error", "compiler-crash", message),)))
+                    task.done(failure("compiler-crash", f"cannot start a compiler: {error.strerror}"))
             self._running.clear()
             self._waiting.clear()
 

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import os
 import pickle
+import shutil
 import threading
 from concurrent.futures import Future
 from contextlib import suppress
 
 from xxhash import xxh3_128_hexdigest
 
-from shaderpipe.compilers import identity
+from shaderpipe.compilers import table
+from shaderpipe.compilers.adapter import CannotRun
 from shaderpipe.compilers.bundled import own_files
-from shaderpipe.compilers.job import CompileJob, Job, Outcome
+from shaderpipe.compilers.installation import validator_beside
+from shaderpipe.compilers.job import Job, LinkJob, Outcome
 from shaderpipe.config.settings import Compiler, Language
 from shaderpipe.files.recorder import Files
 from shaderpipe.workers.pool import Pool
@@ -29,7 +32,9 @@ class Refusal(Exception):
 
 
 def tool_of(job: Job) -> Tool:
-    return (job.compiler, job.language) if isinstance(job, CompileJob) and job.language != "spirv" else BUNDLED
+    if isinstance(job, LinkJob):
+        return (Compiler(validator=job.validator), "spirv") if job.validator else BUNDLED
+    return BUNDLED if job.language == "spirv" else (job.compiler, job.language)
 
 
 class Identities:
@@ -41,7 +46,7 @@ class Identities:
 
     def of(self, tool: Tool) -> str:
         if tool not in self._digests:
-            paths = own_files() if tool == BUNDLED else identity.files(*tool)
+            paths = own_files() if tool == BUNDLED else table.files(*tool)
             self._digests[tool] = xxh3_128_hexdigest(" ".join(map(self._files.digest, paths)).encode())
         return self._digests[tool]
 
@@ -69,8 +74,10 @@ def run_batch(shaderpipe: str, batch: bytes) -> bytes:
     compilers = {tool: _find(tool, digest, _thread.identities) for tool, digest in wanted.items()}
     outcomes: list[Future[Outcome]] = []
     for job in jobs:
-        if isinstance(job, CompileJob):
-            job = job._replace(compiler=compilers[tool_of(job)])
+        compiler = compilers[tool_of(job)]
+        job = (
+            job._replace(validator=compiler.validator) if isinstance(job, LinkJob) else job._replace(compiler=compiler)
+        )
         outcomes.append(Future())
         _thread.pool.submit(job, outcomes[-1].set_result)
     return pickle.dumps([outcome.result() for outcome in outcomes])
@@ -79,13 +86,24 @@ def run_batch(shaderpipe: str, batch: bytes) -> bytes:
 def _find(tool: Tool, digest: str, identities: Identities) -> Compiler:
     """The client's compiler: at the same path, or else where this machine keeps one of that name."""
     compiler, language = tool
+    if language == "spirv":
+        return _find_validator(compiler, digest, identities)
     name = compiler.command[0] if compiler.command else compiler.library or f"bundled compiler for {language}"
     command = (os.path.basename(name), *compiler.command[1:]) if compiler.command else ()
     found = False
     for candidate in (compiler, compiler._replace(command=command, library=None)):
-        with suppress(identity.CompilerNotFound):
-            candidate = identity.resolve(candidate, language)
+        with suppress(CannotRun):
+            candidate = table.find(candidate, language)
             if identities.of((candidate, language)) == digest:
                 return candidate
             found = True
     raise Refusal(f"has {'a different' if found else 'no'} {os.path.basename(name)}")
+
+
+def _find_validator(compiler: Compiler, digest: str, identities: Identities) -> Compiler:
+    """The client's SPIRV-Tools: at the same path, or else in this machine's Vulkan SDK or beside its glslc."""
+    glslc = shutil.which("glslc", path=os.path.join(os.environ.get("VULKAN_SDK", ""), "bin")) or shutil.which("glslc")
+    for candidate in (compiler, compiler._replace(validator=glslc and validator_beside(glslc))):
+        if identities.of((candidate, "spirv")) == digest:
+            return candidate
+    raise Refusal(f"has no {os.path.basename(compiler.validator or '')} like this machine's")

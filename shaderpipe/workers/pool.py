@@ -2,7 +2,6 @@
 
 import os
 import pickle
-import re
 import signal
 import sys
 import threading
@@ -12,13 +11,13 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from typing import NamedTuple
 
-from shaderpipe.compilers.job import END_OF_JOB, CompileJob, Job, Outcome, needs_scratch
+from shaderpipe.compilers.job import END_OF_JOB, Job, Outcome
 from shaderpipe.diagnostics import Diagnostic
-from shaderpipe.workers import spawn
+from shaderpipe.workers import spawn, warm_up
+from shaderpipe.workers.executor import needs_scratch
 
 _LARGEST_BATCH = 16
 _KEPT_OUTPUT = 8192
-_VERSION = re.compile(rb"#[ \t]*version[ \t]+(\d+)")
 
 
 class _Task(NamedTuple):
@@ -30,14 +29,6 @@ class _Task(NamedTuple):
 
 def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _kind(job: Job) -> Hashable:
-    """What a worker must warm up for this job. glslang takes as long for each new version as for a hundred shaders."""
-    if not isinstance(job, CompileJob) or job.language == "spirv":
-        return None
-    version = _VERSION.search(job.sources.files[job.sources.root]) if job.language == "glsl" else None
-    return job.compiler.kind, version and (version[1], job.target)
 
 
 class _Worker:
@@ -84,10 +75,9 @@ class _Worker:
             self.process.stdin.close()
         self.process.stdout.close()
         if self._has_scratch:
-            import shutil
-            import tempfile
+            from shaderpipe.workers import scratch
 
-            shutil.rmtree(os.path.join(tempfile.gettempdir(), self._scratch_name), ignore_errors=True)
+            scratch.remove(self._scratch_name)
 
     def cause_of_death(self, job: Job) -> Diagnostic:
         said = self._printed.decode(errors="replace").strip()
@@ -115,7 +105,7 @@ class Pool:
         self._closed = False
 
     def submit(self, job: Job, done: Callable[[Outcome], None]) -> None:
-        task = _Task(job, done, _kind(job))
+        task = _Task(job, done, warm_up.kind_of(job))
         with self._lock:
             self._waiting.setdefault(task.kind, deque()).append(task)
             self._dispatch()

@@ -7,8 +7,9 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from shaderpipe.workers import warm_up
 
 if TYPE_CHECKING:
     from subprocess import Popen
@@ -26,12 +27,12 @@ def start() -> tuple[Popen[bytes] | _Forked, str]:
 
 
 @contextmanager
-def head_start(warm_up: str) -> Iterator[None]:
-    """Within the block, the first worker is already running. `warm_up` is empty, or as in "450 vulkan1.2"."""
-    name = _scratch_name()
+def head_start(changed: str, target: str) -> Iterator[None]:
+    """Within the block, the first worker is already running, and warms up for a file that has changed."""
+    name, hint = _scratch_name(), warm_up.hint(changed, target)
     # Forking spares a one-edit build a fifth of its time, and is safe while the process has no other thread.
     can_fork = sys.platform == "linux" and "threading" not in sys.modules
-    _spare.append((_Forked(name, warm_up), name) if can_fork else _spawn(name, warm_up))
+    _spare.append((_Forked(name, hint), name) if can_fork else _spawn(name, hint))
     try:
         yield
     finally:
@@ -45,12 +46,12 @@ def _scratch_name() -> str:
     return f"shaderpipe-{os.urandom(8).hex()}"
 
 
-def _spawn(scratch_name: str, warm_up: str) -> tuple[Popen[bytes], str]:
+def _spawn(scratch_name: str, hint: str) -> tuple[Popen[bytes], str]:
     import subprocess
 
     paths = [os.path.dirname(_PACKAGE), *map(os.path.abspath, sys.path)]
     process = subprocess.Popen(
-        [sys.executable, "-S", "-P", "-c", _START, scratch_name, warm_up, *paths],
+        [sys.executable, "-S", "-P", "-c", _START, scratch_name, hint, *paths],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
@@ -65,8 +66,7 @@ def _spawn(scratch_name: str, warm_up: str) -> tuple[Popen[bytes], str]:
 class _Forked:
     """A worker that is a copy of this process, with as much of `Popen` as the pool uses."""
 
-    def __init__(self, scratch_name: str, warm_up: str) -> None:
-        import_module("shaderpipe.compilers.job")  # Both processes need it.
+    def __init__(self, scratch_name: str, hint: str) -> None:
         (their_in, our_in), (our_out, their_out), (our_err, their_err) = os.pipe(), os.pipe(), os.pipe()
         self.returncode: int | None = None
         self.pid = os.fork()
@@ -78,7 +78,9 @@ class _Forked:
                 os.closerange(3, their_err + 1)
                 os.chdir(_PACKAGE)
                 gc.enable()
-                import_module("shaderpipe.workers.worker").main(scratch_name, warm_up)
+                from shaderpipe.workers.worker import main
+
+                main(scratch_name, hint)
             except Exception:
                 sys.excepthook(*sys.exc_info())
             finally:

@@ -6,11 +6,12 @@ import pytest
 
 from shaderpipe.cache import entry, keys
 from shaderpipe.cache.store import Store
-from shaderpipe.compilers.job import CompileJob, Outcome, Sources
+from shaderpipe.compilers.job import CompileJob, Outcome
 from shaderpipe.config.settings import Compiler, Limits
-from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.diagnostics import Diagnostic, Related
 from shaderpipe.files import disk
 from shaderpipe.files.recorder import Files
+from shaderpipe.source.sources import Sources
 from shaderpipe.spirv.stage import Stage
 from support.project import FRAGMENT, VERTEX, Project, floats, only
 
@@ -60,6 +61,7 @@ def test_every_field_of_a_job_is_in_its_key():
         "register_shifts": (("t", 1),),
         "libraries": (("l", b"1"),),
         "limits": Limits(include_depth=3),
+        "resource_limits": (("MeshOutputVerticesEXT", 512),),
     }
     assert set(others) == set(job._fields)
     found = {keys.key_of(job._replace(**{name: value}), "c") for name, value in others.items()}
@@ -136,7 +138,8 @@ def test_what_the_fast_path_notices(project, change):
 
 
 def test_an_entry_is_verified():
-    outcome = Outcome(b"words", (Diagnostic("warning", "compile-warning", "mind é", "a.frag", 3),))
+    related = (Related("b.h", 1, "declared here"),)
+    outcome = Outcome(b"words", (Diagnostic("warning", "compile-warning", "mind é", "a.frag", 3, related=related),))
     data = entry.encode("key", outcome)
     assert entry.decode("key", data) == outcome and entry.decode("another key", data) is None
     for at in range(len(data)):
@@ -168,7 +171,7 @@ def test_stats_prune_and_clear_touch_only_our_files(project, cache_folder):
     store.put("f" * 32, bytes(2 << 20))
     os.utime(cache_folder / "entries/f" / ("f" * 32), (1, 1))
     (cache_folder / "entries/f/notes.txt").write_text("mine")
-    assert "4 files, 2.0 MiB of 2,048 MiB" in project.run("cache", "stats").stdout
+    assert "5 files, 2.0 MiB of 2,048 MiB" in project.run("cache", "stats").stdout
     assert project.run("cache", "prune", "--size-mib", "1").stdout == "Removed 1 file, 2.0 MiB\n"
     assert project.run("cache", "clear").returncode == 0 and store.usage() == (0, 0)
     assert (cache_folder / "entries/f/notes.txt").exists()

@@ -7,13 +7,14 @@ from functools import reduce
 import numpy
 import pytest
 
-from shaderpipe.codegen.generate import layout_changes, program_files
 from shaderpipe.config.settings import Host, Options, SetBinding
 from shaderpipe.config.vertex_formats import VERTEX_FORMATS
+from shaderpipe.interface.changes import layout_changes
+from shaderpipe.interface.faults import BadSetting
 from shaderpipe.reflect import reflect
 from shaderpipe.reflect.types import Array, Matrix, Member, Opaque, Scalar, Struct
 from shaderpipe.spirv.stage import Stage
-from support.bindings import Bindings, checked, need_header
+from support.bindings import Bindings, checked, gaps, need_header, program_files
 from support.project import only
 
 VULKAN = "#include <vulkan/vulkan.h>"
@@ -99,10 +100,9 @@ def test_a_member_in_the_last_padding_of_a_matrix_or_an_array(bindings):
         ((Member("a", Opaque("sampler"), 0),), "a block holds a sampler"),
     ],
 )
-def test_a_block_with_no_host_layout_is_an_error(members, message):
-    (error,) = program_files(with_block(*members)).diagnostics
-    assert (error.code, error.file) == ("no-host-layout", "a.comp")
-    assert message in error.message
+def test_a_block_with_no_host_layout_is_left_out(members, message):
+    (reason,) = gaps(with_block(*members))
+    assert message in reason
 
 
 def test_stage_flags_name_the_users_or_else_the_declarers(bindings):
@@ -181,6 +181,7 @@ def test_our_numbers_are_vulkans(bindings):
     core = (bindings.folder / "include/game/shaderpipe-core.h").read_text()
     for kind in core.split("shaderpipe_kind")[1].split()[1:-1:3]:
         theirs = kind.replace("SHADERPIPE", "VK_DESCRIPTOR_TYPE").replace("STRUCTURE", "STRUCTURE_KHR")
+        theirs = theirs.replace("MUTABLE", "MUTABLE_EXT")
         facts.append(f"(int){kind} == (int){theirs}")
     checks = "".join(f"SHADERPIPE_ASSERT({fact});\n" for fact in facts)
     bindings.check(f'{VULKAN}\n#include "game.h"\n{checks}', ["gcc"])
@@ -208,14 +209,11 @@ def test_the_config_supplies_what_reflection_cannot(bindings):
         (Host(c_includes=("a.h\nint x;",)), "not the name of a header"),
     ],
 )
-def test_a_setting_that_cannot_work_points_at_the_config(host, message):
+def test_a_setting_that_cannot_work_is_named(host, message):
     source = glsl("layout(binding = 0) uniform texture2D t[4]; layout(location = 0) in vec2 p;")
-    lines = {name: line for line, name in enumerate(Host._fields, 2)}
-    generated = program_files(checked("a", {"vert": source}, host=host._replace(lines=tuple(lines.items()))))
-    (error,) = generated.diagnostics
-    assert [error.line] == [line for name, line in lines.items() if getattr(host, name)]
-    assert (error.code, error.file, generated.files) == ("bad-bindings-setting", "shaderpipe.toml", {})
-    assert message in error.message
+    with pytest.raises(BadSetting) as refusal:
+        program_files(checked("a", {"vert": source}, host=host))
+    assert getattr(host, refusal.value.setting) and message in str(refusal.value)
 
 
 def test_an_engines_set_is_the_same_in_every_program(bindings):
@@ -299,7 +297,9 @@ def test_a_body_edit_changes_only_spirv():
     assert before.files.keys() == after.files.keys()
     changed = {path for path in before.files if before.files[path] != after.files[path]}
     assert changed == {"spv/a.vert.spv", "src/game/a.inc", "packs/a.pack", "python/game/_packs/a.pack"}
-    assert before.manifest == after.manifest == generated(BASE, options=Options("vulkan1.0", pack=True)).manifest
+    older = generated(BASE, options=Options("vulkan1.0", pack=True))
+    for key in ("layout_hash", "layouts"):
+        assert before.manifest[key] == after.manifest[key] == older.manifest[key]
     assert before.revision != after.revision
     assert layout_changes(before.manifest, after.manifest) == []
 

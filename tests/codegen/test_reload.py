@@ -9,8 +9,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from shaderpipe.codegen.generate import layout_changes, program_files
-from support.bindings import checked
+from shaderpipe.interface.changes import layout_changes
+from support.bindings import checked, program_files
 from support.tools import run
 
 SOURCE = """#version 450

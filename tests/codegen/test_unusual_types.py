@@ -6,14 +6,14 @@ from random import Random
 import numpy
 import pytest
 
-from shaderpipe.codegen.generate import layout_changes, program_files
 from shaderpipe.config.settings import Host
+from shaderpipe.interface.changes import layout_changes
 from shaderpipe.reflect import reflect
 from shaderpipe.reflect.floats import decode, encode
 from shaderpipe.reflect.serialize import to_json
 from shaderpipe.reflect.spelling import spell
-from support.bindings import Bindings, checked
-from support.project import codes, only
+from support.bindings import Bindings, checked, gaps, program_files
+from support.project import FRAGMENT, VERTEX, only
 from support.spirv import assemble, compute
 
 EXTENSIONS = ("bfloat16", "float_e4m3", "float_e5m2", "long_vector", "shader_explicit_arithmetic_types")
@@ -117,15 +117,21 @@ def test_long_vectors(bindings):
     ],
 )
 def test_long_vectors_that_vulkan_forbids(declaration, message):
-    error = only(program_files(checked("a", {"vert": glsl(declaration)})))
-    assert error.code == "no-host-layout"
-    assert message in error.message
+    (reason,) = gaps(checked("a", {"vert": glsl(declaration)}))
+    assert message in reason
 
 
-def test_only_the_program_with_no_layout_fails(project):
-    error = only(project.write({"a.comp": block(f"float x{'[1]' * 29};"), "b.comp": block("floate4m3_t w[];")}).build())
-    assert (error.code, error.program) == ("no-host-layout", "a")
-    assert (project.output / "spv" / "b.comp.spv").exists()
+def test_a_block_with_no_layout_costs_only_its_struct(project):
+    deep = "layout(binding = 1) buffer Deep { float x" + "[1]" * 29 + "; };\nvoid main"
+    project.write({"a.vert": VERTEX, "a.frag": FRAGMENT.replace("void main", deep)})
+    warning = only(project.build())
+    assert (warning.severity, warning.code, warning.file, warning.line) == ("warning", "no-host-layout", "a.frag", 4)
+    header = (project.output / "include/shaders/a.h").read_text()
+    assert "a_Camera;" in header and "BINDING_Deep 1u" in header and "a_Deep;" not in header
+    assert (project.output / "spv/a.frag.spv").exists()
+    before = project.manifest()["programs"]["a"]["layout_hash"]
+    project.edit("a.frag", "float x", "int x")
+    assert project.build().ok and project.manifest()["programs"]["a"]["layout_hash"] != before
 
 
 def prebuilt(types, decorations=""):
@@ -154,21 +160,20 @@ OPEN = "%r = OpTypeRuntimeArray %float"
     ],
 )  # fmt: skip
 def test_a_prebuilt_block_with_no_layout(types, decorations, message):
-    (error,) = program_files(checked("a", {"comp": prebuilt(types, decorations)})).diagnostics
-    assert error.code == "no-host-layout"
-    assert message in error.message
+    (reason,) = gaps(checked("a", {"comp": prebuilt(types, decorations)}))
+    assert message in reason
 
 
 def test_an_encoding_newer_than_our_tables_is_not_taken_for_a_half():
     known = (16).to_bytes(4, "little") + bytes(4)
     code = prebuilt("%T = OpTypeFloat 16 BFloat16KHR").replace(known, known[:4] + (77).to_bytes(4, "little"))
-    assert "no type for float16_encoding77_t" in only(program_files(checked("a", {"comp": code}))).message
+    assert "no type for float16_encoding77_t" in gaps(checked("a", {"comp": code}))[0]
 
 
 def test_a_constant_with_no_host_type():
     code = compute("OpDecorate %c SpecId 0", "%T = OpTypeInt 24 0 %c = OpSpecConstant %T 5")
     assert reflect(code).entry_points[0].spec_constants[0].default == 5
-    assert codes(program_files(checked("a", {"comp": code}))) == ["no-host-layout"]
+    assert gaps(checked("a", {"comp": code})) == ["the host has no type for uint24_t"]
 
 
 SCALARS = [
@@ -229,11 +234,8 @@ def random_module(random):
 def test_random_layouts_are_bound_or_refused(tmp_path, count=150):
     random = Random(1)
     programs = [checked(f"p{number}", {"vert": random_module(random)}) for number in range(count)]
-    verdicts = [codes(program_files(each)) for each in programs]
-    assert {tuple(each) for each in verdicts} == {(), ("no-host-layout",)}
-    bindings = Bindings(tmp_path).publish(
-        *(each for each, errors in zip(programs, verdicts, strict=True) if not errors)
-    )
+    assert {bool(gaps(each)) for each in programs} == {False, True}
+    bindings = Bindings(tmp_path).publish(*programs)
     # The headers assert every size and offset.
     bindings.check('#include "game.h"\n', ["gcc", "clang++"])
     game = bindings.load()

@@ -5,10 +5,9 @@ import json
 
 import pytest
 
-from shaderpipe.codegen.generate import layout_changes, program_files
 from shaderpipe.config.settings import Axis, Options
-from shaderpipe.interface.checked import Variant
-from support.bindings import Bindings, checked
+from shaderpipe.interface.changes import layout_changes
+from support.bindings import Bindings, Variant, checked, program_files
 
 VERTEX = """#version 450
 layout(binding = 0) uniform Camera { mat4 view; } camera;

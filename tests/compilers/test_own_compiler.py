@@ -11,7 +11,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from shaderpipe.compilers import identity
+from shaderpipe.compilers import table
+from shaderpipe.compilers.adapter import CannotRun
 from shaderpipe.compilers.external import command
 from shaderpipe.compilers.external.log import parse_log
 from shaderpipe.config.settings import Compiler, Limits
@@ -41,9 +42,9 @@ def example(program):
 
 
 def documented(program):
-    ((language, table),) = tomllib.loads(example(program))["compile"].items()
-    compiler = Compiler("command", command=tuple(table["compiler"]))
-    return compiler if program == "dxc" else need(program) and identity.resolve(compiler, language)
+    ((language, settings),) = tomllib.loads(example(program))["compile"].items()
+    compiler = Compiler("command", command=tuple(settings["compiler"]))
+    return compiler if program == "dxc" else need(program) and table.find(compiler, language)
 
 
 def script(text):
@@ -53,8 +54,8 @@ def script(text):
 @pytest.fixture
 def shaderc():
     try:
-        compiler = identity.resolve(Compiler("shaderc"), "glsl")
-    except identity.CompilerNotFound:
+        compiler = table.find(Compiler("shaderc"), "glsl")
+    except CannotRun:
         missing("libshaderc")
     if any("cannot be used" in each.message for each in run_job({"a.frag": FRAGMENT}, compiler=compiler).diagnostics):
         missing("a libshaderc that can be loaded")
@@ -158,7 +159,7 @@ def test_slangc():
 
 
 def test_the_library_of_another_slang():
-    library = next(path for path in identity.files(documented("slangc"), "slang") if "slang-compiler" in path)
+    library = next(path for path in table.files(documented("slangc"), "slang") if "slang-compiler" in path)
     entry = entry_of(SLANG, compiler=Compiler(library=library), **SLANG_FIELDS)
     assert (entry.name, entry.outputs[0].semantic) == ("shade", "SV_TARGET0")
 
@@ -248,17 +249,17 @@ def test_a_thin_launcher_is_known_by_the_libraries_that_it_loads(tmp_path):
     run(*link, "-shared", "-fPIC", "-lglslang", "-o", lib / "libshaderc.so")
     run(*link, "-lshaderc", "-o", bin / "glslc")
     shutil.copy(lib / "libglslang.so", lib / "libslang.so.1")
-    found = identity.files(Compiler("command", command=(str(bin / "glslc"),)), "glsl")
+    found = table.files(Compiler("command", command=(str(bin / "glslc"),)), "glsl")
     assert list(map(Path, found)) == [bin / "glslc", lib / "libshaderc.so", lib / "libglslang.so"]
 
 
 def test_a_vulkan_sdk_without_libshaderc_is_not_passed_over(tmp_path, monkeypatch):
     monkeypatch.setenv("VULKAN_SDK", str(tmp_path))
-    with pytest.raises(identity.CompilerNotFound, match="is not in the Vulkan SDK"):
-        identity.resolve(Compiler("shaderc"), "glsl")
+    with pytest.raises(CannotRun, match="is not in the Vulkan SDK"):
+        table.find(Compiler("shaderc"), "glsl")
     (tmp_path / "lib").mkdir()
     (tmp_path / "lib/libshaderc_shared.so").touch()
-    assert Path(identity.resolve(Compiler("shaderc"), "glsl").library) == tmp_path / "lib/libshaderc_shared.so"
+    assert Path(table.find(Compiler("shaderc"), "glsl").library) == tmp_path / "lib/libshaderc_shared.so"
 
 
 @pytest.mark.parametrize(

@@ -437,12 +437,12 @@ def test_a_result_does_not_depend_on_what_came_before():
         outcome = slang.compile_shader(job)
         assert [each.line for each in outcome.diagnostics] == [1]
         assert first.setdefault(id(job), outcome) == outcome
-    assert len({outcome.spirv for outcome in first.values()}) == 4
+    assert len({outcome.output for outcome in first.values()}) == 4
 
 
 def test_a_fault_in_one_entry_point_does_not_fail_the_other():
     files = {"a.slang": BOTH_STAGES.replace("shade(Varyings v)", "shade(Varyings v, float s : SV_PointSize)")}
-    assert run_job(files, "vert", entry="place").spirv
+    assert run_job(files, "vert", entry="place").output
     assert "SV_PointSize" in run_job(files, entry="shade").diagnostics[0].message
 
 
@@ -451,7 +451,7 @@ def test_memory_stays_flat():
         for number in numbers:
             # A large comment, so that keeping any job's text would show.
             text = f"// {number} {'x' * 500_000}\n" + BOTH_STAGES
-            assert run_job({"a.slang": text}, entry="shade").spirv
+            assert run_job({"a.slang": text}, entry="shade").output
         gc.collect()
         return psutil.Process().memory_info().rss
 

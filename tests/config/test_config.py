@@ -4,7 +4,7 @@ import tomllib
 import jsonschema
 import pytest
 
-from shaderpipe.config import document
+from shaderpipe.config.load import load
 from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import Request
 from shaderpipe.files.recorder import Files
@@ -36,7 +36,7 @@ FILES = {"shaders/mesh.vert": VERTEX, "shaders/other.frag": FRAGMENT}
 
 def test_a_program_overrides_the_profile_and_the_command_line_overrides_all(project):
     root = str(project.write({"shaderpipe.toml": CONFIG}).root)
-    settings = Settings(document.load(root, Files({})), Request(root, profile="release", defines=(("C", "7"),)))
+    settings = Settings(load(root, Files({})), Request(root, profile="release", defines=(("C", "7"),)))
     options = settings.declared()[0][0].options
     assert dict(options.defines) == {"A": "2", "B": "y", "C": "7", "D": "0.5"}
     assert (options.optimize, options.debug, options.include_dirs) == ("size", False, ("release", "base"))

@@ -261,7 +261,7 @@ def test_libraries_import_from_each_other_and_unneeded_ones_stay_out():
     spirv, _ = link_libraries(stage, (middle, leaf, ("unneeded.spv", linkable("unneeded", "absent"))))
     assert_valid(spirv)
     assert len(Module(spirv).find(Op.Function)) == 3
-    assert link_libraries(glsl(EMPTY), (leaf,)).spirv == glsl(EMPTY)
+    assert link_libraries(glsl(EMPTY), (leaf,)).output == glsl(EMPTY)
 
     for libraries, words in (
         ((middle,), "m.spv imports 'leaf', which no library exports"),

@@ -7,10 +7,11 @@ import os
 import re
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
-from shaderpipe.codegen.generate import program_files, project_files, revision_files
+from shaderpipe.codegen.generate import generate, project_files, revision_files
 from shaderpipe.config.settings import Axis, Program, Shader
-from shaderpipe.interface.checked import Checked, Variant
+from shaderpipe.interface.model import Interface
 from shaderpipe.reflect import reflect
 from shaderpipe.spirv.stage import STAGE_BY_EXTENSION
 from support.shaders import compile_glsl
@@ -23,6 +24,34 @@ COMPILERS = {
     "clang": ["-x", "c", "-std=c11"],
     "clang++": ["-x", "c++", "-std=c++17"],
 }
+
+
+class Variant(NamedTuple):
+    values: tuple
+    interface: int
+    modules: tuple
+
+
+class Checked(NamedTuple):
+    """A program as it is once it has been compiled, checked and linked."""
+
+    program: Program
+    variants: tuple
+    interfaces: tuple
+    modules: tuple
+
+    def interface(self):
+        return Interface(self.program, self.interfaces, [each[:2] for each in self.variants])
+
+
+def program_files(built):
+    return generate(built.interface(), built.modules, [each.modules for each in built.variants])
+
+
+def gaps(built):
+    """Why the bindings leave out what they do."""
+    program_files(built)
+    return [gap.message for layout in built.interface().layouts for gap in layout.gaps]
 
 
 def checked(name, stages, axes=None, exclude=(), project="game", **settings):
@@ -94,7 +123,6 @@ class Bindings:
         files = {}
         for each in programs:
             generated = self.generated[each.program.identifier] = program_files(each)
-            assert not generated.diagnostics, generated.diagnostics
             for path, content in generated.files.items():
                 assert files.setdefault(path, content) == content, f"two programs disagree on {path}"
         files.update(project_files(self.name, sorted(self.generated)))

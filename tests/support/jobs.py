@@ -3,8 +3,9 @@
 import posixpath
 
 from shaderpipe.compilers.execute import execute
-from shaderpipe.compilers.job import CompileJob, Sources
+from shaderpipe.compilers.job import CompileJob
 from shaderpipe.reflect import reflect
+from shaderpipe.source.sources import Sources
 from shaderpipe.spirv.stage import STAGE_BY_NAME
 
 

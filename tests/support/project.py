@@ -11,6 +11,7 @@ from pathlib import Path
 import shaderpipe
 from shaderpipe.spirv.grammar import Op
 from shaderpipe.spirv.module import Module
+from support.audit import AUDIT
 
 COMMAND = [sys.executable, "-m", "shaderpipe"]
 
@@ -56,10 +57,12 @@ class Project:
 
     def build(self, **options):
         """Build through the Python API, which is quicker than starting the command."""
-        return shaderpipe.build(self.root, **options)
+        result = shaderpipe.build(self.root, **options)
+        AUDIT.note(Path(options.get("output") or self.output), " ".join(codes(result)), self.root)
+        return result
 
     def run(self, *arguments, env=None):
-        return subprocess.run(
+        done = subprocess.run(
             [*COMMAND, *map(str, arguments)],
             cwd=self.root,
             env={**os.environ, **(env or {})},
@@ -67,6 +70,8 @@ class Project:
             encoding="utf-8",
             timeout=300,
         )
+        AUDIT.note(self.output, done.stdout + done.stderr, self.root)
+        return done
 
     def json(self, *arguments, env=None):
         """Run `shaderpipe build --format json`, or another command, and return its report."""

@@ -2,12 +2,13 @@
 
 from functools import cache
 
-from shaderpipe.compilers.job import Sources
 from shaderpipe.config.settings import Options, Program, Shader
+from shaderpipe.interface.model import Interface
 from shaderpipe.reflect import reflect
+from shaderpipe.source.sources import Sources
 from shaderpipe.spirv.stage import STAGE_BY_EXTENSION
-from shaderpipe.stages.validate import validate
 from shaderpipe.stages.validate.locate import locate
+from shaderpipe.stages.validate.rules import validate
 from support.shaders import compile_glsl
 
 _RAY = ("GL_EXT_ray_tracing",)
@@ -55,6 +56,10 @@ def program_of(labels, target="vulkan1.2", **settings):
     return Program("p", "p", shaders, options=Options(target=target), **settings)
 
 
+def judge(program, entries):
+    return validate(program, entries, Interface(program, [tuple(entries)], [((), 0)]).layouts[0])
+
+
 def check(stages, target="vulkan1.2", edit=None, **settings):
     """The diagnostics for `{"vert": ..., "rmiss2": ...}`. `edit` changes the reflection to what GLSL cannot say."""
     program = program_of(stages, target, **settings)
@@ -64,7 +69,7 @@ def check(stages, target="vulkan1.2", edit=None, **settings):
         Sources(shader.file, {shader.file: source(*text).encode()}, {})
         for shader, text in zip(program.shaders, texts, strict=True)
     ]
-    findings = validate(program, edit(*entries) if edit else entries)
+    findings = judge(program, edit(*entries) if edit else entries)
     return [locate(finding, program, sources, ()) for finding in findings]
 
 

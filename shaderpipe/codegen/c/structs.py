@@ -9,7 +9,8 @@ from xxhash import xxh3_64_hexdigest
 from shaderpipe.codegen.c.reserved import reserved_in_c
 from shaderpipe.codegen.names import Scope, identifier, remark, word
 from shaderpipe.config.settings import Host
-from shaderpipe.interface.hosttypes import Grid, HostType, Record, Series, Unusable, Value, scalar_name, spelled
+from shaderpipe.interface.faults import BadSetting
+from shaderpipe.interface.hosttypes import Grid, HostType, Record, Series, Value, scalar_name, spelled
 from shaderpipe.reflect.types import Scalar
 
 _FLOATS = {16: "shaderpipe_half", 32: "float", 64: "double"}
@@ -33,10 +34,10 @@ def dialect_of(project: str, language: str, host: Host) -> Dialect:
     for name, text in host.c_types:
         if not re.fullmatch(_MAPPABLE, name):
             message = f"bindings.c_types maps '{name}', which is not a scalar, vector or matrix type"
-            raise Unusable(message, "use GLSL's names, such as vec3 and mat4, whatever the language", "c_types")
+            raise BadSetting(message, "use GLSL's names, such as vec3 and mat4, whatever the language", "c_types")
         if not re.fullmatch(r"[A-Za-z_:][\w:<>, ]*", text, re.ASCII):
             message = f"bindings.c_types maps '{name}' to {text!r}, which is not the name of a type"
-            raise Unusable(message, "give it a name with a typedef, in a header in bindings.c_includes", "c_types")
+            raise BadSetting(message, "give it a name with a typedef, in a header in bindings.c_includes", "c_types")
         mapped[re.sub(r"mat(\d)x\1", r"mat\1", name)] = text
     return Dialect(project, language, tuple(sorted(mapped.items())))
 
@@ -46,7 +47,7 @@ def include_lines(host: Host) -> list[str]:
     for name in host.c_includes:
         if not re.fullmatch(r'<[^<>"\0-\x1f]+>|"[^<>"\0-\x1f]+"|[^<>"\0-\x1f]+', name):
             message = f"bindings.c_includes has {name!r}, which is not the name of a header"
-            raise Unusable(message, 'write "<glm/glm.hpp>" or "maths.h"', "c_includes")
+            raise BadSetting(message, 'write "<glm/glm.hpp>" or "maths.h"', "c_includes")
         lines.append(f"#include {name}" if name[0] in '<"' else f'#include "{name}"')
     return lines
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 from shaderpipe.codegen.c.reserved import reserved_in_c
 from shaderpipe.codegen.names import Scope, identifier
 from shaderpipe.config.settings import Axis
-from shaderpipe.interface.model import Model, value_word
+from shaderpipe.interface.model import Interface, value_word
 
 
 class Selector:
-    def __init__(self, model: Model, prefix: str, scope: Scope) -> None:
-        self._model, self._prefix = model, prefix
-        self._axes = axes = model.program.axes
+    def __init__(self, interface: Interface, prefix: str, scope: Scope) -> None:
+        self._interface, self._prefix = interface, prefix
+        self._axes = axes = interface.program.axes
         # In lower case, because an axis is a macro's name, which the game may well define too.
         members = Scope(identifier, reserved_in_c)
         self._members = [members.add(axis.name.lower()) for axis in axes]
@@ -56,17 +56,17 @@ class Selector:
         """A function from a variant to its `what`, given the name of each layout's."""
         if not self._axes:
             return ""
-        model, prefix = self._model, self._prefix
+        interface, prefix = self._interface, self._prefix
         head = f"SHADERPIPE_INLINE const shaderpipe_{what} *{prefix}{what}_for({prefix}variant variant)\n{{\n"
         if len(layouts) == 1:
             return f"{head}    (void)variant;\n    return &{layouts[0]};\n}}"
-        table = [str(index) for index in model.layout_table()]
+        table = [str(index) for index in interface.layout_table()]
         rows = "".join(f"        {', '.join(table[at : at + 24])},\n" for at in range(0, len(table), 24))
         pointers = "".join(f"        &{name},\n" for name in layouts)
         return (
             f"{head}    static const shaderpipe_{what} *const layouts[] = {{\n{pointers}    }};\n"
             f"    static const uint{16 if len(layouts) <= 1 << 16 else 32}_t table[] = {{\n{rows}    }};\n"
-            f"{self._indexing(model.layout_axes, 'SHADERPIPE_NULL')}    return layouts[table[index]];\n}}"
+            f"{self._indexing(interface.layout_axes, 'SHADERPIPE_NULL')}    return layouts[table[index]];\n}}"
         )
 
     def _indexing(self, axes: list[int], failure: str) -> str:

@@ -6,7 +6,7 @@ import posixpath
 import re
 from collections.abc import Container
 
-from shaderpipe.compilers.glslang import library as glslang
+from shaderpipe.compilers.glslang import log as glslang_log
 from shaderpipe.compilers.slang import log as slang_log
 from shaderpipe.diagnostics import Diagnostic
 
@@ -29,7 +29,7 @@ def parse_log(log: str, files: Container[str]) -> tuple[Diagnostic, ...]:
     found = list(slang_log.parse_log(log, files))
     for pattern in _FORMATS:
         found = found or [_diagnostic(match.groupdict()) for match in re.finditer(pattern, log, re.MULTILINE)]
-    return tuple(dict.fromkeys(_placed(each, files) for each in found or glslang.parse_log(log)))
+    return tuple(dict.fromkeys(_placed(each, files) for each in found or glslang_log.parse_log(log)))
 
 
 def failure(log: str, files: Container[str], summary: str) -> tuple[Diagnostic, ...]:

@@ -5,15 +5,25 @@ from __future__ import annotations
 import ctypes
 import functools
 import os
+import shutil
+from collections.abc import Iterable
 from ctypes import CFUNCTYPE, c_char_p, c_int, c_size_t, c_void_p
 from typing import Any
 
-from shaderpipe.compilers.external import log as command_log
-from shaderpipe.compilers.flags import ShadercCall, shaderc_calls
-from shaderpipe.compilers.job import CompileJob, Outcome
-from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.compilers.adapter import CannotRun, Ignored
+from shaderpipe.compilers.external import log as logs
+from shaderpipe.compilers.external.shaderc_flags import ShadercCall, shaderc_calls
+from shaderpipe.compilers.installation import library_near, require_library, with_libraries
+from shaderpipe.compilers.job import CompileJob, Outcome, failure
+from shaderpipe.compilers.resource_limits import LIMITS
+from shaderpipe.config.settings import Compiler, Options
 from shaderpipe.spirv.stage import Stage
 
+_NAMES = (
+    *("libshaderc_shared.so.1", "libshaderc_shared.so", "libshaderc.so.1"),
+    *("libshaderc_shared.1.dylib", "libshaderc_shared.dylib", "libshaderc.1.dylib"),
+    *("shaderc_shared.dll", "shaderc.dll"),
+)
 _KINDS = {
     Stage.VERTEX: 0,
     Stage.FRAGMENT: 1,
@@ -61,6 +71,31 @@ class _Include(ctypes.Structure):
     )
 
 
+def find(compiler: Compiler, folder: str | None) -> Compiler:
+    shaderc_calls(compiler.flags)
+    if compiler.library is not None:
+        require_library(compiler.library)
+        return compiler
+    if sdk := os.environ.get("VULKAN_SDK"):
+        programs, place = os.path.join(sdk, "bin"), f"the Vulkan SDK at {sdk}"
+    elif glslc := shutil.which("glslc"):
+        programs, place = os.path.dirname(os.path.realpath(glslc)), f"the folders near {glslc}"
+    else:
+        hint = "set VULKAN_SDK, or give the library's path as `library`"
+        raise CannotRun("libshaderc was not found: there is no Vulkan SDK, and no glslc on PATH", hint)
+    if library := library_near(programs, _NAMES):
+        return compiler._replace(library=library)
+    raise CannotRun(f"libshaderc is not in {place}", "give its path as `library`")
+
+
+def files(compiler: Compiler) -> list[str]:
+    return with_libraries([compiler.library or ""])
+
+
+def ignored(compiler: Compiler, options: Options) -> Iterable[Ignored]:
+    return ()
+
+
 def compile_shader(job: CompileJob) -> Outcome:
     path = job.compiler.library or ""
     try:
@@ -69,18 +104,18 @@ def compile_shader(job: CompileJob) -> Outcome:
     except (OSError, AttributeError) as error:
         reason = str(error).replace(path, os.path.basename(path))
         hint = "use the library from the Vulkan SDK, or run glslc as a command"
-        return Outcome(None, (Diagnostic("error", "compile-error", f"libshaderc cannot be used: {reason}", hint=hint),))
+        return failure("compile-error", f"libshaderc cannot be used: {reason}", hint)
 
     served: dict[int, _Include] = {}
 
-    def find(_: int, name: bytes, kind: int, includer: bytes, depth: int) -> int:
+    def serve(_: int, name: bytes, kind: int, includer: bytes, depth: int) -> int:
         written = ("<{}>" if kind == _IN_BRACKETS else '"{}"').format(os.fsdecode(name))
         found, text = _include(job, os.fsdecode(includer), written, depth)
         include = _Include(found, len(found), text, len(text))
         served[ctypes.addressof(include)] = include
         return ctypes.addressof(include)
 
-    callbacks = _Find(find), _Release(lambda _, address: served.pop(address, None))
+    callbacks = _Find(serve), _Release(lambda _, address: served.pop(address, None))
     library.shaderc_compile_options_set_include_callbacks(options, *callbacks, None)
     text, name = job.sources.files[job.sources.root], os.fsencode(job.sources.root)
     kind = _KINDS[job.stage]
@@ -88,9 +123,9 @@ def compile_shader(job: CompileJob) -> Outcome:
     try:
         log = (library.shaderc_result_get_error_message(result) or b"").decode(errors="replace")
         if library.shaderc_result_get_compilation_status(result):
-            return Outcome(None, command_log.failure(log, job.sources.files, "libshaderc failed"))
+            return Outcome(None, logs.failure(log, job.sources.files, "libshaderc failed"))
         spirv = ctypes.string_at(library.shaderc_result_get_bytes(result), library.shaderc_result_get_length(result))
-        return Outcome(spirv, command_log.parse_log(log, job.sources.files) if log else ())
+        return Outcome(spirv, logs.parse_log(log, job.sources.files) if log else ())
     finally:
         library.shaderc_result_release(result)
         library.shaderc_compile_options_release(options)
@@ -109,6 +144,8 @@ def _options(library: ctypes.CDLL, job: CompileJob) -> c_void_p:
     minor = int(job.target.rpartition(".")[2])
     calls: list[ShadercCall] = [("set_target_env", _VULKAN, 1 << 22 | minor << 12)]
     calls += (("add_macro_definition", name.encode(), value.encode()) for name, value in job.defines)
+    # `shaderc_limit` numbers the limits in glslang's order.
+    calls += (("set_limit", list(LIMITS).index(name), value) for name, value in job.resource_limits)
     if job.debug:
         calls.append(("set_generate_debug_info",))
     options = c_void_p(library.shaderc_compile_options_initialize())

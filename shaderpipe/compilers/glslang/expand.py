@@ -14,10 +14,10 @@ from collections import Counter
 from itertools import accumulate
 from typing import NamedTuple
 
-from shaderpipe.compilers.job import Sources, too_large
 from shaderpipe.config.settings import Limits
 from shaderpipe.diagnostics import Diagnostic, Related
-from shaderpipe.source.directives import Directive, blank_comments, directives, header_name
+from shaderpipe.source.sources import Sources, too_deep, too_large
+from shaderpipe.source.tokens import Directive, blank_comments, directives
 
 # Random, so that no `#error` of a user is taken for a trap. It never reaches a module.
 TRAP = f"shaderpipe_trap_{os.urandom(4).hex()}_"
@@ -102,7 +102,7 @@ class Expander:
         if fired is None:
             return False
         site = self._traps[int(fired[1])]
-        name = header_name(site.directive)
+        name = site.directive.header_name
         if name is None:
             raise self._error(site, "compile-error", '#include expects "file" or <file>', None)
         target = self._sources.includes.get((site.file, name))
@@ -113,11 +113,10 @@ class Expander:
             raise self._error(site, "missing-file", f"cannot find the include {name}", hint)
         chain = site.chain()
         if len(chain) > self._limits.include_depth:
-            hint = "raise `include_depth` under [limits]"
+            fault = too_deep(site.file, site.directive.line, self._limits.include_depth)
             if any(link.file == target for link in chain):
-                hint = f"{target} includes itself; give it an include guard or `#pragma once`"
-            message = f"includes are nested deeper than the limit of {self._limits.include_depth}"
-            raise self._error(site, "limit-exceeded", message, hint)
+                fault = fault._replace(hint=f"{target} includes itself; give it an include guard or `#pragma once`")
+            raise self._error(site, fault.code, fault.message, fault.hint)
         self._wanted.add(site.identity)
         self._sprung[target] += 1
         file = self._file(target)
@@ -153,7 +152,7 @@ class Expander:
                 shifted = True
             elif word == b"pragma" and directive.argument == b"once":
                 add(file.text[position : directive.start] + b"#define %s\n" % (file.guard or b""))
-            elif word == b"version" and not parent:
+            elif word == b"version" and not parent and not depth:
                 add(file.text[position : directive.end] + b"\n" + self._defines)
                 # Before version 330, `#line` numbers its own line and not the next.
                 self._line_bias = bool(re.match(rb"1[0-9]0\b(?!\s*es)", directive.argument))
@@ -169,7 +168,7 @@ class Expander:
         self._open.pop()
 
     def _include(self, site: _Site, certain: bool, conditions: int) -> None:
-        target = self._sources.includes.get((site.file, header_name(site.directive) or ""))
+        target = self._sources.includes.get((site.file, site.directive.header_name or ""))
         if target is not None and self._worth_pasting(target, site, conditions):
             self._paste(target, site, certain, conditions)
             return
@@ -206,7 +205,7 @@ class Expander:
             for directive in file.directives:
                 conditions += directive.nesting
                 if directive.name == b"include" and not conditions:
-                    target = self._sources.includes.get((name, header_name(directive) or ""))
+                    target = self._sources.includes.get((name, directive.header_name or ""))
                     if target is not None and self._file(target).guard is None:
                         size += self._certain_size(target, sizes, depth + 1)
             sizes[name] = size
@@ -234,7 +233,7 @@ class Expander:
         return Refused(Diagnostic("error", code, message, site.file, site.directive.line, related=related, hint=hint))
 
     def _too_large(self) -> Refused:
-        return Refused(too_large(self._sources.root, self._limits))
+        return Refused(too_large(self._sources.root, self._limits.source_mib))
 
 
 def _guard(code: bytes, found: list[Directive]) -> bytes | None:

@@ -5,12 +5,11 @@ from __future__ import annotations
 import ctypes
 import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from ctypes import POINTER, c_char_p, c_int, c_size_t, c_uint, c_void_p
 
 from shaderpipe.compilers.bundled import library_path
 from shaderpipe.compilers.glslang import limits, streams
-from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.spirv.stage import SPIRV_VERSION, Stage
 
 
@@ -54,7 +53,7 @@ class _LinkRequest(ctypes.Structure):
 
 
 _COMPILE, _OPTIMIZE = 0, 2
-_LIGHT_PASSES, _ALL_PASSES = 1, 2
+_ALL_PASSES = 2
 SLANG_STAGES = {
     Stage.VERTEX: 1,
     Stage.TESS_CONTROL: 2,
@@ -80,8 +79,12 @@ _sink = _Sink(lambda data, size, channel: _received[channel].extend(ctypes.strin
 def _library() -> ctypes.CDLL:
     library = ctypes.CDLL(library_path("glslang"))
     library.glslang_validateSPIRV.restype = ctypes.c_bool
-    limits.install(library)
     return library
+
+
+@functools.cache
+def _limits_address() -> int:
+    return limits.table_address(_library())
 
 
 def _call(data: bytes, target: str, **fields: object) -> tuple[bytes | None, str]:
@@ -97,9 +100,16 @@ def _call(data: bytes, target: str, **fields: object) -> tuple[bytes | None, str
 
 
 def compile_text(
-    text: bytes, name: str, stage: Stage, target: str, entry: str = "main", debug: bool = False
+    text: bytes,
+    name: str,
+    stage: Stage,
+    target: str,
+    entry: str = "main",
+    debug: bool = False,
+    raised: Iterable[tuple[str, int]] = (),
 ) -> tuple[bytes | None, str]:
     """The module, or None, and the log. The text has no includes left; the log has warnings only after a failure."""
+    limits.install(_limits_address(), raised)
     return _call(
         text, target, action=_COMPILE, path=name.encode(), stage=SLANG_STAGES[stage], entry=entry.encode(), debug=debug
     )
@@ -115,15 +125,12 @@ def validate(spirv: bytes) -> str | None:
         return re.sub(r"^error: line \d+: ", "", printed().strip()) or "the validator gave no reason"
 
 
-def optimize(spirv: bytes, goal: str, target: str) -> bytes:
-    """The library has no passes for size, so for that goal we keep the smaller result of its two lists."""
-    results = []
-    for passes in (_ALL_PASSES, _LIGHT_PASSES) if goal == "size" else (_ALL_PASSES,):
-        result, log = _call(spirv, target, action=_OPTIMIZE, optimization=passes)
-        if result is None:
-            raise ToolError(log.strip() or "the optimiser gave no reason")
-        results.append(result)
-    return min(results, key=len)
+def optimize(spirv: bytes, target: str) -> bytes:
+    """The library has no passes for size: its lighter list saves under a thousandth on real shaders."""
+    result, log = _call(spirv, target, action=_OPTIMIZE, optimization=_ALL_PASSES)
+    if result is None:
+        raise ToolError(log.strip() or "the optimiser gave no reason")
+    return result
 
 
 def link(modules: Sequence[bytes]) -> bytes:
@@ -137,29 +144,3 @@ def link(modules: Sequence[bytes]) -> bytes:
             raise ToolError(" ".join(reasons) or "the linker gave no reason")
     # The library has no call that frees this. It goes when the worker does.
     return ctypes.string_at(request.result, request.result_words * 4)
-
-
-_LOG_LINE = r"(ERROR|WARNING|INTERNAL ERROR|UNIMPLEMENTED): (?:(.*?):(\d+): )?(.*)"
-_LOG_NOISE = r"\d+ compilation errors|'' : compilation terminated"
-
-
-def parse_log(log: str) -> tuple[Diagnostic, ...]:
-    found: list[Diagnostic] = []
-    for line in log.splitlines():
-        match = re.match(_LOG_LINE, line)
-        if match is None:
-            # Some messages go on over several lines, such as a list of the extensions that would serve.
-            if found and line.strip():
-                found[-1] = found[-1]._replace(message=f"{found[-1].message} {line.strip()}")
-            continue
-        level, file, number, message = match.groups()
-        # Stopping at an error inside a condition leaves that condition open.
-        if re.match(_LOG_NOISE, message) or ("missing #endif" in message and found and found[-1].severity == "error"):
-            continue
-        message = re.sub(r"^'' : +", "", message.strip()).replace("' :  ", "' : ").replace("' : ", "': ", 1)
-        number = int(number) if number else None
-        if level == "WARNING":
-            found.append(Diagnostic("warning", "compile-warning", message, file, number or None))
-        else:
-            found.append(Diagnostic("error", "compile-error", message, file, number or None))
-    return tuple(dict.fromkeys(found))

@@ -3,10 +3,11 @@
 import contextlib
 import ctypes
 import os
-import posixpath
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from ctypes import CFUNCTYPE, POINTER, byref, c_char_p, c_int, c_int64, c_size_t, c_uint, c_void_p
 from typing import Any, NamedTuple
+
+from shaderpipe.compilers.slang.callbacks import file_system, writer
 
 _Out = POINTER(c_void_p)
 _Listener = CFUNCTYPE(None, c_char_p, c_void_p)
@@ -18,6 +19,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "spDestroyCompileRequest": (None, c_void_p),
     "spSetFileSystem": (None, c_void_p, c_void_p),
     "spSetDiagnosticCallback": (None, c_void_p, _Listener, c_void_p),
+    "spSetWriter": (None, c_void_p, c_uint, c_void_p),
     "spProcessCommandLineArguments": (c_int, c_void_p, POINTER(c_char_p), c_int),
     "spCompile": (c_int, c_void_p),
     "spGetTargetCodeBlob": (c_int, c_void_p, c_int, _Out),
@@ -57,14 +59,10 @@ _GET_LAYOUT = (4, c_void_p, c_int64, _Out)
 _GET_TARGET_CODE = (14, c_int, c_int64, _Out, _Out)
 _FIND_ENTRY_POINT = (17, c_int, c_char_p, _Out)
 
-_OK, _NOT_IMPLEMENTED, _NO_INTERFACE, _NOT_FOUND = 0, 0x80004001, 0x80004002, 0x82000005
-_FILE = 1
-_SYSTEM_PATH = 3
+_STANDARD_OUTPUT = 1
 _NO_KIND, _MATRIX, _VECTOR, _SCALAR, _RESOURCE, _POINTER = 0, 3, 4, 5, 7, 18
 _BOOL = 2
 _BYTE_ADDRESS_BUFFER = 7
-# The first words of the ids of ISlangUnknown, ISlangFileSystem and ISlangFileSystemExt.
-_FILE_SYSTEM_INTERFACES = (0x00000000, 0x003A09FC, 0x5FB632D2)
 
 
 class Parameter(NamedTuple):
@@ -122,11 +120,15 @@ class Request:
         glsl: bool,
     ) -> None:
         self._c = slang.c
-        self._files = _file_system(slang, files, aliases)
+        self._files = file_system(slang.c, slang.folder, files, aliases)
         self._listener = _Listener(lambda message, _: hear(message))
         self._handle = self._c.spCreateCompileRequest(slang.session(glsl))
         self._c.spSetFileSystem(self._handle, self._files.address)
         self._c.spSetDiagnosticCallback(self._handle, self._listener, None)
+        self.printed = bytearray()
+        """What `slangc` would have written to its standard output."""
+        self._writer = writer(self.printed)
+        self._c.spSetWriter(self._handle, _STANDARD_OUTPUT, self._writer.address)
 
     def close(self) -> None:
         self._c.spDestroyCompileRequest(self._handle)
@@ -265,72 +267,3 @@ def _objects(count: int) -> Iterator[list[c_void_p]]:
     finally:
         for place in filter(None, reversed(places)):
             _call(place, _RELEASE)
-
-
-class _Object:
-    """A C++ object whose virtual functions are Python's."""
-
-    def __init__(self, *methods: Any) -> None:
-        self._methods = methods
-        self._table = (c_void_p * len(methods))(*(ctypes.cast(method, c_void_p) for method in methods))
-        self._this = ctypes.pointer(self._table)
-        self.address = ctypes.addressof(self._this)
-
-
-def _file_system(slang: Slang, files: Mapping[str, bytes], aliases: Mapping[str, str]) -> _Object:
-    """An ISlangFileSystemExt that holds `files`, and the standard modules that came with the library."""
-
-    def name_of(path: bytes) -> str:
-        name = os.fsdecode(path).replace("\\", "/")
-        return aliases.get(name) or posixpath.normpath(name)
-
-    def give(out: Any, data: bytes) -> int:
-        out[0] = slang.c.slang_createBlob(data, len(data))
-        return _OK
-
-    def give_path(out: Any, path: bytes) -> int:
-        return give(out, os.fsencode(name_of(path)))
-
-    def query(this: int, interface: Any, out: Any) -> int:
-        out[0] = this if interface[0] in _FILE_SYSTEM_INTERFACES else None
-        return _OK if out[0] else _NO_INTERFACE
-
-    def load(_: int, path: bytes, out: Any) -> int:
-        name = name_of(path)
-        if name in files:
-            # Slang has no empty blob.
-            return give(out, files[name] or b"\n")
-        if name.endswith(".slang-module") and os.path.normpath(name).startswith(slang.folder + os.sep):
-            with contextlib.suppress(OSError), open(name, "rb") as module:
-                return give(out, module.read())
-        return _NOT_FOUND
-
-    def combine(_: int, start_type: int, start: bytes, path: bytes, out: Any) -> int:
-        return give_path(out, posixpath.join(posixpath.dirname(start) if start_type == _FILE else start, path))
-
-    def path_type(_: int, path: bytes, out: Any) -> int:
-        out[0] = _FILE
-        return _OK if name_of(path) in files else _NOT_FOUND
-
-    def spell(_: int, kind: int, path: bytes, out: Any) -> int:
-        return _NOT_IMPLEMENTED if kind == _SYSTEM_PATH else give_path(out, path)
-
-    def method(function: Callable[..., int], *types: Any) -> Any:
-        return CFUNCTYPE(c_uint, c_void_p, *types)(function)
-
-    return _Object(
-        method(query, POINTER(c_uint), _Out),
-        method(lambda _: 1),  # addRef
-        method(lambda _: 1),  # release
-        CFUNCTYPE(c_void_p, c_void_p, POINTER(c_uint))(
-            lambda this, interface: this if interface[0] in _FILE_SYSTEM_INTERFACES else None
-        ),  # castAs
-        method(load, c_char_p, _Out),
-        method(lambda _, path, out: give_path(out, path), c_char_p, _Out),  # getFileUniqueIdentity
-        method(combine, c_uint, c_char_p, c_char_p, _Out),
-        method(path_type, c_char_p, POINTER(c_uint)),
-        method(spell, c_int, c_char_p, _Out),
-        method(lambda _: _OK),  # clearCache
-        method(lambda *_: _NOT_IMPLEMENTED, c_char_p, c_void_p, c_void_p),  # enumeratePathContents
-        method(lambda _: 0),  # getOSPathKind: none
-    )

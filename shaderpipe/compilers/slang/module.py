@@ -8,11 +8,11 @@ from shaderpipe.compilers.debug import embed_sources
 from shaderpipe.compilers.job import CompileJob
 from shaderpipe.compilers.slang.api import Code, Parameter
 from shaderpipe.compilers.slang.buffers import mark_byte_buffers, with_unsigned_bools
-from shaderpipe.compilers.slang.text import Locations, has_attribute
 from shaderpipe.reflect.constants import Constants
 from shaderpipe.reflect.layout import location_count
 from shaderpipe.reflect.type_reader import TypeReader
 from shaderpipe.reflect.types import Array
+from shaderpipe.source.functions import Locations, has_attribute, locations
 from shaderpipe.spirv.grammar import (
     CAPABILITY_NAMES,
     BuiltIn,
@@ -57,15 +57,16 @@ class _Varying(NamedTuple):
         return self.parameter.semantic if self.parameter else None
 
 
-def finish(code: Code, job: CompileJob) -> bytes:
+def finish(code: Code, job: CompileJob, text: bytes) -> bytes:
+    """`text` is the source after the preprocessor."""
     module = Module(code.spirv)
     entry = _keep_one_entry_point(module)
-    varyings = _read_varyings(module, code, job)
+    varyings = _read_varyings(module, code, job, text)
     if job.stage is Stage.FRAGMENT:
         _place_targets(varyings)
     elif job.stage in (Stage.TESS_CONTROL, Stage.TESS_EVALUATION):
         _place_patch_constants(module, varyings, job.stage)
-    if job.stage is Stage.TESS_EVALUATION and not has_attribute(job.sources.files.values(), job.entry, "partitioning"):
+    if job.stage is Stage.TESS_EVALUATION and not has_attribute(text, job.entry, "partitioning"):
         # The spacing is the hull stage's to choose, but Slang gives this stage one that may contradict it.
         module.remove(each for each in module.find(Op.ExecutionMode) if each.operands[1] == ExecutionMode.SpacingEqual)
     if job.stage is Stage.VERTEX and job.language == "hlsl":
@@ -114,20 +115,22 @@ def _keep_one_entry_point(module: Module) -> Instruction:
     return entry
 
 
-def _read_varyings(module: Module, code: Code, job: CompileJob) -> list[_Varying]:
-    locations = _decorations(module, Decoration.Location)
+def _read_varyings(module: Module, code: Code, job: CompileJob, text: bytes) -> list[_Varying]:
+    places = _decorations(module, Decoration.Location)
     names = {each.operands[0]: each for each in module.find(Op.Name)}
-    written = Locations(job.sources.files.values(), job.entry)
+    # Slang's reflection does not tell the author's locations from its own.
+    written = locations(text, job.entry) if b"location" in text else Locations(set(), set())
     found = []
     for pointer, id, storage, *_ in (each.operands for each in module.find(Op.Variable)):
-        if storage in _VARYING_STORAGE and id in locations and id in names:
+        if storage in _VARYING_STORAGE and id in places and id in names:
             path = decode_string(names[id].operands, 1)[0]
             root, dot, fields = path.partition(".")
             parameter = code.parameters.get(dot + fields if root == _RESULT + job.entry else path)
+            # Slang insists that a struct has the attribute on all its fields or on none.
             in_struct = parameter is not None and not written.structs.isdisjoint(parameter.structs)
-            placed = in_struct or root in written.names
+            placed = in_struct or root in written.parameters
             output = storage == StorageClass.Output
-            found.append(_Varying(id, pointer, output, path, parameter, placed, names[id], locations[id]))
+            found.append(_Varying(id, pointer, output, path, parameter, placed, names[id], places[id]))
     return found
 
 

@@ -6,14 +6,16 @@ import os
 import posixpath
 import re
 
-from shaderpipe.compilers.job import CompileJob, Sources
+from shaderpipe.compilers.job import CompileJob
+from shaderpipe.source.sources import Sources
+from shaderpipe.source.tokens import blank_comments, replace_spans
 from shaderpipe.spirv.stage import Stage
 
 _SHIFTS_HEADER = "shaderpipe-register-shifts.h"
 _REGISTER = re.compile(rb"\bregister(?=\s*\()")
 
 # Slang ignores DXC's attribute for built-ins that HLSL lacks, and has semantics of its own for them.
-_BUILTIN = re.compile(rb'\[\[\s*vk::builtin\s*\(\s*"(\w+)"\s*\)\s*\]\]([^:;,(){}]*:\s*)\w+')
+_BUILTIN = re.compile(rb'(\[\[\s*vk::builtin\s*\(\s*"(\w+)"\s*\)\s*\]\])[^:;,(){}]*:\s*(\w+)')
 _BUILTIN_SEMANTICS = {
     b"PointSize": b"SV_PointSize",
     b"DrawIndex": b"SV_DrawIndex",
@@ -23,17 +25,21 @@ _BUILTIN_SEMANTICS = {
 }
 
 
+def decoded(sources: Sources) -> dict[str, bytes]:
+    """A stray byte of a legacy encoding makes Slang skip the bytes after it, which may be the end of a comment."""
+    return {name: text.decode(errors="replace").encode() for name, text in sources.files.items()}
+
+
 def prepare(job: CompileJob) -> dict[str, bytes]:
-    """The files that Slang may see. Each line keeps its number."""
-    # A stray byte of a legacy encoding makes Slang skip the bytes after it, which may be the end of a comment.
-    files = {name: text.decode(errors="replace").encode() for name, text in job.sources.files.items()}
+    """The files that Slang compiles. Each line keeps its number."""
+    files = decoded(job.sources)
     if job.language == "hlsl":
         files = {name: _with_builtin_semantics(text, job.stage) for name, text in files.items()}
     if any(shift for _, shift in job.register_shifts):
         header = _shifts_header(job)
         prelude = f'#include "/{_SHIFTS_HEADER}"\n#line 1\n'.encode()
         # A macro called `register` that expands to that word would send Slang's preprocessor round for ever.
-        files = {name: prelude + _REGISTER.sub(b"SHADERPIPE_REGISTER", text) for name, text in files.items()}
+        files = {name: prelude + _with_shifted_registers(text) for name, text in files.items()}
         files[f"/{_SHIFTS_HEADER}"] = header
     return files
 
@@ -49,14 +55,19 @@ def aliases(sources: Sources) -> dict[str, str]:
 
 
 def _with_builtin_semantics(text: bytes, stage: Stage) -> bytes:
-    def replace(match: re.Match[bytes]) -> bytes:
-        semantic = _BUILTIN_SEMANTICS.get(match[1])
+    edits = []
+    for match in _BUILTIN.finditer(blank_comments(text) if b"builtin" in text else b""):
+        semantic = _BUILTIN_SEMANTICS.get(match[2])
         # A pixel shader often takes the vertex shader's struct, where Slang would refuse SV_PointSize.
-        if semantic is None or (match[1], stage) == (b"PointSize", Stage.FRAGMENT):
-            return match[0]
-        return match[2] + semantic
+        if semantic and (match[2], stage) != (b"PointSize", Stage.FRAGMENT):
+            line_feeds = b"\n" * text.count(b"\n", *match.span(1))
+            edits += [(*match.span(1), line_feeds), (*match.span(3), semantic)]
+    return replace_spans(text, edits)
 
-    return _BUILTIN.sub(replace, text)
+
+def _with_shifted_registers(text: bytes) -> bytes:
+    found = _REGISTER.finditer(blank_comments(text))
+    return replace_spans(text, ((*match.span(), b"SHADERPIPE_REGISTER") for match in found))
 
 
 def _shifts_header(job: CompileJob) -> bytes:

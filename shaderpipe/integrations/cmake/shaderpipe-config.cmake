@@ -55,8 +55,16 @@ function(shaderpipe_add_shaders target)
   # In an in-source build, this keeps the search for shaders, and so the depfile, out of our own folder.
   file(CONFIGURE OUTPUT "${target}.shaderpipe/CACHEDIR.TAG" CONTENT "Signature: 8a477f597d28d172789f06886806bc55\n")
 
+  # The Makefile generators add each depfile to what they gathered from earlier ones, so a deleted shader would stay a
+  # dependency and run us at every build. Without this file of theirs they start again from the depfile.
+  set(forget "")
+  if(CMAKE_GENERATOR MATCHES "Makefiles")
+    set(forget COMMAND "${CMAKE_COMMAND}" -E rm -f
+      "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}_generate.dir/compiler_depend.internal")
+  endif()
   add_custom_command(
     OUTPUT "${folder}/build.stamp"
+    ${forget}
     COMMAND "${SHADERPIPE_EXECUTABLE}" build "${path}" --output "${output}"
       --stamp "${relative}/build.stamp" --depfile "${relative}/build.cmake.d"
       "$<$<NOT:$<STREQUAL:${arg_PROFILE},>>:--profile=${arg_PROFILE}>" ${arg_OPTIONS}

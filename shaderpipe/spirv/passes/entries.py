@@ -74,6 +74,29 @@ def localize_workgroup_size(module: Module) -> None:
         module.add(Op.ExecutionMode, entry.operands[1], ExecutionMode.LocalSize, *(axis.operands[2] for axis in axes))
 
 
+def workgroup_as_builtin(module: Module, entry: Instruction) -> None:
+    """Turn `LocalSizeId`, which takes `maintenance4`, into the `WorkgroupSize` built-in, which any Vulkan has."""
+    mode = next(each for each in module.find(Op.ExecutionModeId) if each.operands[1] == ExecutionMode.LocalSizeId)
+    module.remove([mode])
+    module.add(Op.ExecutionMode, entry.operands[1], ExecutionMode.LocalSize, 1, 1, 1)
+    if any(each.operands[1:] == [Decoration.BuiltIn, BuiltIn.WorkgroupSize] for each in module.find(Op.Decorate)):
+        return  # That overrode the mode already.
+    builder = Builder(module)
+    unsigned, axes = builder.type(Op.TypeInt, 32, 0), []
+    for id in mode.operands[2:]:
+        constant = builder.definitions[id]
+        if constant.op == Op.Constant:
+            id = builder.constant(constant.operands[2])
+        elif constant.operands[0] != unsigned:
+            # Adding 0 is how a specialization constant changes its sign.
+            id, operands = module.new_id(), (Op.IAdd, id, builder.constant(0))
+            module.add(Op.SpecConstantOp, unsigned, id, *operands)
+        axes.append(id)
+    vector, size = builder.type(Op.TypeVector, unsigned, 3), module.new_id()
+    module.add(Op.SpecConstantComposite, vector, size, *axes)
+    module.add(Op.Decorate, size, Decoration.BuiltIn, BuiltIn.WorkgroupSize)
+
+
 def share_addressing(modules: Sequence[Module]) -> None:
     """The linker wants one addressing model. That of buffer references includes the logical one, which is 0."""
     models = [model for module in modules for model in module.find(Op.MemoryModel)]

@@ -5,13 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from shaderpipe.reflect.layout import size_of
-from shaderpipe.reflect.types import Array, Matrix, Member, Scalar, Struct, Type
+from shaderpipe.reflect.types import Array, Matrix, Member, Struct, Type
 from shaderpipe.stages.validate import shapes
 from shaderpipe.stages.validate.finding import Subject
 from shaderpipe.stages.validate.unit import Unit, dotted, listing
 
-RAW_WORDS = (Member("data", Array(Scalar("uint", 32), None, 4), 0),)
-"""The members of a byte address buffer. They equal those of a `StructuredBuffer<uint>`, so identity tells the two."""
 DECLARE_ONCE = "Declare it once, in a file that both include. A stage may omit members if the rest keep their offsets."
 
 

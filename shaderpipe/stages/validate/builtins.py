@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from shaderpipe.reflect.model import Varying
 from shaderpipe.reflect.types import Array
 from shaderpipe.spirv.stage import Stage
 from shaderpipe.stages.validate.finding import Finding, Subject
 from shaderpipe.stages.validate.footprint import builtins
+from shaderpipe.stages.validate.pipeline import Pipeline
 from shaderpipe.stages.validate.unit import Unit, hops, listing
 
 DISTANCES = ("ClipDistance", "CullDistance")
@@ -31,8 +32,8 @@ def length(varying: Varying) -> int:
     return (varying.type.length or 0) if isinstance(varying.type, Array) else 1
 
 
-def check(units: Sequence[Unit]) -> Iterator[Finding]:
-    for producer, consumer in hops(units):
+def check(pipeline: Pipeline) -> Iterator[Finding]:
+    for producer, consumer in hops(pipeline.units):
         yield from (_fragment if consumer.stage is Stage.FRAGMENT else _blocks)(producer, consumer)
 
 

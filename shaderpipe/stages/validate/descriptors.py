@@ -1,57 +1,23 @@
 """Variables that share a set and a binding, across stages and within each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import combinations
-from typing import NamedTuple
 
 from shaderpipe.config.settings import Program
-from shaderpipe.reflect.model import Descriptor, DescriptorKind
-from shaderpipe.reflect.types import Array, Image, Struct
+from shaderpipe.interface.descriptors import HEAPS
+from shaderpipe.reflect.model import DescriptorKind
+from shaderpipe.reflect.types import Image, Struct
 from shaderpipe.stages.validate import blocks
 from shaderpipe.stages.validate.finding import Finding, Subject
+from shaderpipe.stages.validate.pipeline import Bindings, Pipeline, Use
 from shaderpipe.stages.validate.unit import Unit, article
 
 COMBINABLE = (DescriptorKind.SAMPLER, DescriptorKind.SAMPLED_IMAGE, DescriptorKind.COMBINED_IMAGE_SAMPLER)
 
-# Slang and DXC stand in for a descriptor heap with arrays of every kind on one binding.
-_HEAPS = ("__slang_resource_heap", "ResourceDescriptorHeap")
 _SHIFTS = (
     "Registers b0, t0, s0 and u0 are all binding 0 in Vulkan. Move them apart with "
     "`register_shifts = { t = 16, s = 32, u = 48 }` under `[compile]`, or with `[[vk::binding(N)]]`."
 )
-
-
-class Use(NamedTuple):
-    unit: Unit
-    descriptor: Descriptor
-
-    def __str__(self) -> str:
-        type, name = self.descriptor.type, self.descriptor.name
-        for length in reversed(self.descriptor.dimensions):
-            type = Array(type, length)
-        return self.unit.declare(type, name)
-
-    @property
-    def place(self) -> str:
-        return f"set {self.descriptor.set}, binding {self.descriptor.binding}"
-
-    @property
-    def block_name(self) -> str:
-        return self.descriptor.type.name if isinstance(self.descriptor.type, Struct) else ""
-
-    def subject(self, note: str = "") -> Subject:
-        return Subject(self.unit.shader, (self.descriptor.name,), note, alias=self.block_name)
-
-
-Bindings = dict[tuple[int, int], list[Use]]
-
-
-def bindings_of(units: Sequence[Unit]) -> Bindings:
-    bindings: Bindings = {}
-    for unit in units:
-        for descriptor in unit.entry.descriptors:
-            bindings.setdefault((descriptor.set, descriptor.binding), []).append(Use(unit, descriptor))
-    return bindings
 
 
 def kind_words(kind: str) -> str:
@@ -69,7 +35,8 @@ def unreferenced(finding: Finding, name: str, unit: Unit) -> Finding:
     return finding._replace(severity="warning", code="unused-conflict", hint=hint)
 
 
-def check(program: Program, bindings: Bindings) -> Iterator[Finding]:
+def check(pipeline: Pipeline) -> Iterator[Finding]:
+    program, bindings = pipeline.program, pipeline.bindings
     for group in bindings.values():
         if len(group) > 1:
             yield from _binding(program, group)
@@ -100,7 +67,7 @@ def _pair(program: Program, first: Use, second: Use) -> Iterator[Finding]:
             message = f"{first.place} is both {first}{what} and {second}{other} in {first.unit}"
         return message, (second.subject(), first.subject("also at this binding"))
 
-    is_heap = a.name in _HEAPS and b.name in _HEAPS
+    is_heap = a.name in HEAPS and b.name in HEAPS
     registers = first.unit.language != "glsl" or second.unit.language != "glsl"
     registers = registers and a.name != b.name and not program.options.register_shifts
     apart = _SHIFTS if registers else "Give one of them another binding, or declare both alike."
@@ -108,7 +75,8 @@ def _pair(program: Program, first: Use, second: Use) -> Iterator[Finding]:
         kinds = both(f" ({kind_words(a.kind)})", f" ({kind_words(b.kind)})")
         if is_heap:
             hint = (
-                "The compiler keeps its descriptor heap here. Create the binding as `VK_DESCRIPTOR_TYPE_MUTABLE_EXT`."
+                "The compiler keeps its descriptor heap here, so the generated binding is "
+                "`VK_DESCRIPTOR_TYPE_MUTABLE_EXT`. Enable `VK_EXT_mutable_descriptor_type` and its feature."
             )
             yield Finding("warning", "binding-conflict", *kinds, hint)
         else:
@@ -123,7 +91,7 @@ def _pair(program: Program, first: Use, second: Use) -> Iterator[Finding]:
             yield Finding("error", "image-mismatch", *both(), hint)
     elif isinstance(a.type, Struct) and isinstance(b.type, Struct) and not is_heap:
         views = a.kind is DescriptorKind.STORAGE_BUFFER and not (a.type.name and a.type.name == b.type.name)
-        views = views or any(type.members is blocks.RAW_WORDS for type in (a.type, b.type))
+        views = views or a.raw or b.raw
         if not views:
             yield from _blocks(first, a.type, second, b.type)
         elif registers and first.unit is second.unit and a.readonly != b.readonly and not a.dimensions:

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from shaderpipe.config.settings import Program, SetBinding
+from shaderpipe.config.settings import SetBinding
 from shaderpipe.reflect.model import DescriptorKind
-from shaderpipe.stages.validate.descriptors import COMBINABLE, Bindings, Use, is_listed, kind_words, unreferenced
+from shaderpipe.stages.validate.descriptors import COMBINABLE, is_listed, kind_words, unreferenced
 from shaderpipe.stages.validate.finding import Finding, Setting
+from shaderpipe.stages.validate.pipeline import Pipeline, Use
 from shaderpipe.stages.validate.unit import listing, stage_words
 
 
-def check(program: Program, bindings: Bindings) -> Iterator[Finding]:
+def check(pipeline: Pipeline) -> Iterator[Finding]:
+    program, bindings = pipeline.program, pipeline.bindings
     sets: dict[int, dict[int, SetBinding]] = {}
     for owned in program.sets:
         sets.setdefault(owned.set, {})[owned.binding] = owned

@@ -46,13 +46,13 @@ class Leaf(NamedTuple):
         return Subject(self.unit.shader, self.path + members, note, self.role, self.varying.semantic or "")
 
 
-class Interface(NamedTuple):
+class Sides(NamedTuple):
     inputs: list[Leaf]
     outputs: list[Leaf]
 
 
-def interface(unit: Unit) -> Interface:
-    return Interface(leaves(unit, "input", unit.entry.inputs), leaves(unit, "output", unit.entry.outputs))
+def sides_of(unit: Unit) -> Sides:
+    return Sides(leaves(unit, "input", unit.entry.inputs), leaves(unit, "output", unit.entry.outputs))
 
 
 def leaves(unit: Unit, role: Literal["input", "output"], varyings: Iterable[Varying]) -> list[Leaf]:

@@ -1,58 +1,12 @@
-"""The limits that every Vulkan device meets, under Vulkan's names, and the warning for going past one."""
+"""The limits that a program's devices are taken to have, and the warning for going past one."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from shaderpipe.config.device_limits import DEVICE_LIMITS
 from shaderpipe.config.settings import Program
 from shaderpipe.stages.validate.finding import Finding, Setting, Subject
 
-# The guarantee of Vulkan 1.0 to 1.3, and that of Vulkan 1.4.
-DEVICE_LIMITS: dict[str, tuple[int, int]] = {
-    "maxBoundDescriptorSets": (4, 7),
-    "maxPushConstantsSize": (128, 256),
-    "maxUniformBufferRange": (16384, 65536),
-    "maxStorageBufferRange": (2**27, 2**27),
-    "maxPerStageDescriptorSamplers": (16, 16),
-    "maxPerStageDescriptorSampledImages": (16, 16),
-    "maxPerStageDescriptorStorageImages": (4, 4),
-    "maxPerStageDescriptorUniformBuffers": (12, 15),
-    "maxPerStageDescriptorStorageBuffers": (4, 4),
-    "maxPerStageDescriptorInputAttachments": (4, 4),
-    "maxPerStageResources": (128, 200),
-    "maxDescriptorSetSamplers": (96, 96),
-    "maxDescriptorSetSampledImages": (96, 96),
-    "maxDescriptorSetStorageImages": (24, 144),
-    "maxDescriptorSetUniformBuffers": (72, 90),
-    "maxDescriptorSetStorageBuffers": (24, 96),
-    "maxVertexInputAttributes": (16, 16),
-    "maxVertexOutputComponents": (64, 64),
-    "maxTessellationControlPerVertexInputComponents": (64, 64),
-    "maxTessellationControlPerVertexOutputComponents": (64, 64),
-    "maxTessellationControlPerPatchOutputComponents": (120, 120),
-    "maxTessellationEvaluationInputComponents": (64, 64),
-    "maxTessellationEvaluationOutputComponents": (64, 64),
-    "maxGeometryInputComponents": (64, 64),
-    "maxGeometryOutputComponents": (64, 64),
-    "maxMeshOutputComponents": (128, 128),
-    "maxFragmentInputComponents": (64, 64),
-    "maxFragmentOutputAttachments": (4, 4),
-    "maxCombinedClipAndCullDistances": (8, 8),
-    "maxTessellationPatchSize": (32, 32),
-    "maxGeometryShaderInvocations": (32, 32),
-    "maxGeometryOutputVertices": (256, 256),
-    "maxGeometryTotalOutputComponents": (1024, 1024),
-    "maxComputeWorkGroupInvocations": (128, 256),
-    "maxComputeWorkGroupSizeX": (128, 256),
-    "maxComputeWorkGroupSizeY": (128, 256),
-    "maxComputeWorkGroupSizeZ": (64, 64),
-    "maxComputeSharedMemorySize": (16384, 16384),
-    "maxTaskWorkGroupInvocations": (128, 128),
-    "maxTaskPayloadSize": (16384, 16384),
-    "maxMeshWorkGroupInvocations": (128, 128),
-    "maxMeshOutputVertices": (256, 256),
-    "maxMeshOutputPrimitives": (256, 256),
-    "maxRayHitAttributeSize": (32, 32),
-}
 _GUARANTEES = tuple({name: values[column] for name, values in DEVICE_LIMITS.items()} for column in (0, 1))
 
 

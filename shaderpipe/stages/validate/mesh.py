@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from shaderpipe.config.settings import Program
 from shaderpipe.spirv.stage import Stage
 from shaderpipe.stages.validate import builtins, shapes, varying_lints
 from shaderpipe.stages.validate.finding import Finding, Subject
+from shaderpipe.stages.validate.pipeline import Pipeline
 from shaderpipe.stages.validate.unit import Unit, find
 
 PAYLOAD = "TaskPayloadWorkgroupEXT"
 
 
-def check(program: Program, units: Sequence[Unit]) -> Iterator[Finding]:
+def check(pipeline: Pipeline) -> Iterator[Finding]:
+    program, units = pipeline.program, pipeline.units
     mesh, task = find(units, Stage.MESH), find(units, Stage.TASK)
     # A mesh shader that was found by name may have a task shader of another name.
     if not mesh or not (task or program.declared):
@@ -50,7 +51,10 @@ def _payload(task: Unit | None, mesh: Unit) -> Iterator[Finding]:
             message = f"{mesh} expects the payload {mesh.declare(payload.type, payload.name)}, but {reason}"
             subjects = (mesh.subject(payload), *([Subject(task.shader, note=str(task))] if task else []))
             hint = "Send it from a task stage, or remove it."
-        if payload.read or payload.written:
+        if payload.switched_off:
+            hint = f"With its specialization constants at their defaults the stage never uses it. {hint}"
+            yield Finding("warning", "unused-payload", message, subjects, hint)
+        elif payload.read or payload.written:
             yield Finding("error", "payload-mismatch", message, subjects, hint)
         else:
             yield Finding("warning", "unused-payload", message, subjects, "The mesh stage never uses it: remove it.")

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import combinations
 
 from shaderpipe.stages.validate import blocks
 from shaderpipe.stages.validate.descriptors import unreferenced
 from shaderpipe.stages.validate.finding import Finding, Subject
-from shaderpipe.stages.validate.unit import Unit, listing
+from shaderpipe.stages.validate.pipeline import Pipeline
+from shaderpipe.stages.validate.unit import listing
 
 
-def check(units: Sequence[Unit]) -> Iterator[Finding]:
+def check(pipeline: Pipeline) -> Iterator[Finding]:
     # A block that several stages declare alike is compared once.
     distinct: list[tuple[blocks.Block, bool]] = []
-    for unit in units:
+    for unit in pipeline.units:
         used = [block for block in unit.entry.push_constants if block.used]
         if len(used) > 1:
             yield Finding(

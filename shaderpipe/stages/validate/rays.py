@@ -13,6 +13,7 @@ from shaderpipe.reflect.types import Array, Scalar, Struct, Type, Vector
 from shaderpipe.spirv.stage import Stage
 from shaderpipe.stages.validate import shapes, varying_lints
 from shaderpipe.stages.validate.finding import Finding, Subject
+from shaderpipe.stages.validate.pipeline import Pipeline
 from shaderpipe.stages.validate.unit import Unit, find, listing
 
 ATTRIBUTE = "HitAttributeKHR"
@@ -28,7 +29,8 @@ _CHANNELS = (
 Held = tuple[Unit, Variable]
 
 
-def check(program: Program, units: Sequence[Unit]) -> Iterator[Finding]:
+def check(pipeline: Pipeline) -> Iterator[Finding]:
+    program, units = pipeline.program, pipeline.units
     for unit in units:
         # HLSL and Slang always declare it, as a parameter; their compiler drops one that is unused.
         receives = unit.stage in (*_HIT_STAGES, Stage.MISS) and unit.language == "glsl"

@@ -1,18 +1,19 @@
 """What two stages expect to find behind one buffer reference."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import combinations, product
 
 from shaderpipe.reflect.model import DescriptorKind
 from shaderpipe.reflect.types import Array, Pointer, Struct, Type
 from shaderpipe.stages.validate import blocks
 from shaderpipe.stages.validate.finding import Finding
+from shaderpipe.stages.validate.pipeline import Pipeline
 from shaderpipe.stages.validate.unit import Unit
 
 
-def check(units: Sequence[Unit]) -> Iterator[Finding]:
+def check(pipeline: Pipeline) -> Iterator[Finding]:
     reported = set()
-    for first, second in combinations([unit for unit in units if unit.entry.pointees], 2):
+    for first, second in combinations([unit for unit in pipeline.units if unit.entry.pointees], 2):
         for code, a, b in _shared_blocks(first, second):
             for x, y in _pointees(first, a, second, b):
                 sides = blocks.Block(first, x.name, x), blocks.Block(second, y.name, y)

@@ -1,20 +1,22 @@
-"""Specialization constants that one `VkSpecializationInfo` could not serve in every stage."""
+"""Specialization constants that one `VkSpecializationInfo` could not serve, or that have two defaults."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from shaderpipe.reflect.model import SpecConstant
 from shaderpipe.stages.validate.finding import Finding, Subject
+from shaderpipe.stages.validate.pipeline import Pipeline
 from shaderpipe.stages.validate.unit import Unit
 
 Held = tuple[Unit, SpecConstant]
 
 
-def check(units: Sequence[Unit]) -> Iterator[Finding]:
+def check(pipeline: Pipeline) -> Iterator[Finding]:
     by_id: dict[int, list[Held]] = {}
     by_name: dict[str, list[Held]] = {}
-    for unit in units:
+    for unit in pipeline.units:
+        yield from _workgroup_twins(unit)
         for constant in unit.entry.spec_constants:
             by_id.setdefault(constant.id, []).append((unit, constant))
             if constant.name:
@@ -48,6 +50,26 @@ def check(units: Sequence[Unit]) -> Iterator[Finding]:
                 hint = "Setting one leaves the other at its default. Give both the same id."
                 yield Finding("warning", "spec-constant-mismatch", message, _subjects(first, second), hint)
                 break
+
+
+def _workgroup_twins(unit: Unit) -> Iterator[Finding]:
+    """In GLSL, `local_size_x_id` makes a constant of its own, beside any that the author declares with that id."""
+    entry = unit.entry
+    for axis, size, id in zip("xyz", entry.workgroup_size or (), entry.workgroup_spec_ids, strict=False):
+        for constant in entry.spec_constants:
+            if constant.id == id and constant.default != size and unit.language == "glsl":
+                yield Finding(
+                    "warning",
+                    "spec-constant-mismatch",
+                    f"specialization constant {id} is {_declare((unit, constant))}, "
+                    f"but as the workgroup's size along {axis} its default is {size}",
+                    (
+                        Subject(unit.shader, (constant.name,)),
+                        Subject(unit.shader, (f"local_size_{axis}_id",), "the workgroup's size", "word"),
+                    ),
+                    f"The workgroup is {size} wide without specialization data, and {constant.default} with the "
+                    f"generated defaults. Add `local_size_{axis} = {constant.default}` beside `local_size_{axis}_id`.",
+                )
 
 
 def _pairs(group: list[Held]) -> list[tuple[Held, Held]]:

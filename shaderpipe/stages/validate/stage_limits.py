@@ -11,8 +11,9 @@ from shaderpipe.reflect.types import Array, Matrix, Scalar, Struct, Type, Vector
 from shaderpipe.spirv.stage import Stage
 from shaderpipe.stages.validate import builtins, footprint, mesh, rays
 from shaderpipe.stages.validate.finding import Subject
-from shaderpipe.stages.validate.footprint import Interface, Leaf
+from shaderpipe.stages.validate.footprint import Leaf
 from shaderpipe.stages.validate.limits import Excess
+from shaderpipe.stages.validate.pipeline import Pipeline
 from shaderpipe.stages.validate.unit import Unit, listing
 
 # The limits on a stage's inputs and on its outputs.
@@ -45,34 +46,42 @@ _MODES = {
         ("OutputPrimitivesEXT", "maxMeshOutputPrimitives", "output primitives", ("max_primitives", "indices")),
     ),
 }
-_MEMORY = {
-    Stage.COMPUTE: ("Workgroup", "maxComputeSharedMemorySize", "shared memory"),
-    Stage.TASK: (mesh.PAYLOAD, "maxTaskPayloadSize", "payload"),
-    Stage.INTERSECTION: (rays.ATTRIBUTE, "maxRayHitAttributeSize", "hit attribute"),
+_MEMORY: dict[Stage, list[tuple[tuple[str, ...], str, str]]] = {
+    Stage.COMPUTE: [(("Workgroup",), "maxComputeSharedMemorySize", "shared memory")],
+    Stage.TASK: [
+        ((mesh.PAYLOAD,), "maxTaskPayloadSize", "payload"),
+        (("Workgroup",), "maxTaskSharedMemorySize", "shared memory"),
+        (("Workgroup", mesh.PAYLOAD), "maxTaskPayloadAndSharedMemorySize", "payload and shared memory"),
+    ],
+    Stage.MESH: [
+        (("Workgroup",), "maxMeshSharedMemorySize", "shared memory"),
+        (("Workgroup", mesh.PAYLOAD), "maxMeshPayloadAndSharedMemorySize", "payload and shared memory"),
+    ],
+    Stage.INTERSECTION: [((rays.ATTRIBUTE,), "maxRayHitAttributeSize", "hit attribute")],
 }
 _LOCAL_SIZE = ("local_size_x", "local_size_y", "local_size_z", "local_size_x_id", "numthreads")
 _PER_VERTEX = ("Position", "PointSize", *builtins.DISTANCES)
 
 
-def check(units: Sequence[Unit], interfaces: Sequence[Interface], limits: dict[str, int]) -> Iterator[Excess]:
+def excesses(pipeline: Pipeline, limits: dict[str, int]) -> Iterator[Excess]:
     too_many = None
-    for unit, interface in zip(units, interfaces, strict=True):
+    for unit, both in zip(pipeline.units, pipeline.sides, strict=True):
         if unit.stage in _VARYINGS:
             entry, names = unit.entry, _VARYINGS[unit.stage]
             # Inputs are too many because the outputs before them are, which makes it one warning.
-            for excess in _locations(unit, interface.inputs, entry.builtin_inputs, names[0], limits):
+            for excess in _locations(unit, both.inputs, entry.builtin_inputs, names[0], limits):
                 yield excess._replace(subject=too_many.subject) if too_many else excess
-            too_many = next(_locations(unit, interface.outputs, entry.builtin_outputs, names[1], limits), None)
+            too_many = next(_locations(unit, both.outputs, entry.builtin_outputs, names[1], limits), None)
             if too_many:
                 yield too_many
-            yield from _outputs(unit, interface.outputs, limits)
+            yield from _outputs(unit, both.outputs, limits)
         for mode, limit, words, spellings in _MODES.get(unit.stage, ()):
             if (count := _operand(unit, mode)) > limits[limit]:
                 yield Excess(limit, count, f"{unit} has {count} {words}", Subject(unit.shader, spellings, role="word"))
         if unit.stage in _WORKGROUPS:
             yield from _workgroup(unit, limits)
-        if unit.stage in _MEMORY:
-            yield from _memory(unit, limits)
+        for storages, limit, words in _MEMORY.get(unit.stage, ()):
+            yield from _memory(unit, storages, limit, words, limits)
 
 
 def _operand(unit: Unit, name: str) -> int:
@@ -148,9 +157,11 @@ def _workgroup(unit: Unit, limits: dict[str, int]) -> Iterator[Excess]:
             yield Excess(limit, need, message, Subject(unit.shader, _LOCAL_SIZE, role="word"))
 
 
-def _memory(unit: Unit, limits: dict[str, int]) -> Iterator[Excess]:
-    storage, limit, words = _MEMORY[unit.stage]
-    variables = [item for item in unit.variables(storage) if item.read or item.written or item.passed]
+def _memory(unit: Unit, storages: Sequence[str], limit: str, words: str, limits: dict[str, int]) -> Iterator[Excess]:
+    declared = (item for storage in storages for item in unit.variables(storage))
+    variables = [item for item in declared if item.read or item.written or item.passed]
+    if len({item.storage for item in variables}) < len(storages):
+        return  # A limit on two kinds together says nothing new of one.
     total = aliased = 0
     for variable in variables:
         type = variable.type

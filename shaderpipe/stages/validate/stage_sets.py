@@ -6,7 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from shaderpipe.config.settings import Program
 from shaderpipe.spirv.stage import Stage
+from shaderpipe.stages.validate.declare import two_pipelines
 from shaderpipe.stages.validate.finding import Finding, Setting, Subject
+from shaderpipe.stages.validate.pipeline import Pipeline
 from shaderpipe.stages.validate.unit import Unit, article, listing, stage_words
 
 _VERTEX_STAGES = (Stage.VERTEX, Stage.TESS_CONTROL, Stage.TESS_EVALUATION, Stage.GEOMETRY)
@@ -18,8 +20,10 @@ _NEEDS = (
 )
 
 
-def check(program: Program, units: Sequence[Unit]) -> Iterator[Finding]:
-    if not program.declared or not units:
+def check(pipeline: Pipeline) -> Iterator[Finding]:
+    program, units = pipeline.program, pipeline.units
+    if not program.declared:
+        yield from _grouped(program, units)
         return
 
     def error(code: str, fault: str, culprits: Sequence[Unit], hint: str) -> Finding:
@@ -66,3 +70,19 @@ def check(program: Program, units: Sequence[Unit]) -> Iterator[Finding]:
         if present in stages and needed not in stages:
             hint = f"Vulkan cannot run it alone. Add a .{needed.extension} shader to `stages`."
             yield missing(units[stages.index(present)], stage_words(needed), hint)
+
+
+def _grouped(program: Program, units: Sequence[Unit]) -> Iterator[Finding]:
+    """One stem may well hold a vertex path and a mesh path to the same fragment stage."""
+    vertex, mesh = ([unit for unit in units if unit.stage in stages] for stages in (_VERTEX_STAGES, _MESH_STAGES))
+    if vertex and mesh:
+        first, second = (
+            [each for each in program.shaders if each.stage not in other] for other in (_MESH_STAGES, _VERTEX_STAGES)
+        )
+        yield Finding(
+            "warning",
+            "mixed-stages",
+            f"program `{program.name}` has both {vertex[0]} and {mesh[0]}, which cannot be one pipeline",
+            (Subject(mesh[0].shader), Subject(vertex[0].shader, note=str(vertex[0]))),
+            two_pipelines(program, first, second, "_mesh"),
+        )

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from shaderpipe.spirv.stage import Stage
 from shaderpipe.stages.validate.finding import Finding, Subject
+from shaderpipe.stages.validate.pipeline import Pipeline
 from shaderpipe.stages.validate.unit import Unit, find
 
 # Each mode as GLSL writes it, then as HLSL and Slang do.
@@ -32,7 +33,8 @@ _SETTINGS = (
 )
 
 
-def check(units: Sequence[Unit]) -> Iterator[Finding]:
+def check(pipeline: Pipeline) -> Iterator[Finding]:
+    units = pipeline.units
     evaluation = find(units, Stage.TESS_EVALUATION)
     if not evaluation:
         return

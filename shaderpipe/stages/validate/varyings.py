@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from shaderpipe.config.settings import Program
 from shaderpipe.reflect.types import Array, Matrix, Scalar, Struct, Vector
 from shaderpipe.stages.validate import shapes, varying_lints
 from shaderpipe.stages.validate.finding import Finding, Subject
-from shaderpipe.stages.validate.footprint import Interface, Leaf, leaves, place
+from shaderpipe.stages.validate.footprint import Leaf, Sides, leaves, place
+from shaderpipe.stages.validate.pipeline import Pipeline
 from shaderpipe.stages.validate.unit import Unit, dotted, hops, listing
 
 # The decorations that both sides must agree on, as GLSL writes them. Interpolation, precision and capture are free.
@@ -23,11 +23,12 @@ _ONCE_A_VARIABLE = ("qualifier-mismatch", "invariant-output", "regrouped-varying
 _SAME_TYPE = "Give the output and the input the same type."
 
 
-def check(program: Program, units: Sequence[Unit], interfaces: Sequence[Interface]) -> Iterator[Finding]:
-    for interface in interfaces:
-        yield from _overlaps(interface.inputs)
-        yield from _overlaps(interface.outputs)
-    chain = [_Hop(producer, consumer, interfaces, program.options.target) for producer, consumer in hops(units)]
+def check(pipeline: Pipeline) -> Iterator[Finding]:
+    program, units, sides = pipeline.program, pipeline.units, pipeline.sides
+    for both in sides:
+        yield from _overlaps(both.inputs)
+        yield from _overlaps(both.outputs)
+    chain = [_Hop(producer, consumer, sides, program.options.target) for producer, consumer in hops(units)]
     for hop in chain:
         yield from hop.check(
             [leaf for earlier in chain if earlier.consumer is hop.producer for leaf in earlier.outputs]
@@ -58,16 +59,16 @@ def _overlaps(side: list[Leaf]) -> Iterator[Finding]:
 class _Hop:
     """One stage's outputs and the next one's inputs."""
 
-    def __init__(self, producer: Unit, consumer: Unit, interfaces: Sequence[Interface], target: str) -> None:
+    def __init__(self, producer: Unit, consumer: Unit, sides: Sequence[Sides], target: str) -> None:
         self.producer = producer
         self.consumer = consumer
         self.maintenance4 = target >= "vulkan1.3"
         passed = (varying for varying in producer.entry.inputs if "PassthroughNV" in varying.decorations)
-        self.outputs = interfaces[producer.shader].outputs + leaves(producer, "input", passed)
+        self.outputs = sides[producer.shader].outputs + leaves(producer, "input", passed)
         self.owners: dict[bool, dict[int, Leaf]] = {False: {}, True: {}}
         for leaf in self.outputs:
             self.owners["Patch" in leaf.decorations].update(dict.fromkeys(leaf.slots, leaf))
-        inputs = interfaces[consumer.shader].inputs
+        inputs = sides[consumer.shader].inputs
         self.pairs = [(leaf, self.sources(leaf)) for leaf in inputs]
         self.wanted = {slot for leaf in inputs for slot in leaf.slots}
         # For each output block or struct, a member that no input takes.

@@ -23,7 +23,9 @@ def test_every_case_is_here():
 @pytest.mark.parametrize("folder", INTERFACES, ids=lambda folder: folder.name)
 def test_interface_case(project, folder):
     case = tomllib.loads((folder / "case.toml").read_text())
-    result = declare(project, sorted(folder.glob("shader.*")), f'[compile]\ntarget = "{case["target"]}"').build()
+    # The verdicts are about how the stages agree, and leave the size of a bindless array to the engine.
+    settings = f'[compile]\ntarget = "{case["target"]}"\n[check]\nallow = ["unsized-array"]'
+    result = declare(project, sorted(folder.glob("shader.*")), settings).build()
 
     assert {found.severity for found in result.diagnostics} == {case["verdict"]} - {"ok"}
     assert result.ok == (case["verdict"] != "error")

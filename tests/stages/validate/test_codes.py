@@ -3,8 +3,8 @@
 import ast
 import re
 
+from shaderpipe.config.device_limits import DEVICE_LIMITS
 from shaderpipe.diagnostics.codes import CODES
-from shaderpipe.stages.validate.limits import DEVICE_LIMITS
 from support.project import FRAGMENT, VERTEX
 from support.tools import REPOSITORY
 

@@ -4,10 +4,10 @@ import pytest
 
 from shaderpipe.config.settings import Options, Program, Shader
 from shaderpipe.reflect import Array, Scalar
-from shaderpipe.stages.validate import validate
 from shaderpipe.stages.wiring import wire
 from support.jobs import entry_of
 from support.validation import entry
+from support.validation import judge as findings_of
 
 LAYOUTS = "error block-mismatch"
 
@@ -22,7 +22,7 @@ def judge(*entries, target="vulkan1.2"):
     shaders = tuple(Shader("a", each.stage, "main", each.language, "") for each in entries)
     program = Program("a", "a", shaders, options=Options(target=target))
     wired, findings = wire(program, entries)
-    return wired, findings + validate(program, wired)
+    return wired, findings + findings_of(program, wired)
 
 
 def verdict(*entries, **settings):

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
+from shaderpipe.config.device_limits import DEVICE_LIMITS
 from shaderpipe.config.settings import Host
-from shaderpipe.stages.validate.limits import DEVICE_LIMITS
 from support.validation import check, verdict
 
 SAMPLERS = "layout(binding = 0) uniform sampler r[@]; void f(sampler s) {} | f(r[0]);"
@@ -15,6 +15,12 @@ IMAGES = "layout(binding = 0, r8) uniform image2D r[@]; | imageLoad(r[0], ivec2(
 UNIFORMS = "layout(binding = 0) uniform B { int a; } r[@]; | int x = r[0].a;"
 BUFFERS = UNIFORMS.replace("uniform", "buffer")
 ATTACHMENTS = "layout(binding = 0, input_attachment_index = 0) uniform subpassInput r[@]; | subpassLoad(r[0]);"
+SCENES = (
+    "#extension GL_EXT_ray_query : enable\nlayout(binding = 0) uniform accelerationStructureEXT r[@]; "
+    "| rayQueryEXT q; rayQueryInitializeEXT(q, r[0], 0, 0, vec3(0), 0, vec3(1), 1);"
+)
+SHARED = "shared int s[@]; | s[0] = 1;"
+BOTH = "taskPayloadSharedEXT int a[1024]; " + SHARED + " a[0];"
 IN, OUT = "layout(location = 0) in vec4 a[@];", "layout(location = 0) out vec4 a[@];"
 EACH_IN, EACH_OUT = IN.replace("a[", "a[]["), OUT.replace("a[", "a[][")
 GEOMETRY = "layout(points) in; layout(points, max_vertices = @) out;"
@@ -31,6 +37,14 @@ LINES = [
     ("maxPerStageDescriptorUniformBuffers", "comp", UNIFORMS, 12, 15),
     ("maxPerStageDescriptorStorageBuffers", "comp", BUFFERS, 4, 4),
     ("maxPerStageDescriptorInputAttachments", "frag", ATTACHMENTS, 4, 4),
+    ("maxPerStageDescriptorAccelerationStructures", "comp", SCENES, 16, 16),
+    ("maxDescriptorSetAccelerationStructures", "comp", SCENES, 16, 16),
+    ("maxDescriptorSetInputAttachments", "frag", ATTACHMENTS, 4, 4),
+    ("maxFragmentCombinedOutputResources", "frag", "layout(location = 0) out vec4 color;" + IMAGES, 3, 15),
+    ("maxTaskSharedMemorySize", "task", SHARED, 8192, 8192),
+    ("maxMeshSharedMemorySize", "mesh", SHARED, 7168, 7168),
+    ("maxTaskPayloadAndSharedMemorySize", "task", BOTH.replace("a[0];", "a[0] = 1;"), 7168, 7168),
+    ("maxMeshPayloadAndSharedMemorySize", "mesh", BOTH.replace("a[0];", "s[1] = a[0];"), 6144, 6144),
     ("maxPerStageResources", "frag", "layout(location = 0) out vec4 color;" + TEXTURES, 127, 199),
     ("maxDescriptorSetSamplers", "comp", SAMPLERS, 96, 96),
     ("maxDescriptorSetSampledImages", "comp", TEXTURES, 96, 96),
@@ -64,6 +78,10 @@ LINES = [
     ("maxMeshWorkGroupInvocations", "mesh", "layout(local_size_x = @, local_size_y = 2) in;", 64, 64),
     ("maxRayHitAttributeSize", "rint", "hitAttributeEXT float a[@]; | a[0] = 1;", 8, 8),
 ]
+DYNAMIC = [
+    ("maxDescriptorSetUniformBuffersDynamic", UNIFORMS, 8),
+    ("maxDescriptorSetStorageBuffersDynamic", BUFFERS, 4),
+]
 # Those that glslang itself holds to the guarantee: a limit, a stage, its mode, and the line.
 PREBUILT = [
     ("maxGeometryOutputVertices", "geom", "OutputVertices", 256),
@@ -80,7 +98,7 @@ def needs(stages, target="vulkan1.3", **settings):
 
 
 def test_every_limit_has_a_line():
-    assert {line[0] for line in LINES + PREBUILT} == set(DEVICE_LIMITS)
+    assert {line[0] for line in LINES + DYNAMIC + PREBUILT} == set(DEVICE_LIMITS)
 
 
 @pytest.mark.parametrize(("limit", "stage", "text", "older", "newer"), LINES, ids=[line[0] for line in LINES])
@@ -101,6 +119,18 @@ def test_a_limit_that_only_a_prebuilt_module_can_pass(limit, stage, mode, most):
 
     assert asked(most) == {}
     assert asked(most + 1) == {limit: most + 1}
+
+
+@pytest.mark.parametrize(("limit", "text", "most"), DYNAMIC)
+def test_dynamic_buffers_have_limits_of_their_own(limit, text, most):
+    host = Host(dynamic=("r",))
+    assert limit not in needs({"comp": text.replace("@", str(most))}, host=host)
+    assert limit not in needs({"comp": text.replace("@", str(most + 1))})
+    assert needs({"comp": text.replace("@", str(most + 1))}, host=host)[limit] == most + 1
+
+
+def test_unused_descriptors_count_since_the_layout_has_them():
+    assert needs({"comp": IMAGES.replace("@", "5").split(" | ")[0]}) == {"maxPerStageDescriptorStorageImages": 5}
 
 
 def test_push_constants_are_measured_by_where_they_end():

@@ -4,9 +4,9 @@ import tomllib
 
 import pytest
 
-from shaderpipe.compilers.job import Sources
 from shaderpipe.config.settings import Program, Shader
 from shaderpipe.source.conditions import Preprocessor
+from shaderpipe.source.sources import Sources
 from shaderpipe.spirv.stage import Stage
 from shaderpipe.stages.validate.finding import Finding, Subject
 from shaderpipe.stages.validate.locate import locate

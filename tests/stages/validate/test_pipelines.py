@@ -37,7 +37,8 @@ MISSING, MIXED = "error missing-stage", "error mixed-stages"
 def test_stage_sets_bind_only_declared_programs(labels, expected):
     stages = dict.fromkeys(labels.split(), "")
     assert verdict(stages) == expected
-    assert verdict(stages, declared=False) == ""
+    two_kinds = {"mesh", "task"} & set(stages) and {"vert", "geom"} & set(stages)
+    assert verdict(stages, declared=False) == ("warning mixed-stages" if two_kinds else "")
 
 
 def test_a_stage_set_is_reported_in_the_config():
@@ -171,7 +172,8 @@ def test_rays(stages, expected):
     ],
 )
 def test_part_of_a_ray_pipeline_is_not_faulted_for_the_rest(stages):
-    assert verdict(stages, declared=False) == ""
+    two_kinds = {"mesh", "task"} & set(stages) and {"vert", "geom"} & set(stages)
+    assert verdict(stages, declared=False) == ("warning mixed-stages" if two_kinds else "")
 
 
 def test_a_discovered_hit_shader_may_have_its_intersection_shader_elsewhere():

@@ -115,4 +115,5 @@ def test_slangs_descriptor_heap_is_not_rejected(project):
     )
     result = project.write({"a.slang": compute}).build()
     assert result.ok
-    assert ["MUTABLE" in found.hint for found in result.diagnostics] == [True]
+    assert [found.code for found in result.diagnostics] == ["binding-conflict", "unsized-array"]
+    assert "MUTABLE" in result.diagnostics[0].hint

@@ -83,7 +83,7 @@ def push(members):
     ],
 )
 def test_two_stages(first, second, expected):
-    assert verdict({"vert": first, "frag": second}) == expected
+    assert verdict({"vert": first, "frag": second}, allow=("unsized-array", "device-feature")) == expected
 
 
 def test_variables_of_one_stage_conflict_too():
@@ -108,7 +108,7 @@ def test_a_fault_that_many_stages_share_is_reported_once():
 
 
 def test_a_stride_is_named_where_the_declarations_read_alike():
-    (found,) = check({"vert": block("float a[2];"), "frag": block("float a[2];", layout="binding = 0, scalar")})
+    found, _ = check({"vert": block("float a[2];"), "frag": block("float a[2];", layout="binding = 0, scalar")})
     assert "`float a[2]` with a stride of 16 in the vertex stage but `float a[2]` with a stride of 4" in found.message
 
 

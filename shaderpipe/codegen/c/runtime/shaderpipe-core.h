@@ -49,6 +49,12 @@ struct shaderpipe_empty_ {};
 
 #define SHADERPIPE_STRIDE(type, member) sizeof(SHADERPIPE_CAST(type *, SHADERPIPE_NULL)->member[0])
 
+/* The Vulkan tables need Vulkan's header first. Until they are there, the compiler's error says so. */
+#ifndef SHADERPIPE_VULKAN_H
+#define shaderpipe_vk_layout include_the_bindings_after_vulkan_h
+#define shaderpipe_vk_set_info include_the_bindings_after_vulkan_h
+#endif
+
 /* The bits of a 16-bit float. */
 typedef uint16_t shaderpipe_half;
 
@@ -87,7 +93,8 @@ typedef enum shaderpipe_kind {
     SHADERPIPE_UNIFORM_BUFFER_DYNAMIC = 8,
     SHADERPIPE_STORAGE_BUFFER_DYNAMIC = 9,
     SHADERPIPE_INPUT_ATTACHMENT = 10,
-    SHADERPIPE_ACCELERATION_STRUCTURE = 1000150000
+    SHADERPIPE_ACCELERATION_STRUCTURE = 1000150000,
+    SHADERPIPE_MUTABLE = 1000351000
 } shaderpipe_kind;
 
 typedef struct shaderpipe_binding {

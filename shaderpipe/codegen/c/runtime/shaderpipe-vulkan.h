@@ -4,6 +4,9 @@
 
 #include "shaderpipe-core.h"
 
+#undef shaderpipe_vk_layout
+#undef shaderpipe_vk_set_info
+
 /* With a loader of your own, define this as its vkCmdPushConstants to get the push functions. */
 #if !defined(SHADERPIPE_CMD_PUSH_CONSTANTS) && (!defined(VK_NO_PROTOTYPES) || defined(VOLK_H_))
 #define SHADERPIPE_CMD_PUSH_CONSTANTS vkCmdPushConstants
@@ -12,6 +15,7 @@
 typedef struct shaderpipe_vk_set {
     const VkDescriptorSetLayoutBinding *bindings;
     uint32_t binding_count;
+    const void *next; /* for pNext: what its mutable bindings can hold */
 } shaderpipe_vk_set;
 
 typedef struct shaderpipe_vk_constants {
@@ -38,6 +42,7 @@ SHADERPIPE_INLINE VkDescriptorSetLayoutCreateInfo shaderpipe_vk_set_info(
     VkDescriptorSetLayoutCreateInfo info = {
         VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, SHADERPIPE_NULL, 0, 0, SHADERPIPE_NULL};
     if (set < layout->set_count) {
+        info.pNext = layout->sets[set].next;
         info.bindingCount = layout->sets[set].binding_count;
         info.pBindings = layout->sets[set].bindings;
     }

@@ -1,3 +1,4 @@
+# Copied here by shaderpipe; do not edit.
 """How vectors, matrices and arrays are read from a buffer and written to it."""
 
 from __future__ import annotations

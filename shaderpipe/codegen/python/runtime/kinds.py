@@ -1,3 +1,4 @@
+# Copied here by shaderpipe; do not edit.
 """How a value is read from a buffer and written to it, and the kinds of number."""
 
 from __future__ import annotations

@@ -1,3 +1,4 @@
+# Copied here by shaderpipe; do not edit.
 """A program's interface as data."""
 
 from __future__ import annotations
@@ -61,6 +62,8 @@ class Binding:
     """The specialization constants that can change `count`."""
     image: Image | None = None
     block: type[Struct] | None = None
+    kinds: tuple[str, ...] = ()
+    """What a binding of the kind "mutable" can hold."""
 
 
 @dataclass(frozen=True)

@@ -1,3 +1,4 @@
+# Copied here by shaderpipe; do not edit.
 """Reads a pack: every variant of one program's SPIR-V."""
 
 from __future__ import annotations

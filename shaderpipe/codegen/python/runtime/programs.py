@@ -1,3 +1,4 @@
+# Copied here by shaderpipe; do not edit.
 """Selects a program's shaders, and notices when they are rebuilt."""
 
 from __future__ import annotations

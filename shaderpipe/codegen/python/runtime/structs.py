@@ -1,3 +1,4 @@
+# Copied here by shaderpipe; do not edit.
 """The base of every generated struct: a buffer of bytes whose members are attributes."""
 
 from __future__ import annotations

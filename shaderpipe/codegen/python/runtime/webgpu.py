@@ -1,3 +1,4 @@
+# Copied here by shaderpipe; do not edit.
 """Describes bindings and vertex inputs in wgpu's terms, as plain data, so that wgpu is never imported."""
 
 from __future__ import annotations

@@ -4,12 +4,13 @@
 
 #include "game/shaderpipe-reload.h"
 
-#include "game/pbr_mesh.h"
-#include "game/walk.h"
-
 /* Calls the macro X with the prefix of each program's names. */
 #define game_FOR_EACH_PROGRAM(X) \
     X(game_pbr_mesh) \
     X(game_walk)
 
 #endif
+
+/* Outside the guard: included again after Vulkan's header, these add their Vulkan tables. */
+#include "game/pbr_mesh.h"
+#include "game/walk.h"

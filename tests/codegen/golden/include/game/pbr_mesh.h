@@ -213,7 +213,10 @@ SHADERPIPE_INLINE const shaderpipe_layout *game_pbr_mesh_layout_for(game_pbr_mes
     return layouts[table[index]];
 }
 
-#ifdef VK_VERSION_1_0
+#endif
+
+#if defined(VK_VERSION_1_0) && !defined(SHADERPIPE_VK_game_pbr_mesh_H)
+#define SHADERPIPE_VK_game_pbr_mesh_H
 #include "shaderpipe-vulkan.h"
 
 SHADERPIPE_CONST VkDescriptorSetLayoutBinding game_pbr_mesh_vk_set0[] = {
@@ -243,13 +246,13 @@ SHADERPIPE_CONST VkDescriptorSetLayoutBinding game_pbr_mesh_vk_set2[] = {
 };
 
 SHADERPIPE_CONST shaderpipe_vk_set game_pbr_mesh_vk_sets_SKINNED_false[] = {
-    {game_pbr_mesh_vk_set0, 2},
+    {game_pbr_mesh_vk_set0, 2, SHADERPIPE_NULL},
 };
 
 SHADERPIPE_CONST shaderpipe_vk_set game_pbr_mesh_vk_sets_SKINNED_true[] = {
-    {game_pbr_mesh_vk_set0, 2},
-    {SHADERPIPE_NULL, 0},
-    {game_pbr_mesh_vk_set2, 1},
+    {game_pbr_mesh_vk_set0, 2, SHADERPIPE_NULL},
+    {SHADERPIPE_NULL, 0, SHADERPIPE_NULL},
+    {game_pbr_mesh_vk_set2, 1, SHADERPIPE_NULL},
 };
 
 SHADERPIPE_CONST shaderpipe_vk_constants game_pbr_mesh_vk_constants[] = {
@@ -294,5 +297,3 @@ SHADERPIPE_INLINE void game_pbr_mesh_vk_push_Draw(
 #endif
 
 #endif /* VK_VERSION_1_0 */
-
-#endif

@@ -119,7 +119,10 @@ SHADERPIPE_INLINE shaderpipe_result game_walk_shaders(
     return shaderpipe_select(&game_walk_program, pack, 0, shaders);
 }
 
-#ifdef VK_VERSION_1_0
+#endif
+
+#if defined(VK_VERSION_1_0) && !defined(SHADERPIPE_VK_game_walk_H)
+#define SHADERPIPE_VK_game_walk_H
 #include "shaderpipe-vulkan.h"
 
 SHADERPIPE_CONST VkPushConstantRange game_walk_vk_push_ranges[] = {
@@ -142,5 +145,3 @@ SHADERPIPE_INLINE void game_walk_vk_push_Walk(
 #endif
 
 #endif /* VK_VERSION_1_0 */
-
-#endif

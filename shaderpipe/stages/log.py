@@ -5,30 +5,32 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from shaderpipe.compilers.job import Sources
 from shaderpipe.config.settings import Program
 from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.source.sources import REFUSED_TEXT, Sources
 from shaderpipe.stages.variants import Values, describe
 
+# A verdict is the same in every profile, so what only an optimised build can say never fails it.
+_NEVER_ERRORS = ("not-optimized",)
 
-class Report:
-    def __init__(self, program: Program, werror: bool, config_text: str) -> None:
+
+class DiagnosticLog:
+    def __init__(
+        self, program: Program, werror: bool, sources: Sequence[Sources], variants: Sequence[Values] = ()
+    ) -> None:
         self.failed = False
-        self.variants: Sequence[Values] = ()
-        self.facts = b""
-        self.sources: list[Sources] = []
+        self.sources = sources
+        self.variants = variants
         self._program = program
         self._werror = werror
-        self._config_text = config_text
         self._found: dict[Diagnostic, set[int]] = {}
 
-    def add(self, diagnostic: Diagnostic, variants: Iterable[int] = ()) -> None:
-        """An error that reaches here stands, whatever `allow` says: there is nothing to go on with."""
-        if diagnostic.severity == "warning":
-            if diagnostic.code in self._program.allow:
-                return
-            if self._werror:
-                diagnostic = diagnostic._replace(severity="error")
+    def add(self, diagnostic: Diagnostic, variants: Iterable[int] = (), fatal: bool = True) -> None:
+        """A `fatal` error stands whatever `allow` says: there is nothing to go on with."""
+        if diagnostic.code in self._program.allow and (diagnostic.severity == "warning" or not fatal):
+            return
+        if self._werror and diagnostic.code not in _NEVER_ERRORS:
+            diagnostic = diagnostic._replace(severity="error")
         self.failed |= diagnostic.severity == "error"
         self._found.setdefault(diagnostic, set()).update(variants)
 
@@ -59,12 +61,9 @@ class Report:
     def _text(self, file: str | None, line: int | None) -> str | None:
         if file is None or not line:
             return None
-        if file == self._program.config:
-            text = self._config_text.encode(errors="replace")
-        else:
-            text = next((sources.files[file] for sources in self.sources if file in sources.files), b"")
+        text = next((sources.files[file] for sources in self.sources if file in sources.files), REFUSED_TEXT)
         rows = text.split(b"\n", line)
-        return rows[line - 1].decode(errors="replace") if text and line <= len(rows) else None
+        return rows[line - 1].decode(errors="replace") if text != REFUSED_TEXT and line <= len(rows) else None
 
 
 def _unseen_character(line: str) -> str | None:

@@ -2,18 +2,18 @@ import errno
 import os
 
 from shaderpipe import build
-from shaderpipe.config import document
+from shaderpipe.config.load import load
 from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import Request
-from shaderpipe.coordinator.discover import discover
+from shaderpipe.coordinator.single import catalogue_of
 from shaderpipe.files.recorder import Files
 from support.project import FRAGMENT, VERTEX, codes, only
 
 
 def programs(project, files):
     root = str(project.write(files if isinstance(files, dict) else dict.fromkeys(files, "")).root)
-    plan = discover(Settings(document.load(root, Files({})), Request(root)), Files({}))
-    assert not plan.problems
+    plan = catalogue_of(Settings(load(root, Files({})), Request(root)), Files({}))
+    assert not plan.diagnostics
     return {name: [shader.label for shader in program.shaders] for name, program in plan.programs.items()}
 
 

@@ -1,9 +1,12 @@
-"""Edits a project at random, and after each step compares the incremental outputs with a clean build's.
+"""Edits a project at random, and after each step compares the incremental outputs and diagnostics with a clean build's.
+
+Files of the user's own are scattered through the output folder, and must all survive.
 
 SHADERPIPE_TEST_STEPS sets how many steps are taken in all.
 """
 
 import io
+import json
 import os
 import shutil
 import sys
@@ -17,8 +20,10 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 from shaderpipe import cli
+from shaderpipe.cli import render
 from shaderpipe.config.settings import Request
 from shaderpipe.coordinator.builder import Builder
+from shaderpipe.coordinator.result import BuildSummary
 from support.project import Project, tree
 
 STEPS = int(os.environ.get("SHADERPIPE_TEST_STEPS", "150"))
@@ -29,6 +34,18 @@ EXTENSIONS = st.sampled_from(["vert", "frag", "comp"])
 HEADERS = st.sampled_from([f"{folder}/{name}.glsl" for folder in ("s", "s/deep", "first", "last") for name in "hk"])
 DIGITS = st.integers(1, 4)
 PICKS = st.integers(0, 1000)
+FOLDERS = (
+    "",
+    "spv/",
+    "spv/deep/",
+    "packs/",
+    "include/",
+    "include/game/",
+    "src/game/",
+    "python/game/",
+    "python/game/_types/",
+)
+FOREIGN = st.sampled_from([f"{folder}mine.{kind}" for folder in FOLDERS for kind in ("h", "inc", "py", "spv", "pack")])
 BODIES = {
     "vert": "layout(location = 0) out vec2 uv;\nvoid main() { uv = vec2(VALUE); }",
     "frag": "layout(location = 0) in vec2 uv;\nlayout(location = 0) out vec2 p;\nvoid main() { p = uv * VALUE; }",
@@ -47,6 +64,10 @@ def header(name, digit):
     return f'#include "k.glsl"\nlayout(binding = 0) uniform U {{ float m[2]; float n{digit}; }} u;\n'
 
 
+def plain(result):
+    return json.loads(render.json_line(BuildSummary(result, ""), explain=False))["diagnostics"]
+
+
 class Edits(RuleBasedStateMachine):
     steps = 0
 
@@ -61,6 +82,7 @@ class Edits(RuleBasedStateMachine):
         self.watcher = Builder(Request(str(self.project.root)))
         self.way, self.watching = "command", False
         self.sources = self.look()
+        self.foreign = {}
 
     def teardown(self):
         self.watcher.close()
@@ -135,14 +157,43 @@ class Edits(RuleBasedStateMachine):
         self.options[change[0]] = change[1]
         self.write_config()
 
+    @rule(digit=DIGITS, dead=st.booleans())
+    def write_slang_whose_entry_points_depend_on_a_header(self, digit, dead):
+        text = '#include "on.h"\nRWStructuredBuffer<float> r;\n'
+        entry = '[shader("compute")] [numthreads(1, 1, 1)] void {}() {{ r[0] = {}.5; }}\n'
+        text += f"{entry.format('fill', digit)}#if ON\n{entry.format('more', digit)}#endif\n"
+        self.project.write({"s/z.slang": text, "first/on.h": f"#define ON {int(not dead)}"})
+
+    @rule(stem=STEMS)
+    def write_shader_with_warnings(self, stem):
+        spare = "layout(location = 1) out float spare; layout(set = 8, binding = 0) uniform sampler far;\nvoid main"
+        text = shader("vert", 1).replace("void main", spare).replace("#ifndef", "#extension GL_NOT_YET : warn\n#ifndef")
+        self.project.write({f"{stem}.vert": text})
+
+    @rule(name=FOREIGN, copy=st.one_of(st.none(), PICKS))
+    def leave_a_file_among_the_outputs(self, name, copy):
+        """It may be a copy of an output, under a name of the user's."""
+        original = copy is not None and self.pick(copy, "build")
+        self.foreign[name] = original.read_bytes() if original else f"mine, at {name}".encode()
+        self.project.write({f"build/shaders/{name}": self.foreign[name]})
+
+    @precondition(lambda self: self.way != "watcher")
+    @rule(and_the_cache=st.booleans())
+    def lose_the_manifest(self, and_the_cache):
+        (self.project.output / "manifest.json").unlink(missing_ok=True)
+        if and_the_cache:
+            shutil.rmtree(self.folder / "cache", ignore_errors=True)
+
     @precondition(lambda self: self.way != "watcher")  # A watcher hears only of sources.
     @rule(number=PICKS, how=st.sampled_from(["delete", "flip", "truncate", "all"]))
     def damage_outputs(self, number, how):
-        if not (path := self.pick(number, "build")):
+        path = self.pick(number, "build")
+        if not path or path.relative_to(self.project.output).as_posix() in self.foreign:
             return
         before, data = path.stat(), path.read_bytes()
         if how == "all":
             shutil.rmtree(self.project.output)
+            self.foreign.clear()
         elif how == "delete":
             path.unlink()
         else:
@@ -159,7 +210,7 @@ class Edits(RuleBasedStateMachine):
         self.way = way
 
     def incremental(self):
-        """Build, and return whether that succeeded."""
+        """Build, and return the diagnostics as JSON has them."""
         root, now = self.project.root, self.look()
         changed = {name for name, _ in now.items() ^ self.sources.items()}
         self.sources = now
@@ -168,11 +219,14 @@ class Edits(RuleBasedStateMachine):
                 folders = {f"{parent}/" for name in changed for parent in (root / name).parents}
                 hints = {str(root / name) for name in changed} | folders
                 fresh, self.watching = not self.watching, True
-                return self.watcher.run(None if fresh else hints).result.ok
+                return plain(self.watcher.run(None if fresh else hints).result)
             self.watching = False
             if self.way == "api":
-                return self.project.build().ok
-            arguments, said = mock.patch.object(sys, "argv", ["shaderpipe", "build", str(root)]), io.StringIO()
+                return plain(self.project.build())
+            arguments, said = (
+                mock.patch.object(sys, "argv", ["shaderpipe", "build", str(root), "--format=json"]),
+                io.StringIO(),
+            )
             with (
                 arguments,
                 mock.patch("signal.signal"),
@@ -180,19 +234,23 @@ class Edits(RuleBasedStateMachine):
                 redirect_stdout(said),
                 redirect_stderr(said),
             ):
-                return cli.main() == 0
+                cli.main()
+            return json.loads(said.getvalue())["diagnostics"]
 
     @invariant()
     def equals_a_clean_build(self):
         Edits.steps += 1
         (self.project.root / "s").mkdir(exist_ok=True)
-        ok = self.incremental()
+        # Only a build that found a damaged output has anything to say of it.
+        said = [each for each in self.incremental() if each["code"] != "foreign-output"]
         with tempfile.TemporaryDirectory() as scratch, mock.patch.dict(os.environ, SHADERPIPE_CACHE_DIR=scratch):
             with closing(Builder(Request(str(self.project.root), f"{scratch}/out"))) as builder:
                 clean = builder.run().result
-            assert ok == clean.ok
+            assert said == plain(clean)
             wanted, found = tree(f"{scratch}/out"), tree(self.project.output)
-        if not ok:  # A failed program keeps older outputs, and so do the files that list every program.
+        assert {name: found.pop(name, None) for name in self.foreign} == self.foreign
+        found = {name: data for name, data in found.items() if not name.startswith(".shaderpipe-aside/")}
+        if not clean.ok:  # A failed program keeps older outputs, and so do the files that list every program.
             listing = ("manifest.json", "revision", ".h", ".c", "programs.inc", "__init__.py")
             wanted = {name: data for name, data in wanted.items() if not name.endswith(listing)}
             found = {name: found.get(name) for name in wanted}

@@ -91,6 +91,7 @@ def test_a_damaged_manifest_is_mended_even_without_the_cache(project, cache_fold
     project.edit("a.frag", "0.25", "0.75")
     assert project.build().ok
     mended = tree(project.output)
+    assert mended.pop(".shaderpipe-aside/manifest.json", damage) == damage
     shutil.rmtree(project.output)
     assert project.build().ok and tree(project.output) == mended
 
@@ -128,14 +129,17 @@ def test_python_never_imports_a_layout_from_stale_bytecode(project):
     assert project.run("clean").returncode == 0 and not project.output.exists()
 
 
-def test_a_path_that_was_once_ours_is_not_ours_for_ever(project):
+def test_a_file_at_a_path_that_was_ours_is_set_aside(project):
     mine = {"build/shaders/manifest.json": '{"mine": 1}', "build/shaders/include/shaders.h": "mine"}
     assert project.write(FILES).build().ok
     shutil.rmtree(project.output)
-    assert not project.write(mine).build().ok
-    assert project.run("clean").returncode == 2
-    (project.output / "manifest.json").unlink()
-    assert project.run("clean").returncode == 0 and tree(project.output) == {"include/shaders.h": b"mine"}
+    result = project.write(mine).build()
+    assert result.ok and {found.code for found in result.diagnostics} == {"foreign-output"}
+    assert project.run("clean").returncode == 0
+    assert tree(project.output) == {
+        ".shaderpipe-aside/manifest.json": b'{"mine": 1}',
+        ".shaderpipe-aside/include/shaders.h": b"mine",
+    }
 
 
 def test_outputs_behind_a_link_are_removed_too(project, tmp_path):

@@ -1,7 +1,11 @@
 import pytest
 
-from shaderpipe.source.references import candidates, entry_points, references
-from shaderpipe.spirv.stage import Stage
+from shaderpipe.source.functions import functions
+from shaderpipe.source.references import candidates, references
+
+
+def entry_points(text):
+    return [(stage, name) for name, stage in functions(text) if stage]
 
 
 def test_every_kind_of_reference_in_every_branch():
@@ -18,15 +22,15 @@ def test_every_kind_of_reference_in_every_branch():
             "continued.h"
         import lights;
     """
-    assert references(text) == [
+    assert references(text, glsl=False).named == [
         '"a b.h"',
         "<sys/b.h>",
+        '"continued.h"',
         "import lights",
         "import scene/my_camera",
         "import odd-name.slang",
         "import part",
         "import whole",
-        '"continued.h"',
     ]
 
 
@@ -39,7 +43,7 @@ def test_comments_and_strings_are_not_references():
         void f() { printf("import e; /*"); int important; char c = '"'; }
         import real;
     """
-    assert references(text) == ["import real"]
+    assert references(text, glsl=False).named == ["import real"]
 
 
 @pytest.mark.parametrize(
@@ -52,11 +56,11 @@ def test_comments_and_strings_are_not_references():
     ],
 )
 def test_candidates(reference, expected):
-    assert candidates(reference, "s/a.slang", ["inc", "."]) == expected
+    assert candidates(reference, "s/a.slang", ["inc", "."], glsl=False) == expected
 
 
 def test_a_module_is_looked_for_everywhere_before_its_name_gets_hyphens():
-    assert candidates("import a_b", "s/a.slang", ["inc"])[:5] == [
+    assert candidates("import a_b", "s/a.slang", ["inc"], glsl=False)[:5] == [
         "s/a_b.slang",
         "inc/a_b.slang",
         "s/a-b.slang",
@@ -70,12 +74,8 @@ def test_entry_points():
         struct S { void method() {} };
         cbuffer C : register(b0) { float x; }
         // [shader("vertex")] void commented() {}
-        #if 0
-        [shader("vertex")] void dead() {}
-        #else
         [shader("vertex")]
-        #endif
-        vector<float, (2 + 2)> first(float a[2] : A) : SV_Position { shader("miss"); }
+        vector<float, (2 + 2)> first(float a[2] : A) : SV_Position { shader("miss"); printf("} {{"); }
         float helper(float x) { return x; }
         [numthreads(1, 1, 1), shader( "compute" )] GROUP(8) void second() {}
         [[shader("pixel")]] func third<T>(x: T) -> float4 {}
@@ -83,10 +83,11 @@ def test_entry_points():
         [shader("nonsense")] void unknown() {}
     """
     assert entry_points(text) == [
-        (Stage.VERTEX, "first"),
-        (Stage.COMPUTE, "second"),
-        (Stage.FRAGMENT, "third"),
-        (Stage.CLOSEST_HIT, "fourth"),
+        ("vertex", "first"),
+        ("compute", "second"),
+        ("pixel", "third"),
+        ("closesthit", "fourth"),
+        ("nonsense", "unknown"),
     ]
 
 
@@ -95,5 +96,5 @@ def test_entry_points():
 )
 def test_text_that_never_closes_is_read_in_one_pass(piece):
     text = b'[shader("vertex")] void main() {}\nimport first;\n' + piece * 100_000
-    assert references(text)[0] == "import first"
-    assert entry_points(text) == [(Stage.VERTEX, "main")]
+    assert references(text, glsl=False).named[0] == "import first"
+    assert entry_points(text) == [("vertex", "main")]

@@ -3,6 +3,7 @@
 import errno
 import os
 import random
+import re
 import shutil
 import signal
 import subprocess
@@ -184,7 +185,8 @@ def test_two_builds_share_an_output_folder(project, tmp_path):
     wanted = [clean_outputs(each, tmp_path) for each in (project.write(programs(30)), other)]
     for _ in range(2):
         for build in [start(each, "-o", project.output) for each in (project, other)]:
-            assert build.communicate()[1] == b"" and build.returncode == 0
+            said = re.findall(rb"\[([a-z-]+)\]", build.communicate()[1])
+            assert said in ([], [b"foreign-output"]) and build.returncode == 0
         assert tree(project.output) in wanted
     assert project.json()["ok"] and tree(project.output) == wanted[0]
 

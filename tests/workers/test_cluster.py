@@ -179,7 +179,7 @@ def test_a_crash_or_a_hang_costs_one_job(farm, script):
     with closing(Cluster(farm.address)) as executor:
         found = outcomes(submit(executor, jobs))
         assert executor.warnings() == []
-    failed = {index: outcome.diagnostics[0].code for index, outcome in enumerate(found) if outcome.spirv is None}
+    failed = {index: outcome.diagnostics[0].code for index, outcome in enumerate(found) if outcome.output is None}
     assert failed == {3: "compiler-crash", 7: "compiler-timeout"}
 
 
@@ -191,7 +191,7 @@ def test_a_worker_that_joins_later_with_another_shaderpipe_or_none_is_refused(fa
         outcomes(submit(executor, plain_jobs(1)))
         farm.add("other", PYTHONPATH=str(tmp_path / "other"))
         farm.add("none", without=["shaderpipe"])
-        assert all(outcome.spirv for outcome in outcomes(submit(executor, [scripted_job(script)] * 24)))
+        assert all(outcome.output for outcome in outcomes(submit(executor, [scripted_job(script)] * 24)))
         (warning,) = executor.warnings()
     assert ran_on(script) == {"a", "b"}
     assert "has a different shaderpipe" in warning.message
@@ -244,7 +244,7 @@ def test_a_worker_killed_midway_changes_nothing(farm, script):
         wait_until(lambda: ran_on(script))
         farm.kill(*ran_on(script))
         (script.parents[1] / "go on").touch()
-        assert outcomes(futures[1:2])[0].spirv
+        assert outcomes(futures[1:2])[0].output
         assert outcomes([futures[0], *futures[2:]]) == list(map(execute, jobs))
         assert executor.warnings() == []
     assert ran_on(script) == {"a", "b"}
@@ -266,7 +266,7 @@ def test_a_cluster_lost_midway_leaves_the_rest_to_this_machine(tmp_path, script,
             wait_until(lambda: "the client" in ran_on(script))
             (script.parents[1] / "go on").touch()
             assert outcomes([futures[0], *futures[2:]]) == list(map(execute, jobs))
-            assert outcomes([futures[1], *submit(executor, jobs[:1])])[0].spirv
+            assert outcomes([futures[1], *submit(executor, jobs[:1])])[0].output
             (warning,) = executor.warnings()
     assert f"{words}, so the rest was compiled here" in warning.message
 

@@ -1,0 +1,44 @@
+"""What a back end takes and gives. One is a module with these functions, and a line in `generate`."""
+
+import os
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from shaderpipe.interface.model import Interface
+
+Files = dict[str, bytes]
+"""By path below the output folder. Two programs may both give a path, if they give it the same bytes."""
+
+
+class Built(NamedTuple):
+    """A program that has passed its checks."""
+
+    interface: Interface
+    modules: Sequence[bytes]
+    """The distinct final modules."""
+    choices: Sequence[tuple[int, ...]]
+    """For each variant and each shader, an index into `modules`. All the same if stages were merged."""
+    pack: bytes
+
+
+class BackEnd(Protocol):
+    """All three are pure. Each text starts with `marks.NOTICE`, by which a later build knows it for ours."""
+
+    def program_files(self, built: Built) -> Files:
+        """Raises BadSetting."""
+
+    def project_files(self, project: str, identifiers: Sequence[str]) -> Files:
+        """Those that depend only on the list of programs."""
+
+    def revision_files(self, project: str, revision: int) -> Files:
+        """Those that change whenever any module does. They are published last."""
+
+
+def runtime_files(back_end: str, extension: str, target: str) -> Files:
+    """The files in the folder `runtime` beside a back end's module, which are published as they are."""
+    folder, files = os.path.join(os.path.dirname(back_end), "runtime"), {}
+    for name in sorted(os.listdir(folder)):
+        if name.endswith(extension):
+            with open(os.path.join(folder, name), "rb") as source:
+                files[f"{target}/{name}"] = source.read()
+    return files

@@ -1,0 +1,112 @@
+"""One build, in the order of its steps: configure, discover, find what is stale, build that, and publish."""
+
+import os
+from collections.abc import Collection
+from contextlib import ExitStack
+from importlib import import_module
+
+from shaderpipe.config.resolve import Settings
+from shaderpipe.coordinator.discover import Catalogue, discover
+from shaderpipe.coordinator.entry_points import EntryPoints
+from shaderpipe.coordinator.inputs import InputReader
+from shaderpipe.coordinator.output import open_output
+from shaderpipe.coordinator.programs import ProgramBuilds
+from shaderpipe.coordinator.project import Project
+from shaderpipe.coordinator.project_checks import ProjectChecks
+from shaderpipe.coordinator.publish import Publisher
+from shaderpipe.coordinator.result import BuildSummary, Reason, Result
+from shaderpipe.coordinator.runner import Progress, Runner
+from shaderpipe.source.gather import Reader
+from shaderpipe.workers import warm_up
+from shaderpipe.workers.crew import Crew
+
+
+def import_later_steps() -> None:
+    """What follows the compiles takes long to import, which is best spent while the compilers work."""
+    import_module("shaderpipe.stages.assemble")
+
+
+class Build:
+    def __init__(self, project: Project, crew: Crew, suspects: Collection[str] | None) -> None:
+        """A watcher passes the only paths that may have changed; otherwise all are checked."""
+        self._project, self._crew, self._suspects = project, crew, suspects
+        state, toolchain = project.state, project.toolchain()
+        state.files.settle()
+        if not state.output and project.request.jobs != 1 and any(map(os.path.isfile, project.config_paths())):
+            crew.warm_up(warm_up.for_first_build())
+        self._settings: Settings = project.settings(suspects)
+        crew.use_scheduler(self._settings.scheduler)
+        limits = self._settings.template.limits
+        self._inputs = InputReader(
+            Reader(project.root, state.files, limits.source_mib, limits.include_depth), toolchain
+        )
+        self._runner = Runner(self._settings.cache, crew.executor)
+
+    def run(self, checks: ProjectChecks, progress: Progress | None) -> BuildSummary:
+        project, runner = self._project, self._runner
+        with ExitStack() as stack:
+            publisher = self._open(stack) if project.request.publish else None
+            catalogue = self._survey()
+            stale = project.freshness.stale()
+            try:
+                reasons = self._build(catalogue, stale, publisher, progress)
+            except KeyboardInterrupt:
+                self._crew.close()
+                raise
+            finally:
+                if publisher:
+                    wanted = {name: program.identifier for name, program in catalogue.programs.items()}
+                    publisher.finish(dict.fromkeys(catalogue.broken, "") | wanted, catalogue.unread)
+        project.freshness.after_build(stale)
+
+        notes = runner.finish() + self._crew.take_warnings() + (publisher.warnings if publisher else [])
+        records = project.state.records
+        diagnostics, failed = checks.diagnostics(self._settings, catalogue, records, notes)
+        cached = sum(record.stages for record in records.values()) - len(runner.compiled)
+        return BuildSummary(
+            Result(diagnostics, len(runner.compiled), cached),
+            project.root,
+            programs=len(catalogue.programs.keys() | catalogue.broken),
+            failed=failed,
+            rebuilt=tuple(stale),
+            updated=tuple(sorted(publisher.updated)) if publisher else (),
+            written=publisher.output.written if publisher else 0,
+            reasons=tuple(sorted(reasons)),
+            layout_changes=tuple(publisher.layout_changes) if publisher else (),
+        )
+
+    def _open(self, stack: ExitStack) -> Publisher:
+        state = self._project.state
+        output = stack.enter_context(open_output(self._settings.output, state.files))
+        publisher = Publisher(output, self._settings, state.inventory)
+        if not publisher.trusted:
+            self._project.freshness.mark_stale()
+        if publisher.disturbed:
+            self._suspects = None  # Another build has been here, so hints about the sources are not enough.
+        return publisher
+
+    def _survey(self) -> Catalogue:
+        project, toolchain = self._project, self._inputs.toolchain
+        changed = project.freshness.look(self._suspects, {*project.config_paths(), *toolchain.paths})
+        if toolchain.forget_compilers(changed):
+            self._crew.close()  # The workers may have the old one loaded.
+        return project.freshness.update(changed, self._discover)
+
+    def _discover(self) -> Catalogue:
+        state = self._project.state
+        finder = EntryPoints(self._inputs, self._runner, state.files, state.entry_points)
+        catalogue = discover(self._settings, state.files, finder)
+        state.entry_points = finder.remembered
+        return catalogue
+
+    def _build(
+        self, catalogue: Catalogue, stale: list[str], publisher: Publisher | None, progress: Progress | None
+    ) -> list[Reason]:
+        project = self._project
+        builds = ProgramBuilds(self._inputs, self._runner, publisher, project.state.records, project.request.werror)
+        for name in stale:
+            builds.start(catalogue.programs[name], project.freshness.fingerprints[name])
+        if stale:
+            import_later_steps()
+        self._runner.wait(progress)
+        return builds.reasons

@@ -1,0 +1,80 @@
+"""Gathers what stands against a whole project: each program's diagnostics, and those about no one program."""
+
+from collections.abc import Iterator
+
+from shaderpipe.compilers.table import adapter_of
+from shaderpipe.config.document import Document
+from shaderpipe.config.resolve import Settings
+from shaderpipe.config.settings import Compiler
+from shaderpipe.coordinator.discover import Catalogue
+from shaderpipe.coordinator.state import Record
+from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.stages import across
+
+
+class ProjectChecks:
+    """It keeps what it has worked out, since a watcher asks again after each save."""
+
+    def __init__(self, werror: bool) -> None:
+        self._werror = werror
+        self._checked: object = None
+        self._across: list[Diagnostic] = []
+        self._catalogue: Catalogue | None = None
+        self._ignored: list[Diagnostic] = []
+
+    def diagnostics(
+        self, settings: Settings, catalogue: Catalogue, records: dict[str, Record], notes: list[Diagnostic]
+    ) -> tuple[tuple[Diagnostic, ...], int]:
+        """Every diagnostic, and how many programs have failed. `notes` are about this build, and never fail it."""
+        failed, found = set(catalogue.broken), list(catalogue.diagnostics)
+        for name in sorted(name for name, record in records.items() if record.diagnostics):
+            found += records[name].diagnostics
+            if any(diagnostic.severity == "error" for diagnostic in records[name].diagnostics):
+                failed.add(name)
+        facts = {name: record.facts for name, record in records.items() if record.facts}
+        if (checked := (settings.document, facts, not failed and not catalogue.unread)) != self._checked:
+            self._checked, self._across = checked, list(across.check(*checked))
+        if catalogue is not self._catalogue:
+            self._catalogue, self._ignored = catalogue, list(_ignored_settings(settings, catalogue))
+        found += (*self._ignored, *self._across)
+        if not (catalogue.programs or catalogue.broken or catalogue.unread):
+            hint = "shaders are found by extension (.vert, .frag, .comp and so on) in the folders of `sources`"
+            found.append(Diagnostic("warning", "no-shaders", "no shaders were found", hint=hint))
+
+        allowed = settings.template.allow
+        distinct: dict[Diagnostic, Diagnostic] = {}
+        for diagnostic in found:
+            if diagnostic.program is None and diagnostic.severity == "warning":
+                if diagnostic.code in allowed:
+                    continue
+                diagnostic = diagnostic._replace(severity="error") if self._werror else diagnostic
+            # A fault in a shared file counts once.
+            distinct.setdefault(diagnostic._replace(program=None), diagnostic)
+        quoted = (_with_config_lines(each, settings.document) for each in distinct.values())
+        return (*quoted, *(note for note in notes if note.code not in allowed)), len(failed)
+
+
+def _ignored_settings(settings: Settings, catalogue: Catalogue) -> Iterator[Diagnostic]:
+    asked = set()
+    for program in catalogue.programs.values():
+        for language in (shader.language for shader in program.shaders):
+            compiler, owner = program.options.compiler(language), program.name if program.declared else ""
+            if compiler != Compiler() and (owner, language) not in asked and "ignored-setting" not in program.allow:
+                asked.add((owner, language))
+                for key, word, message, hint in adapter_of(compiler, language).ignored(compiler, program.options):
+                    found = settings.document.diagnostic(
+                        settings.compiler_key(owner, language, key), message, hint, word
+                    )
+                    yield found._replace(severity="warning", code="ignored-setting")
+
+
+def _with_config_lines(diagnostic: Diagnostic, document: Document) -> Diagnostic:
+    """A program's build knows the lines of the config that it points to, but not their text."""
+    if document.name is None or document.name not in (diagnostic.file, *(each.file for each in diagnostic.related)):
+        return diagnostic
+    related = (
+        each._replace(source=document.row(each.line)) if each.file == document.name else each
+        for each in diagnostic.related
+    )
+    source = document.row(diagnostic.line) if diagnostic.file == document.name else diagnostic.source
+    return diagnostic._replace(source=source, related=tuple(related))

@@ -1,0 +1,90 @@
+"""Searches the source folders for files whose names say that they are shaders."""
+
+import os
+from collections.abc import Iterator
+
+from shaderpipe.config.resolve import Settings
+from shaderpipe.config.settings import Language
+from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.files import disk
+from shaderpipe.files.recorder import Files
+from shaderpipe.spirv.stage import STAGE_BY_EXTENSION, Stage
+
+_LANGUAGES: dict[str, Language] = {"glsl": "glsl", "hlsl": "hlsl", "slang": "slang", "spv": "spirv"}
+# A folder that holds one of these is an environment or another tool's build tree, with shaders that are not ours.
+_FOREIGN = frozenset(("pyvenv.cfg", "conda-meta/", "CMakeCache.txt", "meson-private/", "CACHEDIR.TAG"))
+_DEEPEST_FOLDER = 200
+_SKIPPED = ("node_modules/", "__pycache__/", "CMakeFiles/", "lost+found/", "System Volume Information/")
+
+
+def split_name(file: str) -> tuple[str, Stage | None, Language | None]:
+    """A file's stem, and what its extensions say."""
+    stem, _, extension = file.rpartition(".")
+    language = _LANGUAGES.get(extension)
+    if language is None:
+        return stem, STAGE_BY_EXTENSION.get(extension), None
+    inner, _, extension = stem.rpartition(".")
+    stage = STAGE_BY_EXTENSION.get(extension) if inner else None
+    return inner if stage else stem, stage, language
+
+
+def is_discovered(name: str) -> bool:
+    """Whether a file of this name can be a stage without being declared."""
+    stem, stage, language = split_name(name)
+    return bool(stem) and name[0] != "." and language != "spirv" and (stage is not None or language == "slang")
+
+
+class Walk:
+    def __init__(self, settings: Settings, files: Files) -> None:
+        self.paths: set[str] = set()
+        """The folders and files that were looked at."""
+        self.unread: dict[str, Diagnostic] = {}
+        """By the start of their files' names, the folders that could not be listed."""
+        self._settings = settings
+        self._files = files
+        self._ours = (settings.output, disk.cache_folder(), settings.cache.shared)
+
+    def shaders_in(self, source: str) -> Iterator[tuple[str, str]]:
+        """Each file's name in the project, and its path below the source folder."""
+        folder = os.path.join(self._settings.absolute(source), "")[:-1] + "/"
+        if not os.path.isdir(folder):
+            self._files.digest(folder)  # So that a watcher waits for it.
+            raise self._settings.error(("project", "sources"), f"there is no folder {source}", word=source)
+        prefix = "" if source == "." else source + "/"
+        return ((prefix + below, below) for below in self._walk(folder, prefix, "", set()))
+
+    def _walk(self, folder: str, prefix: str, below: str, above: set[str]) -> Iterator[str]:
+        """`above` has the folders that we left by a link. A link that leads back over one of them is a circle."""
+        if below.count("/") > _DEEPEST_FOLDER:
+            raise self._settings.error(("project", "sources"), f"folders nest deeper than {_DEEPEST_FOLDER}")
+        try:
+            names = self._files.listing(folder)
+        except OSError as error:
+            self.paths.add(folder)
+            message = f"cannot search the folder for shaders: {error.strerror}"
+            hint = "make it readable, or list only the folders that hold shaders in `sources` under [project]"
+            name = (prefix + below).removesuffix("/") or "."
+            self.unread[prefix + below] = Diagnostic("error", "io-error", message, name, hint=hint)
+            return
+        if below and (markers := _FOREIGN.intersection(names)):
+            self.paths.add(folder + min(markers))
+            self._files.digest(folder + min(markers))
+            return
+        self.paths.add(folder)
+        for name in names:
+            if name.endswith(disk.DANGLING):
+                # Its target can come to be a folder without a change to this one.
+                self.paths.add(folder + name[:-1])
+                self._files.digest(folder + name[:-1])
+                name = name.removesuffix(disk.DANGLING)
+            if name[-1] != "/":
+                if is_discovered(name):
+                    yield below + name
+            elif name[0] != "." and name not in _SKIPPED:
+                path = folder + name[:-1]
+                if os.path.islink(path):
+                    target, here = (os.path.join(os.path.realpath(each), "") for each in (path, folder))
+                    if not any(left.startswith(target) for left in (here, *above)):
+                        yield from self._walk(path + "/", prefix, below + name, above | {here})
+                elif os.path.normpath(path) not in self._ours:
+                    yield from self._walk(path + "/", prefix, below + name, above)

@@ -1,0 +1,55 @@
+"""A shader with all the text that its compiler may read."""
+
+from typing import NamedTuple
+
+from xxhash import xxh3_128_hexdigest
+
+from shaderpipe.diagnostics import Diagnostic
+
+REFUSED_TEXT = b"#error this file cannot be used\n"
+
+
+class Sources(NamedTuple):
+    """A shader and every file that it could include or import, whichever way each `#if` goes.
+
+    Names are relative to the project's folder, with forward slashes, and may start with `../`.
+    """
+
+    root: str
+    files: dict[str, bytes]
+    """Source text has no byte-order mark and ends its lines with a line feed."""
+    includes: dict[tuple[str, str], str | None]
+    """From an including file and a reference as it is written there, to the file that was found."""
+    include_dirs: tuple[str, ...] = ()
+    digest: str = ""
+    """Of `describe`."""
+    refusals: tuple[tuple[str, Diagnostic], ...] = ()
+    """Why a file has `REFUSED_TEXT` in place of its own. That is an error only if the compiler reaches it."""
+
+    def describe(self) -> dict[str, str]:
+        """As tagged fields, for a cache key."""
+        description = {"the source's path": self.root}
+        for name, text in self.files.items():
+            description[f"file {name}"] = xxh3_128_hexdigest(text)
+        for (includer, written), found in self.includes.items():
+            description[f"the file that {written} means in {includer}"] = found or ""
+        return description
+
+    def sealed(self) -> "Sources":
+        return self._replace(digest=xxh3_128_hexdigest(ascii(self.describe()).encode()))
+
+    def explain(self, diagnostic: Diagnostic) -> Diagnostic:
+        """What a compiler said, with the true cause if it ran into a refused file, and with a file if it had none."""
+        cause = next((why for name, why in self.refusals if name == diagnostic.file), diagnostic)
+        return cause._replace(file=cause.file or self.root)
+
+
+def too_large(file: str, limit_mib: int) -> Diagnostic:
+    message = f"the source with its includes is larger than the limit of {limit_mib} MiB"
+    hint = "look for a header without an include guard, or raise `source_mib` under [limits]"
+    return Diagnostic("error", "limit-exceeded", message, file, hint=hint)
+
+
+def too_deep(file: str, line: int | None, limit: int) -> Diagnostic:
+    message = f"includes are nested deeper than the limit of {limit}"
+    return Diagnostic("error", "limit-exceeded", message, file, line, hint="raise `include_depth` under [limits]")

@@ -1,0 +1,55 @@
+"""The config lines that would declare a program, for a hint."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+
+from shaderpipe.config.settings import Program, Shader
+from shaderpipe.spirv.stage import Stage
+
+MOST_STRAYS = 4
+"""A hint names no more, so that hints do not grow with the project."""
+
+
+def real_pipeline(program: Program) -> str:
+    """For a program that was grouped by name, and may be only part of one."""
+    shaders = list(program.shaders)
+    present = {shader.stage for shader in shaders}
+    added = [shader for shader in program.strays if Stage.VERTEX in present and shader.stage not in present]
+    if added and len(program.strays) <= MOST_STRAYS and len({shader.stage for shader in added}) == len(added):
+        shaders, comment = sorted(shaders + added, key=lambda shader: shader.stage.order), []
+    elif added:
+        more = ", ..." * (len(program.strays) > MOST_STRAYS)
+        comment = [f"# Add any that it runs: {', '.join(map(_stage, added[:MOST_STRAYS]))}{more}"]
+    else:
+        comment = ["# Add or replace stages, to match the pipeline that you create."]
+    opening = f"These stages were grouped by name. If the real pipeline has others, declare it in {_config(program)}:"
+    return "\n    ".join([opening, *_table(program, program.name, shaders, comment)])
+
+
+def two_pipelines(program: Program, first: Sequence[Shader], second: Sequence[Shader], suffix: str) -> str:
+    opening = f"These stages were grouped by name. Declare a program for each pipeline in {_config(program)}:"
+    return "\n    ".join(
+        [opening, *_table(program, program.name, first), *_table(program, program.name + suffix, second)]
+    )
+
+
+def _config(program: Program) -> str:
+    return program.config or "shaderpipe.toml"
+
+
+def _table(program: Program, name: str, shaders: Sequence[Shader], comment: Sequence[str] = ()) -> list[str]:
+    key = name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else _quote(name)
+    table = "tool.shaderpipe.programs" if program.config == "pyproject.toml" else "programs"
+    return [f"[{table}.{key}]", *comment, f"stages = [{', '.join(map(_stage, shaders))}]"]
+
+
+def _stage(shader: Shader) -> str:
+    if shader.entry == "main" and shader.stage.extension in posixpath.basename(shader.file).split(".")[1:]:
+        return _quote(shader.file)
+    return f'{{ file = {_quote(shader.file)}, stage = "{shader.stage}", entry = {_quote(shader.entry)} }}'
+
+
+def _quote(text: str) -> str:
+    escaped = re.sub(r'["\\]', r"\\\g<0>", text)
+    return '"' + re.sub(r"[\x00-\x1f\x7f]", lambda match: f"\\u{ord(match[0]):04x}", escaped) + '"'

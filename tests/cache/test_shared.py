@@ -235,6 +235,23 @@ def test_one_passing_fault_is_forgiven():
         assert use(server.url) == ([data_of(KEYS[0])], "")
 
 
+def test_a_server_that_turns_one_request_away_still_serves_the_rest():
+    paths = []
+
+    def behave(request):
+        paths.append(request.path)
+        request.reply(429 if request.path == paths[0] else 404)
+
+    with scripted_server(behave) as server:
+        _, warning = use(server.url, KEYS[:300])
+    assert "429" in warning and len(set(paths)) == 300
+
+
+def test_too_many_requests_are_tried_again():
+    with scripted_server(lambda request: hit(request) if server.requests[2:] else request.reply(429)) as server:
+        assert use(server.url) == ([data_of(KEYS[0])], "")
+
+
 def test_a_server_that_is_down_costs_the_command_one_warning_and_shows_no_secret(machine, monkeypatch):
     monkeypatch.setenv("SHADERPIPE_CACHE_TOKEN", f"{SECRET}-token")
     with socket.socket() as deaf:

@@ -8,6 +8,7 @@ import sysconfig
 
 import pytest
 
+from shaderpipe import __version__
 from support.project import Project
 from support.tools import CASES, REPOSITORY, need, run
 
@@ -231,3 +232,19 @@ def test_the_manual_shows_the_examples():
     manual = (REPOSITORY / "docs" / "build-systems.md").read_text(encoding="utf-8")
     for file in ("cmake/CMakeLists.txt", "meson/meson.build", "make/Makefile", "hatch/pyproject.toml"):
         assert (EXAMPLES / file).read_text(encoding="utf-8") in manual
+
+
+@pytest.mark.parametrize("system", ["Ninja", "Unix Makefiles"])
+def test_a_build_comes_to_rest_after_a_shader_is_deleted(project, system):
+    game = Game(project.root, system).write({"shaders/blur.comp": BLUR})
+    game.configure().make_once()
+    (game.root / "shaders/blur.comp").unlink()
+    assert "shaderpipe" in game.make_once()
+
+
+@pytest.mark.parametrize(("version", "found"), [("0.1", True), (f"{__version__} EXACT", True), ("99", False)])
+def test_cmake_can_ask_for_a_version(project, version, found):
+    game = Game(project.root, "Ninja")
+    game.edit("CMakeLists.txt", "find_package(shaderpipe ", f"find_package(shaderpipe {version} ")
+    done = subprocess.run([need("cmake"), "-B", game.folder], cwd=game.root, capture_output=True)
+    assert (done.returncode == 0) == found

@@ -36,7 +36,7 @@ def builder(folder, tool, inputs):
     """A function that builds, and says whether the rule ran."""
     kind = tool if tool in SCRIPTS else "cmake"
     depfile = folder / ("rule.cmake.d" if kind == "cmake" else "rule.d")
-    write_depfile(str(depfile), "stamp", map(str, inputs))
+    write_depfile(str(depfile), "stamp", list(map(str, inputs)))
     depfile.rename(folder / "wanted")
     name, text = SCRIPTS[kind]
     (folder / name).write_text(text.format(depfile.name))

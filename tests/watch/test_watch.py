@@ -276,3 +276,38 @@ def test_a_file_in_the_way_is_tried_again_at_the_next_save(project, watch):
     (project.output / "spv/a.frag.spv").unlink()
     project.edit("b.frag", "0.25", "0.5")
     assert watcher.report()["updated"] == ["a", "b"]
+
+
+def test_the_idle_sweep_finds_an_edit_through_a_hard_link(project, watch, tmp_path):
+    project.write({"a.frag": FRAGMENT})
+    os.link(project.root / "a.frag", tmp_path / "other.frag")
+    watcher = watch()
+    watcher.report()
+    watcher.comes_to_rest()
+    (tmp_path / "other.frag").write_text(FRAGMENT.replace("0.25", "0.75"))
+    wait_until(lambda: 0.75 in floats(project.output / "spv/a.frag.spv"))
+
+
+def test_a_link_in_the_middle_of_a_chain_may_change(project, watch, tmp_path):
+    for name, gain in ("one", 0.25), ("two", 0.5):
+        (tmp_path / name).write_text(FRAGMENT.replace("0.25", str(gain)))
+    (tmp_path / "current").symlink_to("one")
+    (project.root / "a.frag").symlink_to(tmp_path / "current")
+    watch().report()
+    (tmp_path / "current").unlink()
+    (tmp_path / "current").symlink_to("two")
+    wait_until(lambda: (path := project.output / "spv/a.frag.spv").exists() and 0.5 in floats(path))
+    (tmp_path / "two").write_text(FRAGMENT.replace("0.25", "0.75"))
+    wait_until(lambda: 0.75 in floats(project.output / "spv/a.frag.spv"))
+
+
+def test_a_mended_config_is_seen_when_it_lies_in_the_output_folder(project, watch):
+    good = '[project]\nsources = ["shaders"]\noutput = "."\n'
+    project.write({"shaders/a.frag": FRAGMENT, "shaderpipe.toml": good})
+    watcher = watch()
+    watcher.report()
+    project.write({"shaderpipe.toml": "[project"})
+    watcher.report(lambda report: not report["ok"])
+    watcher.comes_to_rest()
+    project.write({"shaderpipe.toml": good})
+    assert watcher.report(lambda report: report["ok"])["diagnostics"] == []

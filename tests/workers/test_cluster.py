@@ -173,6 +173,17 @@ def test_the_outputs_equal_a_local_builds(farm, project, tmp_path):
     assert len(batches) < 152
 
 
+def test_the_python_api_takes_the_scheduler_from_the_environment(farm, project, monkeypatch):
+    monkeypatch.setenv("SHADERPIPE_SCHEDULER", farm.address)
+    with distributed_tasks(farm) as tasks:
+        assert not project.write({"a.frag": FRAGMENT}).build().diagnostics
+    assert tasks.data
+
+
+def distributed_tasks(farm):
+    return sys.modules["distributed"].get_task_stream(farm.client)
+
+
 def test_a_crash_or_a_hang_costs_one_job(farm, script):
     jobs = [scripted_job(script) for _ in range(12)]
     jobs[3], jobs[7] = scripted_job(script, "crash"), scripted_job(script, "hang", limits=Limits(compile_seconds=0.5))

@@ -86,8 +86,9 @@ class _Header:
             *selector.definitions(),
             selector.lookup("layout", [each.of["layout"] for each in self.layouts]),
             # With a guard of its own, so that it does not matter whether this file was seen before Vulkan's.
-            f"#endif\n\n#if defined(VK_VERSION_1_0) && !defined(SHADERPIPE_VK_{prefix}H)\n"
-            f'#define SHADERPIPE_VK_{prefix}H\n#include "shaderpipe-vulkan.h"',
+            f"#endif\n\n#ifndef VK_VERSION_1_0\n#define {prefix}vk_layout include_the_bindings_after_vulkan_h\n"
+            f"#elif !defined(SHADERPIPE_VK_{prefix}H)\n#define SHADERPIPE_VK_{prefix}H\n"
+            f'#undef {prefix}vk_layout\n#include "shaderpipe-vulkan.h"',
             *self._define(self._vk_tables),
             *self._define(self._vk_choices),
             *self._define(self._vk_choice_lists),

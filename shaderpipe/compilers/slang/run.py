@@ -69,7 +69,9 @@ def preprocess(job: CompileJob, name: str, files: dict[str, bytes]) -> bytes | N
     """The tokens that Slang's parser gets for one file and what it includes. None if the preprocessor fails."""
     done = run(job, ["-E", *input_arguments(name, job.language if name == job.sources.root else "slang")], files)
     with contextlib.closing(done.request) as request:
-        return bytes(request.printed) if done.succeeded else None
+        # With -E, Slang reports success after some errors, such as an `#if` that never ends.
+        said = parse_log(done.log.decode(errors="replace"), job.sources.files)
+        return bytes(request.printed) if done.succeeded and all(each.severity != "error" for each in said) else None
 
 
 class Text:

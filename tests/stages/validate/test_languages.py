@@ -144,7 +144,9 @@ def test_the_hint_for_uniform_parameters_is_one_that_slang_accepts():
     assert verdict(vertex, hlsl("frag", "", "m[1]", "uniform float4x4 m", "slang")) == ""
 
 
-@pytest.mark.parametrize(("members", "expected"), [("float4 v; N* next;", ""), ("N* next; float4 v;", LAYOUTS)])
+@pytest.mark.parametrize(
+    ("members", "expected"), [("float4 v; N* next;", ""), ("N* next; float4 v;", f"{LAYOUTS}, warning device-feature")]
+)
 def test_slangs_pointers_are_followed(members, expected):
     def stage(stage, members):
         return hlsl(stage, f"struct N {{ {members} }}; cbuffer U {{ N* n; }};", "n.next.v", language="slang")

@@ -117,3 +117,37 @@ def test_slangs_descriptor_heap_is_not_rejected(project):
     assert result.ok
     assert [found.code for found in result.diagnostics] == ["binding-conflict", "unsized-array"]
     assert "MUTABLE" in result.diagnostics[0].hint
+
+
+def test_a_payload_behind_a_constant_that_is_off_is_no_error(project):
+    mesh = (
+        "#version 450\n#extension GL_EXT_mesh_shader : require\n"
+        "layout(constant_id = 0) const bool AFTER_TASK = false;\ntaskPayloadSharedEXT uint sent;\n"
+        "layout(triangles, max_vertices = 3, max_primitives = 1) out;\n"
+        "void main() { SetMeshOutputsEXT(AFTER_TASK ? sent : 3, 1); }\n"
+    )
+    project.write({"a.mesh": mesh, "shaderpipe.toml": '[programs.a]\nstages = ["a.mesh"]\n'})
+    assert [found.code for found in project.build().diagnostics] == ["unused-payload"]
+    project.edit("a.mesh", "false", "true")
+    assert [found.code for found in project.build().diagnostics] == ["payload-mismatch"]
+
+
+def test_a_workgroup_size_and_a_constant_with_one_id_need_one_default(project):
+    compute = (
+        "#version 450\nlayout(constant_id = 0) const uint WIDTH = 64;\nlayout(local_size_x_id = 0) in;\n"
+        "layout(binding = 0) buffer B { uint a; };\nvoid main() { a = WIDTH; }\n"
+    )
+    assert [found.code for found in project.write({"a.comp": compute}).build().diagnostics] == [
+        "spec-constant-mismatch"
+    ]
+    project.edit("a.comp", "(local_size_x_id", "(local_size_x = 64, local_size_x_id")
+    assert not project.build().diagnostics
+
+
+def test_a_hint_names_only_a_few_of_the_files_that_have_no_partner(project):
+    vertex = "#version 450\nvoid main() { gl_Position = vec4(0); }\n"
+    geometry = "#version 450\nlayout(points) in;\nlayout(points, max_vertices = 1) out;\nvoid main() {}\n"
+    fragment = "#version 450\nlayout(location = 0) in vec4 a;\nvoid main() {}\n"
+    project.write({"a.vert": vertex, "a.frag": fragment} | {f"lone{number}.geom": geometry for number in range(20)})
+    (found,) = project.build().diagnostics
+    assert 0 < found.hint.count("lone") <= 4

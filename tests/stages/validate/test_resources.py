@@ -83,7 +83,8 @@ def push(members):
     ],
 )
 def test_two_stages(first, second, expected):
-    assert verdict({"vert": first, "frag": second}, allow=("unsized-array", "device-feature")) == expected
+    about_one_stage = r"(, )?warning (unsized-array|device-feature)"
+    assert re.sub(about_one_stage, "", verdict({"vert": first, "frag": second})) == expected
 
 
 def test_variables_of_one_stage_conflict_too():

@@ -215,8 +215,11 @@ SHADERPIPE_INLINE const shaderpipe_layout *game_pbr_mesh_layout_for(game_pbr_mes
 
 #endif
 
-#if defined(VK_VERSION_1_0) && !defined(SHADERPIPE_VK_game_pbr_mesh_H)
+#ifndef VK_VERSION_1_0
+#define game_pbr_mesh_vk_layout include_the_bindings_after_vulkan_h
+#elif !defined(SHADERPIPE_VK_game_pbr_mesh_H)
 #define SHADERPIPE_VK_game_pbr_mesh_H
+#undef game_pbr_mesh_vk_layout
 #include "shaderpipe-vulkan.h"
 
 SHADERPIPE_CONST VkDescriptorSetLayoutBinding game_pbr_mesh_vk_set0[] = {

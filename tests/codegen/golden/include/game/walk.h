@@ -121,8 +121,11 @@ SHADERPIPE_INLINE shaderpipe_result game_walk_shaders(
 
 #endif
 
-#if defined(VK_VERSION_1_0) && !defined(SHADERPIPE_VK_game_walk_H)
+#ifndef VK_VERSION_1_0
+#define game_walk_vk_layout include_the_bindings_after_vulkan_h
+#elif !defined(SHADERPIPE_VK_game_walk_H)
 #define SHADERPIPE_VK_game_walk_H
+#undef game_walk_vk_layout
 #include "shaderpipe-vulkan.h"
 
 SHADERPIPE_CONST VkPushConstantRange game_walk_vk_push_ranges[] = {

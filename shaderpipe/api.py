@@ -11,6 +11,7 @@ from shaderpipe.config.settings import Request
 from shaderpipe.coordinator.builder import Builder
 from shaderpipe.coordinator.result import Result
 from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.files.paths import absolute
 
 __all__ = ["Diagnostic", "Result", "build"]
 
@@ -28,8 +29,8 @@ def build(
     macros = tuple(checked_define(name, macro_text(value)) for name, value in (defines or {}).items())
     if jobs is not None and jobs < 1:
         raise ValueError("jobs must be at least 1")
-    folder = os.path.abspath(output) if output is not None else None
-    with closing(Builder(Request(os.path.abspath(path), folder, profile, macros, werror, jobs=jobs))) as builder:
+    folder = absolute(output) if output is not None else None
+    with closing(Builder(Request(absolute(path), folder, profile, macros, werror, jobs=jobs))) as builder:
         summary = builder.run()
         builder.save()
     return summary.result

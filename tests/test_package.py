@@ -29,7 +29,8 @@ DOORS = {
     "compilers.table": "every compiler but those in use",
     "compilers.execute": "linking and scanning, in a worker that only compiles",
     "compilers.glslang.adapter": "the grammar, unless debug information is asked for",
-    "compilers.glslang.streams": "tempfile, until the validator has something to say",
+    "files.disk": "ctypes, which only Windows needs, until a file is read",
+    "compilers.glslang.reasons": "subprocess, until the validator has something to say",
     "cache.shared": "urllib3, unless the team's cache is a server",
     "stages.program": "all that follows the compiles, until the first jobs are on their way",
     "workers.spawn": "a forked worker needs no subprocess, and its parent no compiler",
@@ -106,9 +107,9 @@ def test_no_name_is_put_together_for_an_import():
     assert [ast.unparse(name) for name in named if isinstance(name, ast.JoinedStr | ast.BinOp)] == []
 
 
-def test_only_the_compilers_use_ctypes():
+def test_ctypes_is_for_the_compilers_and_one_call_to_windows():
     users = {module for module, tree in MODULES.items() if any(name.startswith("ctypes") for name in imports(tree))}
-    assert {module.partition(".")[0] for module in users} == {"compilers"}
+    assert {module for module in users if not module.startswith("compilers.")} == {"files.windows"}
 
 
 def test_a_wheel_builds_the_example_outside_the_checkout(tmp_path):

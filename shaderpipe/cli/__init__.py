@@ -12,7 +12,9 @@ def main() -> int:
             setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows gives a pipe a legacy code page, in which many paths cannot be written.
+            legacy = sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding="utf-8" if legacy else None, errors="backslashreplace")
     try:
         status = _build() if sys.argv[1:2] in (["build"], ["check"]) else _run()
         sys.stdout.flush()

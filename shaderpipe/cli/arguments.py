@@ -14,6 +14,7 @@ from shaderpipe import __version__
 from shaderpipe.cli.render import Style, diagnostics_text
 from shaderpipe.config.resolve import checked_define
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
+from shaderpipe.files.paths import absolute
 
 
 def run(words: list[str]) -> int:
@@ -30,7 +31,7 @@ def run(words: list[str]) -> int:
         if error.filename is None:
             raise
         diagnostics = (Diagnostic("error", "io-error", f"cannot use {error.filename}: {error.strerror}"),)
-    path = os.path.abspath(getattr(arguments, "path", "."))
+    path = absolute(getattr(arguments, "path", "."))
     root = path if os.path.isdir(path) else os.path.dirname(path)
     sys.stderr.write(diagnostics_text(diagnostics, root, Style(sys.stderr)))
     return 2

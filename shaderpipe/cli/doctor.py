@@ -40,8 +40,11 @@ def doctor(arguments: Namespace) -> int:
     programs = (settings.template, *(program for program, _ in settings.declared()))
     compilers = [(language, Compiler()) for language in _NAMES]
     compilers += ((language, program.options.compiler(language)) for program in programs for language in _NAMES)
-    with closing(Pool()) as pool:
-        results = [_examine(language, compiler, pool, settings.root) for language, compiler in dict.fromkeys(compilers)]
+    results = []
+    for language, compiler in dict.fromkeys(compilers):
+        # In a worker of its own, since one compiler can load a library that hides the lack of it in another.
+        with closing(Pool(1)) as pool:
+            results.append(_examine(language, compiler, pool, settings.root))
     return 0 if all(results) else 1
 
 

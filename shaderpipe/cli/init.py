@@ -17,7 +17,7 @@ from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import Limits, Program, Request
 from shaderpipe.coordinator.single import catalogue_of
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
-from shaderpipe.files.paths import relative_to
+from shaderpipe.files.paths import absolute, relative_to
 from shaderpipe.files.recorder import Files
 from shaderpipe.source.gather import Reader, Search, Unreadable
 
@@ -45,7 +45,7 @@ optimize = "performance"
 
 
 def init(arguments: Namespace) -> int:
-    root, files = os.path.abspath(arguments.path), Files({})
+    root, files = absolute(arguments.path), Files({})
     if not os.path.isdir(root):
         raise ShaderpipeError(Diagnostic("error", "config-error", f"there is no folder {root}"))
     existing = load(root, files)

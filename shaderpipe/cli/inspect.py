@@ -14,12 +14,13 @@ from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import Request
 from shaderpipe.coordinator.single import reflect_source
 from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.files.paths import absolute
 from shaderpipe.files.recorder import Files
 from shaderpipe.reflect import Reflection, SpirvError, reflect
 
 
 def reflect_file(arguments: Namespace) -> int:
-    path = os.path.abspath(arguments.file)
+    path = absolute(arguments.file)
     os.stat(path)
     root, diagnostics = os.path.dirname(path), list[Diagnostic]()
     reflection: Reflection | None

@@ -88,6 +88,12 @@ class Outcome(NamedTuple):
     """Those with no file are about the job's own shader. An error beside an output is one that `allow` can lift."""
 
 
+def is_native_crash(error: BaseException) -> bool:
+    """On Windows, ctypes turns a crash in a library, or a C++ exception that escapes from one, into an OSError."""
+    code = getattr(error, "winerror", None) or 0
+    return isinstance(error, OSError) and (str(error).startswith("exception: ") or code < 0)
+
+
 def failure(code: str, message: str, hint: str | None = None) -> Outcome:
     return Outcome(None, (Diagnostic("error", code, message, hint=hint),))
 

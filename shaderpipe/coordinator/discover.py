@@ -15,6 +15,7 @@ from shaderpipe.coordinator.entry_points import EntryPoints, Question
 from shaderpipe.coordinator.walk import Walk, split_name
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
 from shaderpipe.files import disk
+from shaderpipe.files.paths import Spellings
 from shaderpipe.files.recorder import Files
 from shaderpipe.spirv.stage import STAGE_BY_NAME, Stage
 
@@ -67,6 +68,11 @@ def _lacks_first_stage(shaders: Sequence[Shader]) -> bool:
     return all(s.stage.pipeline == "graphics" and s.stage not in (Stage.VERTEX, Stage.MESH) for s in shaders)
 
 
+def _skipped(file: str) -> Diagnostic:
+    message = "this file is not built, as its extension is not in lower case"
+    return Diagnostic("warning", "skipped-file", message, file, hint="rename it, or declare it in the config")
+
+
 class _Discovery:
     def __init__(self, settings: Settings, files: Files, finder: EntryPoints) -> None:
         self.diagnostics: list[Diagnostic] = []
@@ -77,14 +83,17 @@ class _Discovery:
     def catalogue(self) -> Catalogue:
         settings, walk = self._settings, Walk(self._settings, self._files)
         declared = self.declared()
-        named = {each.question.file for _, stages in declared for each in stages}
+        spellings = Spellings(settings.root)
+        named = {spellings.first(each.question.file) for _, stages in declared for each in stages}
         groups: dict[tuple[str, str], list[_Stage]] = {}
         for source in settings.sources:
             for file, below in walk.shaders_in(source):
-                if file not in named:
+                if spellings.first(file) not in named:
                     named.add(file)
                     groups.setdefault((source, split_name(below)[0]), []).append(self.found(file))
         self.diagnostics += (each for each in walk.unread.values() if each.code not in settings.template.allow)
+        if "skipped-file" not in settings.template.allow:
+            self.diagnostics += (_skipped(file) for file in walk.miscased if spellings.first(file) not in named)
         catalogue = Catalogue({}, set(), self.diagnostics, set(walk.unread), walk.paths)
 
         taken = {program.name for program, _ in declared}
@@ -145,6 +154,7 @@ class _Discovery:
             hint = near if near.startswith("did you") else "paths are relative to the config file"
             raise self._error(program, f"there is no file {written}", hint, written)
         _, stage, language = split_name(posixpath.basename(file))
+        stage = stage or split_name(posixpath.basename(file).lower())[1]
         stage = STAGE_BY_NAME[table["stage"]] if "stage" in table else stage
         return _Stage(Question(program, file, language or program.options.language), stage, table.get("entry"), written)
 

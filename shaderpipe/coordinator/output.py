@@ -11,7 +11,7 @@ from xxhash import xxh3_128_hexdigest
 from shaderpipe.codegen import manifest
 from shaderpipe.files import disk
 from shaderpipe.files.lock import is_held, locked
-from shaderpipe.files.paths import same_file
+from shaderpipe.files.paths import same_name
 from shaderpipe.files.recorder import Files
 
 # The lock file doubles as a journal of paths that the manifest does not list yet, or lists no longer. It outlives
@@ -78,7 +78,7 @@ class Output:
 
     def is_respelling(self, name: str, other: str) -> bool:
         """Whether these are one file, as names that differ only in case are on Windows and macOS."""
-        return name.casefold() == other.casefold() and same_file(self.path(name), self.path(other))
+        return same_name(self.path(name), self.path(other))
 
     def names_below(self, folder: str) -> Iterator[str]:
         for parent, _, names in os.walk(self.path(folder)):

@@ -11,7 +11,7 @@ from shaderpipe.codegen import marks
 from shaderpipe.codegen.names import python_module, remark
 from shaderpipe.coordinator.output import Output
 from shaderpipe.files import disk
-from shaderpipe.files.paths import link_chain, same_file
+from shaderpipe.files.paths import folded, link_chain, same_name
 from shaderpipe.spirv.stage import STAGE_BY_EXTENSION
 
 _EMPTY = xxh3_128_hexdigest(b"")
@@ -22,16 +22,14 @@ class Ownership:
         """`inputs` are the stages and libraries that the config names. Few have the extension of an output."""
         self._output = output
         self._inputs = {place for path in inputs if path.endswith((".spv", ".h", ".inc")) for place in link_chain(path)}
-        self._input_names = {os.path.basename(place).casefold() for place in self._inputs}
+        self._input_names = {folded(os.path.basename(place)) for place in self._inputs}
         self._packed: set[str] | None = None
 
     def is_input(self, name: str) -> bool:
-        if not self._inputs or name.rpartition("/")[2].casefold() not in self._input_names:
+        if not self._inputs or folded(name.rpartition("/")[2]) not in self._input_names:
             return False
         place = link_chain(self._output.path(name))[0]
-        return any(
-            place == each or (place.casefold() == each.casefold() and same_file(place, each)) for each in self._inputs
-        )
+        return any(same_name(place, each) for each in self._inputs)
 
     def proof(self, name: str, recorded: str = "") -> str | None:
         """The file's digest if it is ours: it has the `recorded` digest or the journal's, our mark, or no bytes."""

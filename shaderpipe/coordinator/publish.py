@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from collections.abc import Callable, Collection, Iterable, Mapping
 
 from xxhash import xxh3_128_hexdigest
@@ -14,6 +15,7 @@ from shaderpipe.coordinator.output import Disturbed, Output
 from shaderpipe.coordinator.ownership import Ownership
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
 from shaderpipe.files import disk
+from shaderpipe.files.paths import folded, is_refused_by_windows
 from shaderpipe.interface.changes import layout_changes
 
 # Common to Linux, macOS and Windows, whose limit counts characters where the others count bytes.
@@ -116,10 +118,10 @@ class Publisher:
         self._write_project_files()
         if output.journaled:
             kept = inventory.digests()
-            folded = {name.casefold(): name for name in kept}
+            alike = {folded(name): name for name in kept}
             spared = self._last_good_outputs(wanted, unread)
             obsolete = (name for name in output.journaled if name not in kept and name not in spared)
-            self._remove([name for name in obsolete if not output.is_respelling(name, folded.get(name.casefold(), ""))])
+            self._remove([name for name in obsolete if not output.is_respelling(name, alike.get(folded(name), ""))])
             if spared:
                 inventory.manifest = ""  # No record has them, so the next build must look for them again.
         return output.close_journal()
@@ -168,6 +170,9 @@ class Publisher:
             if len(name) > _LONGEST_NAME // 4 and max(map(len, os.fsencode(name).split(b"/"))) > _LONGEST_NAME:
                 message = f"the output {name} has a longer name than the {_LONGEST_NAME} bytes that disks allow"
                 raise Blocked(message, "declare the program in the config under a shorter name, as [programs.NAME]")
+            if sys.platform == "win32" and is_refused_by_windows(name):
+                hint = "declare the program in the config under another name, as [programs.NAME]"
+                raise Blocked(f"Windows allows no file to be called {name}", hint)
             if self._ownership.is_input(name):
                 raise Blocked(f"{self._shown(name)} is an input, and would also be an output")
             there = output.digest(name) if name in before or output.exists(name) else None

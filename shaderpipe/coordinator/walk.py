@@ -7,6 +7,7 @@ from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import Language
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.files import disk
+from shaderpipe.files.paths import same_name
 from shaderpipe.files.recorder import Files
 from shaderpipe.spirv.stage import STAGE_BY_EXTENSION, Stage
 
@@ -40,6 +41,8 @@ class Walk:
         """The folders and files that were looked at."""
         self.unread: dict[str, Diagnostic] = {}
         """By the start of their files' names, the folders that could not be listed."""
+        self.miscased: list[str] = []
+        """The files that would have been found, had their extensions been in lower case."""
         self._settings = settings
         self._files = files
         self._ours = (settings.output, disk.cache_folder(), settings.cache.shared)
@@ -80,11 +83,13 @@ class Walk:
             if name[-1] != "/":
                 if is_discovered(name):
                     yield below + name
+                elif is_discovered(name.lower()):
+                    self.miscased.append(prefix + below + name)
             elif name[0] != "." and name not in _SKIPPED:
                 path = folder + name[:-1]
                 if os.path.islink(path):
                     target, here = (os.path.join(os.path.realpath(each), "") for each in (path, folder))
                     if not any(left.startswith(target) for left in (here, *above)):
                         yield from self._walk(path + "/", prefix, below + name, above | {here})
-                elif os.path.normpath(path) not in self._ours:
+                elif not any(same_name(os.path.normpath(path), each) for each in self._ours if each):
                     yield from self._walk(path + "/", prefix, below + name, above)

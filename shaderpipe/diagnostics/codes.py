@@ -25,6 +25,7 @@ CODES = frozenset(
         "unknown-name",
         "ignored-setting",
         "skipped-entry-point",
+        "skipped-file",
         "not-optimized",
         "foreign-output",
         # Validation

@@ -1,5 +1,6 @@
 """The few file operations that everything else builds on. The fast path runs on these alone, so imports stay light."""
 
+import io
 import marshal
 import os
 import stat
@@ -8,6 +9,8 @@ import time
 from operator import attrgetter
 
 from xxhash import xxh3_64_intdigest, xxh3_128, xxh3_128_digest, xxh3_128_hexdigest
+
+from shaderpipe.files.paths import absolute
 
 ABSENT = "absent"
 """The digest of a path at which there is no file."""
@@ -30,7 +33,7 @@ _COARSE_TICK_NS = 2_100_000_000
 
 def cache_folder() -> str:
     if chosen := os.environ.get("SHADERPIPE_CACHE_DIR"):
-        return os.path.abspath(os.path.expanduser(chosen))
+        return absolute(os.path.expanduser(chosen))
     if sys.platform == "win32":
         base = os.environ.get("LOCALAPPDATA") or "~/AppData/Local"
     elif sys.platform == "darwin":
@@ -83,6 +86,15 @@ def digest_of_listing(names: list[str]) -> str:
     return xxh3_128_hexdigest(os.fsencode("\0".join(names)))
 
 
+def open_shared(path: str) -> io.FileIO:
+    """For reading, in a way that does not keep an editor from deleting or replacing the file meanwhile."""
+    if sys.platform == "win32":
+        from shaderpipe.files.windows import opener
+
+        return io.FileIO(path, opener=opener)
+    return io.FileIO(path)
+
+
 def digest(path: str) -> str:
     """Of a file's bytes, or of a folder's names if the path ends with a slash."""
     try:
@@ -91,7 +103,7 @@ def digest(path: str) -> str:
         if not stat.S_ISREG(os.stat(path).st_mode):
             return ABSENT
         hasher = xxh3_128()
-        with open(path, "rb", buffering=0) as file:
+        with open_shared(path) as file:
             while chunk := file.read(1 << 18):
                 hasher.update(chunk)
         return hasher.hexdigest()

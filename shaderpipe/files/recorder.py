@@ -39,7 +39,7 @@ class Files:
         try:
             if status.st_size > limit:
                 raise TooLarge(path)
-            with open(path, "rb", buffering=0) as file:
+            with disk.open_shared(path) as file:
                 data = file.readall()
         except (OSError, TooLarge):
             self._note(path, disk.stamp_of(status), disk.UNREADABLE)

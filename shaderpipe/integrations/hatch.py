@@ -16,6 +16,7 @@ from shaderpipe.cli.render import Style, diagnostics_text
 from shaderpipe.codegen import manifest
 from shaderpipe.config.settings import Request
 from shaderpipe.coordinator.builder import Builder
+from shaderpipe.files.paths import absolute
 
 _OURS = ("path", "profile")
 _HATCHS = ("dependencies", "enable-by-default", "require-runtime-dependencies", "require-runtime-features")
@@ -52,7 +53,7 @@ class Hook(BuildHookInterface[Any]):
         for key, value in self.config.items():
             if key not in _HATCHS and not (key in _OURS and isinstance(value, str)):
                 self.app.abort(f"shaderpipe: the hook takes the strings `path` and `profile`, not {key} = {value!r}")
-        path = os.path.abspath(os.path.join(self.root, self.config.get("path", ".")))
+        path = absolute(os.path.join(self.root, self.config.get("path", ".")))
         with closing(Builder(Request(path, output, self.config.get("profile")))) as builder:
             summary = builder.run()
         text = diagnostics_text(summary.result.diagnostics, summary.root, Style(io.StringIO()))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.files.disk import ABSENT
-from shaderpipe.files.paths import relative_to, same_file
+from shaderpipe.files.paths import Spellings, relative_to, same_file
 from shaderpipe.files.recorder import Files, TooLarge
 from shaderpipe.source import macros
 from shaderpipe.source.references import References, candidates, references, through_macros
@@ -90,11 +90,14 @@ class Reader:
     def _closure(self, sources: Sources, search: Search, inputs: set[str]) -> Sources:
         """Breadth first, so that a file's depth is the least at which a compiler can meet it."""
         depths, refusals, size = {sources.root: 0}, {}, 0
+        spellings = Spellings(self._root)
+        spellings.first(sources.root)
         pending = deque([(sources.root, self._references_of(sources.root, search.glsl).named)])
         while pending:
             includer, wanted = pending.popleft()
             for written in wanted:
-                found = sources.includes[includer, written] = self._look_up(includer, written, search, inputs)
+                found = self._look_up(includer, written, search, inputs)
+                found = sources.includes[includer, written] = found and spellings.first(found)
                 if found is None or found in depths:
                     continue
                 depths[found], text = depths[includer] + 1, self._texts[found] or b""

@@ -15,6 +15,7 @@ from watchdog.observers.api import ObservedWatch
 
 from shaderpipe.coordinator.walk import is_discovered
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
+from shaderpipe.files.paths import folded
 from shaderpipe.watch.places import Places
 
 # Our own reads raise open and close events, so those are left out.
@@ -23,6 +24,9 @@ _WANTED: list[type[events.FileSystemEvent]] = [
     *(events.FileMovedEvent, events.FileDeletedEvent, events.EventsLostEvent),
     *(events.DirCreatedEvent, events.DirMovedEvent, events.DirDeletedEvent),
 ]
+if sys.platform == "darwin":
+    # In a watch that is not recursive, this is all that FSEvents says of a new folder.
+    _WANTED.append(events.DirModifiedEvent)
 # How long a file may be gone or empty before we take it to be so, and not in the middle of a save.
 _SAVE_SECONDS = 0.2
 # When many files change at once, as in a branch switch, the quiet that ends the burst.
@@ -110,12 +114,14 @@ class Listener(events.FileSystemEventHandler):
         hints.everything |= isinstance(event, events.EventsLostEvent)
         for path in filter(None, map(os.fsdecode, (event.src_path, event.dest_path))):
             folder, name = os.path.split(path)
-            known, listing = places.inputs_at.get(path, ()), places.inputs_at.get(folder, ())
-            if path in places.on_the_way or (
+            known, listing = places.inputs_at.get(folded(path), ()), places.inputs_at.get(folded(folder), ())
+            if isinstance(event, events.DirModifiedEvent):
+                hints.paths.update(known)
+            elif folded(path) in places.on_the_way or (
                 listing and name[:1] != "." and (event.is_directory or os.path.isdir(path))
             ):
                 hints.everything = True
-            elif known or (listing and is_discovered(name)):
+            elif known or (listing and is_discovered(name.lower())):
                 hints.paths.update(known)
                 hints.files.add(path)
                 # Most saves leave the folder's names as they were, and a large folder is slow to list.

@@ -7,12 +7,13 @@ import os
 from collections.abc import Collection
 from contextlib import suppress
 
-from shaderpipe.files.paths import link_chain
+from shaderpipe.files.paths import folded, link_chain
 
 
 class Places:
     def __init__(self, inputs: Collection[str], root: str) -> None:
         self.inputs_at: dict[str, list[str]] = {}
+        """By folded path, as is `on_the_way`: an event has the disk's spelling, and an input has its includer's."""
         self.on_the_way: set[str] = set()
         """Each folder and link that leads to an input. A change to one can change anything."""
         self._searched: set[str] = set()
@@ -27,7 +28,7 @@ class Places:
                 places.update(link_chain(path))
             self._folders.update(map(os.path.dirname, places) if name else places)
             for place in places:
-                self.inputs_at.setdefault(place, []).append(path)
+                self.inputs_at.setdefault(folded(place), []).append(path)
         steps: set[str] = set()
         for folder in {*map(os.path.dirname, inputs), *self._folders}:
             while folder not in steps:
@@ -35,7 +36,7 @@ class Places:
                 folder = os.path.dirname(folder)
         for step in steps:
             parent, name = os.path.split(step)
-            self.on_the_way.add(os.path.join(resolve(parent), name))
+            self.on_the_way.add(folded(os.path.join(resolve(parent), name)))
             # Only its parent hears that a link has been pointed elsewhere, or that the project has been moved.
             if step == root or os.path.islink(step):
                 self._folders.add(resolve(parent))

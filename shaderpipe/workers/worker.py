@@ -11,9 +11,11 @@ from functools import partial
 from queue import SimpleQueue
 
 from shaderpipe.compilers.execute import execute
-from shaderpipe.compilers.job import END_OF_JOB, Job
+from shaderpipe.compilers.job import END_OF_JOB, Job, is_native_crash
 from shaderpipe.workers import warm_up
 from shaderpipe.workers.executor import needs_scratch
+
+_ACCESS_VIOLATION = 0xC0000005 - (1 << 32)
 
 
 def main(scratch_name: str, hint: str) -> None:
@@ -46,7 +48,12 @@ def main(scratch_name: str, hint: str) -> None:
             from shaderpipe.workers import scratch
 
             cleanups.append(partial(scratch.remove, scratch.make(scratch_name)))
-        outcome = execute(job)
+        try:
+            outcome = execute(job)
+        except OSError as error:
+            if is_native_crash(error):
+                os._exit(_ACCESS_VIOLATION)  # The library is in no state to go on.
+            raise
         if outcome.diagnostics:
             os.write(2, END_OF_JOB)
         try:

@@ -182,4 +182,8 @@ def definition(record: Record, dialect: Dialect) -> str:
         )
     if packing := _packing(record):
         lines = [f"#pragma pack(push, {packing})", *lines, "#pragma pack(pop)"]
-    return "\n".join([f"#ifndef {name}_DEFINED", f"#define {name}_DEFINED", *lines, *checks, "#endif"])
+    # No list could hold all the macros of windows.h, so a member that looks like one is shielded.
+    shouted = [member for member in members.values() if member.isupper() and len(member) > 1]
+    before = [f'#pragma push_macro("{member}")\n#undef {member}' for member in shouted]
+    after = [f'#pragma pop_macro("{member}")' for member in shouted]
+    return "\n".join([f"#ifndef {name}_DEFINED", f"#define {name}_DEFINED", *before, *lines, *checks, *after, "#endif"])

@@ -6,10 +6,10 @@ import ctypes
 import functools
 import re
 from collections.abc import Iterable, Sequence
-from ctypes import POINTER, c_char_p, c_int, c_size_t, c_uint, c_void_p
+from ctypes import c_char_p, c_int, c_size_t, c_uint, c_void_p
 
 from shaderpipe.compilers.bundled import library_path
-from shaderpipe.compilers.glslang import limits, streams
+from shaderpipe.compilers.glslang import limits, reasons
 from shaderpipe.spirv.stage import SPIRV_VERSION, Stage
 
 
@@ -39,16 +39,6 @@ class _Request(ctypes.Structure):
         ("minor", c_int),
         ("patch", c_int),
         ("entry", c_char_p),
-    )
-
-
-class _LinkRequest(ctypes.Structure):
-    _fields_ = (
-        ("modules", POINTER(c_char_p)),
-        ("sizes", POINTER(c_uint)),
-        ("count", c_int),
-        ("result", c_void_p),
-        ("result_words", c_size_t),
     )
 
 
@@ -117,12 +107,10 @@ def compile_text(
 
 def validate(spirv: bytes) -> str | None:
     """Why the module is invalid for Vulkan 1.4 with scalar block layout, or None."""
-    validator = _library().glslang_validateSPIRV
-    if validator(spirv, len(spirv) // 4):
+    if _library().glslang_validateSPIRV(spirv, len(spirv) // 4):
         return None
-    with streams.captured() as printed:
-        validator(spirv, len(spirv) // 4)
-        return re.sub(r"^error: line \d+: ", "", printed().strip()) or "the validator gave no reason"
+    said = reasons.printed(library_path("glslang"), False, [spirv])
+    return re.sub(r"^error: line \d+: ", "", said) or "the validator gave no reason"
 
 
 def optimize(spirv: bytes, target: str) -> bytes:
@@ -134,13 +122,11 @@ def optimize(spirv: bytes, target: str) -> bytes:
 
 
 def link(modules: Sequence[bytes]) -> bytes:
-    count = len(modules)
-    request = _LinkRequest((c_char_p * count)(*modules), (c_uint * count)(*(len(m) // 4 for m in modules)), count)
-    linker = _library().glslang_linkSPIRV
-    with streams.captured() as printed:
-        if not linker(ctypes.byref(request)):
-            # Each message is followed by a line for its source and one for its position.
-            reasons = re.findall(r"^SPIRV-TOOLS: (?!\(null\)|input$|\d+:\d+$)(.+)$", printed(), re.MULTILINE)
-            raise ToolError(" ".join(reasons) or "the linker gave no reason")
+    request = reasons.link_request(modules)
+    if not _library().glslang_linkSPIRV(ctypes.byref(request)):
+        said = reasons.printed(library_path("glslang"), True, modules)
+        # Each message is followed by a line for its source and one for its position.
+        lines = re.findall(r"^SPIRV-TOOLS: (?!\(null\)|input$|\d+:\d+$)(.+)$", said, re.MULTILINE)
+        raise ToolError(" ".join(lines) or "the linker gave no reason")
     # The library has no call that frees this. It goes when the worker does.
     return ctypes.string_at(request.result, request.result_words * 4)

@@ -90,6 +90,9 @@ class Slang:
 
     def __init__(self, path: str) -> None:
         self.folder = os.path.dirname(path)
+        # Slang asks Windows for this library by its bare name, which finds it only if it is already loaded.
+        if os.path.isfile(helper := os.path.join(self.folder, "slang-glslang.dll")):
+            ctypes.CDLL(helper)
         self.c = ctypes.CDLL(path)
         for name, (result, *arguments) in _SIGNATURES.items():
             function = getattr(self.c, name)

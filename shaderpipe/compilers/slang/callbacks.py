@@ -31,7 +31,8 @@ def file_system(library: ctypes.CDLL, folder: str, files: Mapping[str, bytes], a
 
     def name_of(path: bytes) -> str:
         name = os.fsdecode(path).replace("\\", "/")
-        return aliases.get(name) or posixpath.normpath(name)
+        normal = posixpath.normpath(name)
+        return aliases.get(name) or aliases.get(normal) or normal
 
     def give(out: Any, data: bytes) -> int:
         out[0] = library.slang_createBlob(data, len(data))

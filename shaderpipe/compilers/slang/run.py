@@ -3,11 +3,12 @@
 import contextlib
 import functools
 import os
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from shaderpipe.compilers.bundled import library_path
-from shaderpipe.compilers.job import END_OF_JOB, CompileJob, Outcome, failure
+from shaderpipe.compilers.job import END_OF_JOB, CompileJob, Outcome, failure, is_native_crash
 from shaderpipe.compilers.slang import source
 from shaderpipe.compilers.slang.api import Request, Slang
 from shaderpipe.compilers.slang.log import parse_log
@@ -19,6 +20,9 @@ from shaderpipe.spirv.stage import SPIRV_VERSION
 _QUIET = "39029,41012,50011"
 # A global that is a uniform without saying so, as all of HLSL's are.
 _QUIET_IN_HLSL = "39019"
+
+# The first with `-enable-machine-readable-diagnostics`.
+_OLDEST = (2026, 2)
 
 load = functools.cache(Slang)
 
@@ -32,13 +36,22 @@ class Run(NamedTuple):
 def guarded(job: CompileJob, work: Callable[[CompileJob], Outcome]) -> Outcome:
     """A user's own library may not be Slang at all."""
     try:
+        if job.compiler.library and (release := _too_old(load(job.compiler.library).version)):
+            message = f"this library is Slang {release}, and the oldest that works is {_OLDEST[0]}.{_OLDEST[1]}"
+            hint = "name a newer one, remove `library` to use the bundled one, or run its slangc as a command"
+            return failure("compile-error", message, hint)
         return work(job)
     except (OSError, AttributeError) as error:
-        if job.compiler.library is None:
+        if job.compiler.library is None or is_native_crash(error):
             raise
         reason = str(error).replace(job.compiler.library, os.path.basename(job.compiler.library))
         hint = "`library` must name Slang's slang-compiler"
         return failure("compile-error", f"the Slang library cannot be used: {reason}", hint)
+
+
+def _too_old(version: str) -> str | None:
+    release = re.match(r"v?(20\d\d)\.(\d+)[.\d]*", version)
+    return release[0] if release and (int(release[1]), int(release[2])) < _OLDEST else None
 
 
 def run(job: CompileJob, arguments: Sequence[str], files: dict[str, bytes], glsl: bool = False) -> Run:

@@ -4,6 +4,7 @@ A file with no directive and no macro is read as it stands. For any other, Slang
 """
 
 import json
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -19,7 +20,7 @@ from shaderpipe.source import macros
 from shaderpipe.source.functions import functions, stage_attributes
 from shaderpipe.source.gather import Unreadable
 from shaderpipe.source.sources import Sources
-from shaderpipe.source.tokens import directives, without_comments, words
+from shaderpipe.source.tokens import directives, open_comment, without_comments, words
 from shaderpipe.spirv.stage import STAGE_BY_NAME, Stage
 from shaderpipe.stages.compile import Steps
 from shaderpipe.stages.log import DiagnosticLog
@@ -95,6 +96,8 @@ class EntryPoints:
         sources = self._inputs.sources(program, file, language, paths)
         if language == "spirv":
             return _of_module(sources)
+        if hidden := _hidden_by_open_comment(sources):
+            return Marked(None, (hidden,))
         text, known = (
             sources.files[file],
             self._inputs.reader.macros(sources.files, search_of(program, language).defines),
@@ -139,6 +142,16 @@ class EntryPoints:
         return Marked(
             None if log.failed else list(entries), tuple(each._replace(program=None) for each in log.diagnostics())
         )
+
+
+def _hidden_by_open_comment(sources: Sources) -> Diagnostic | None:
+    """Slang takes the end of a file for the end of a comment, so a half-typed one would remove a program in silence."""
+    for file, text in sources.files.items():
+        start = open_comment(text) if b"hader" in text else None
+        if start is not None and re.search(rb"\[\s*[sS]hader", text[start:]):
+            message, line = "this comment never ends, and hides an entry point", text.count(b"\n", 0, start) + 1
+            return sources.explain(Diagnostic("error", "compile-error", message, file, line, hint="close it with */"))
+    return None
 
 
 def _of_module(sources: Sources) -> Marked:

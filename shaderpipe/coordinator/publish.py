@@ -110,7 +110,7 @@ class Publisher:
             self._list_changed = True
             self._load_entries().pop(name, None)
             self._drop(inventory.programs.pop(name).files)
-        if self._former_owner and (gone or inventory.project != self._project):
+        if self._former_owner and (gone or self.updated or inventory.project != self._project):
             message = f"{output.folder} held the outputs of {self._former_owner}, and now holds this project's instead"
             self._warn(message, "give each project an output folder of its own")
         if not (self._list_changed or self._revised or self._entries is not None or output.journaled):
@@ -181,7 +181,8 @@ class Publisher:
             differing[name] = present = there is not None and (there != disk.ABSENT or output.exists(name))
             if present and not self._ownership.proof(name, before.get(name) or self._records().get(name, "")):
                 if there == disk.ABSENT or not (name in before or name in self._records() or name in output.journaled):
-                    raise Blocked(f"{self._shown(name)} is in the way, and shaderpipe did not write it")
+                    reason = "as far as its content shows, shaderpipe did not write it"
+                    raise Blocked(f"{self._shown(name)} is in the way, and {reason}")
                 damaged.append(name)
         for name in damaged:
             self._set_aside(name)

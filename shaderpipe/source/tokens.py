@@ -49,6 +49,14 @@ def without_comments(text: bytes) -> bytes:
     return blank_comments(text.replace(b"\\\n", b""))
 
 
+def open_comment(text: bytes) -> int | None:
+    """The offset of a comment that runs to the end of the text without being closed."""
+    if b"/*" not in text:
+        return None
+    found = (each for each in _SKIPPED.finditer(text) if each[0][:2] == b"/*" and not each[0][2:].endswith(b"*/"))
+    return next((each.start() for each in found), None)
+
+
 def directives(code: bytes) -> list[Directive]:
     """Those of text that has no comments."""
     found = []

@@ -91,6 +91,13 @@ def test_another_projects_outputs_are_refused(tmp_path):
     assert tree(tmp_path / "out") == wanted
 
 
+def test_another_checkout_takes_a_folder_over_with_a_warning(project, tmp_path):
+    other = Project(tmp_path / "other").write({"a.frag": FRAGMENT.replace("0.25", "0.75")})
+    assert project.write({"a.frag": FRAGMENT}).build().ok
+    result = other.build(output=project.output)
+    assert result.ok and codes(result) == ["foreign-output"]
+
+
 @pytest.mark.parametrize("lost", ["", "manifest.json", "spv", ".shaderpipe-lock"])
 def test_a_loss_in_the_middle_of_a_build_is_mended(project, tmp_path, monkeypatch, lost):
     assert project.write({"a.frag": FRAGMENT, "b.frag": FRAGMENT}).build().ok

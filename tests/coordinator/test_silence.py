@@ -16,9 +16,10 @@ HLSL = "RWStructuredBuffer<float> r;\n[numthreads(1, 1, 1)] void main() { r[0] =
         SLANG.encode("utf-16"),
         SLANG + "// pad\n" * 200_000,
         "#ifdef OPEN\n" + SLANG,
+        "/* open\n" + SLANG,
         '#include "absent.h"\n' + SLANG,
     ],
-    ids=["UTF-16", "too large", "no #endif", "absent include"],
+    ids=["UTF-16", "too large", "no #endif", "open comment", "absent include"],
 )
 def test_a_slang_file_whose_entry_points_cannot_be_told(project, spoilt):
     assert project.write({"a.slang": SLANG, "shaderpipe.toml": "[limits]\nsource_mib = 1\n"}).build().ok
@@ -38,6 +39,12 @@ def test_an_entry_point_that_cannot_be_built_is_named(project):
     inner = 'struct More { [shader("vertex")] static float4 inner() : SV_Position { return 1; } }\n'
     result = project.write({"a.slang": SLANG + inner}).build()
     assert result.ok and only(result).code == "skipped-entry-point"
+
+
+def test_an_entry_point_in_a_namespace_gets_a_hint_that_works(project):
+    found = only(project.write({"a.slang": f"namespace Name {{ {SLANG.replace('main', 'go')} }}"}).build())
+    stage = f'{{ file = "a.slang", stage = "compute", {found.hint[found.hint.index("entry =") :]} }}'
+    assert project.write({"shaderpipe.toml": f"[programs.a]\nstages = [{stage}]"}).build().ok
 
 
 def test_an_entry_point_is_there_only_if_its_branch_is_live(project):

@@ -156,6 +156,9 @@ def _no_entry_point(job: CompileJob, text: Text) -> Outcome:
     message = f"there is no entry point called '{job.entry}'"
     if not names:
         return failure("compile-error", message)
+    if job.entry in names:
+        hint = f'if it is in a namespace, declare it among the `stages` of a program with entry = "Name::{job.entry}"'
+        return failure("compile-error", message, hint)
     # A function comes after those that it calls, so the last is the likeliest.
     stage = (
         f'{{ file = {json.dumps(job.sources.root, ensure_ascii=False)}, stage = "{job.stage}", entry = "{names[-1]}" }}'

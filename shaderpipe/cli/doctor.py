@@ -73,8 +73,8 @@ def _examine(language: Language, chosen: Compiler, executor: Executor, folder: s
 def _title(compiler: Compiler, language: Language) -> str:
     if compiler.kind == "command":
         return " ".join(compiler.command)
-    if compiler.kind == "shaderc":
-        return "libshaderc"
+    if compiler.kind != "bundled":
+        return {"shaderc": "libshaderc", "dxc": "DXC"}[compiler.kind]
     return "Slang" if compiler.library else f"the bundled {'glslang' if language == 'glsl' else 'Slang'}"
 
 
@@ -90,7 +90,7 @@ def _version(compiler: Compiler, path: str) -> str:
         return f"{version}, says the glslc beside it" if glslc and (version := _ask([glslc])) else "unknown"
     release = re.search(r"20\d\d(?:\.\d+)+", os.path.basename(os.path.realpath(path)))
     parts = [f"Slang release {release[0]}"] if release else []
-    if compiler.library is None:
+    if os.path.basename(os.path.dirname(path)) == "slangpy":
         parts.append(f"from slangpy {metadata.version('slangpy')}")
     return ", ".join(parts) or "unknown"
 

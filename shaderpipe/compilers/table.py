@@ -12,6 +12,7 @@ _ADAPTERS = {
     ("bundled", "slang"): "shaderpipe.compilers.slang.adapter",
     ("bundled", "spirv"): "shaderpipe.compilers.prebuilt",
     ("shaderc", "glsl"): "shaderpipe.compilers.external.shaderc",
+    ("dxc", "hlsl"): "shaderpipe.compilers.dxc.adapter",
     ("command", "glsl"): "shaderpipe.compilers.external.command",
     ("command", "hlsl"): "shaderpipe.compilers.external.command",
     ("command", "slang"): "shaderpipe.compilers.external.command",

@@ -89,10 +89,10 @@ class Project(Table):
 
 class Compiler(Table):
     compiler: Annotated[
-        Literal["bundled", "shaderc"] | Annotated[list[str], Field(min_length=1)],
-        _either('"bundled", "shaderc" or a command as a list of arguments'),
-    ] = Field("bundled", description="The bundled compiler, libshaderc, or a command as a list of arguments.")
-    library: Path | None = Field(None, description="Your own libshaderc, or your own Slang library.")
+        Literal["bundled", "shaderc", "dxc"] | Annotated[list[str], Field(min_length=1)],
+        _either('"bundled", "shaderc", "dxc" or a command as a list of arguments'),
+    ] = Field("bundled", description="The bundled compiler, libshaderc, DXC, or a command as a list.")
+    library: Path | None = Field(None, description="Your own libshaderc, DXC or Slang library.")
     flags: list[Line] = Field([], description="Passed to the compiler as they are.")
 
 

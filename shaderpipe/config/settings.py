@@ -12,7 +12,7 @@ Value = bool | int | str
 class Compiler(NamedTuple):
     """`[compile.glsl]`, `[compile.hlsl]` or `[compile.slang]`."""
 
-    kind: Literal["bundled", "shaderc", "command"] = "bundled"
+    kind: Literal["bundled", "shaderc", "dxc", "command"] = "bundled"
     library: str | None = None
     command: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()

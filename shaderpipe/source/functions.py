@@ -63,6 +63,25 @@ def locations(text: bytes, function: str) -> Locations:
     )
 
 
+def placed_sides(text: bytes, function: str) -> tuple[bool, bool]:
+    """Whether `[[vk::location]]` is on any of a function's inputs, and on any of its outputs."""
+    structs = {each.name: each.statement for each in _declared(text, "type")}
+
+    def is_placed(head: str, seen: set[str]) -> bool:
+        named = [structs[word] for word in re.findall(r"\w+", head) if word in structs and word not in seen]
+        seen.update(re.findall(r"\w+", head))
+        inner = (each.head for struct in named for each in (struct, *struct.members()))
+        return bool(re.search(_LOCATION, head)) or any(is_placed(each, seen) for each in inner)
+
+    inputs, outputs = [], []
+    for entry in (each for each in _declared(text, "function") if _decoded(each.name) == function):
+        outputs.append(entry.statement.code[entry.statement.start : entry.offset])
+        for head in (parameter.head for parameter in entry.parameters()):
+            outputs += [head] * bool(re.search(r"\b(?:in)?out\b", head))
+            inputs += [head] * (not re.search(r"(?<!in )\bout\b|Stream\s*<", head))
+    return any(is_placed(each, set()) for each in inputs), any(is_placed(each, set()) for each in outputs)
+
+
 def _declared(text: bytes, kind: str) -> Iterator[Declaration]:
     return _with_body(outline.statements("", outline.code_of(text)), kind)
 

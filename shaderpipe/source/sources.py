@@ -1,10 +1,14 @@
 """A shader with all the text that its compiler may read."""
 
+import os
+import posixpath
 from typing import NamedTuple
 
 from xxhash import xxh3_128_hexdigest
 
 from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.files.paths import folded
+from shaderpipe.source.references import candidates
 
 REFUSED_TEXT = b"#error this file cannot be used\n"
 
@@ -42,6 +46,19 @@ class Sources(NamedTuple):
         """What a compiler said, with the true cause if it ran into a refused file, and with a file if it had none."""
         cause = next((why for name, why in self.refusals if name == diagnostic.file), diagnostic)
         return cause._replace(file=cause.file or self.root)
+
+
+def aliases(sources: Sources) -> dict[str, str]:
+    """Paths that a compiler tries whose file has another name: absolute, in another case, or by `..` and a link."""
+    found = {}
+    for (includer, written), file in sources.includes.items():
+        name = written[1:-1].replace("\\", "/")
+        if file and ((written[0] == '"' and "../" in name) or os.path.isabs(name)):
+            found[posixpath.join(posixpath.dirname(includer), name)] = file
+        elif file:
+            places = map(posixpath.normpath, candidates(written, includer, sources.include_dirs, False))
+            found |= {each: file for each in places if each not in sources.files and folded(each) == folded(file)}
+    return found
 
 
 def too_large(file: str, limit_mib: int) -> Diagnostic:

@@ -111,9 +111,9 @@ def _routes(program: Program, entries: Sequence[EntryPoint], before: int, after:
     if not has_semantics and (producer.outputs or producer.language == "glsl"):
         return []
     slots = [_route(producer, input) for input in consumer.inputs]
-    # Only the bundled Slang tells us of `[[vk::location]]`, under which semantics are free to differ.
+    # A prebuilt module does not say if it had `[[vk::location]]`, under which semantics are free to differ.
     language = program.shaders[after].language
-    may_be_pinned = language == "spirv" or program.options.compiler(language).kind != "bundled"
+    may_be_pinned = language == "spirv" or program.options.compiler(language).kind == "command"
     routes = []
     for input, slot in zip(consumer.inputs, slots, strict=True):
         route = _Route(input, slot, missing=slot is None)

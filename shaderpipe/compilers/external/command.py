@@ -15,16 +15,18 @@ import tempfile
 from collections.abc import Callable, Iterator, Sequence
 
 from shaderpipe.compilers.adapter import CannotRun, Ignored
+from shaderpipe.compilers.dxc import dialect
 from shaderpipe.compilers.external import log as logs
 from shaderpipe.compilers.installation import with_libraries
 from shaderpipe.compilers.job import CompileJob, Outcome, failure
+from shaderpipe.compilers.slang.run import Text
 from shaderpipe.config.settings import Compiler, Options
 from shaderpipe.source.sources import Sources
 from shaderpipe.spirv import SpirvError
 from shaderpipe.spirv.binary import MAX_BYTES
 from shaderpipe.spirv.grammar import Op
 from shaderpipe.spirv.module import Module, decode_string, encode_string
-from shaderpipe.spirv.stage import SPIRV_VERSION, Stage
+from shaderpipe.spirv.stage import SPIRV_VERSION
 
 _PLACEHOLDER = r"\{([a-z_]+)\}"
 _PLACEHOLDERS = (
@@ -33,16 +35,6 @@ _PLACEHOLDERS = (
 )
 _OUTPUT = "shaderpipe-output.spv"
 _MOST_LOG_BYTES = 1 << 20
-_DXC_STAGES = {
-    Stage.VERTEX: "vs",
-    Stage.TESS_CONTROL: "hs",
-    Stage.TESS_EVALUATION: "ds",
-    Stage.GEOMETRY: "gs",
-    Stage.TASK: "as",
-    Stage.MESH: "ms",
-    Stage.FRAGMENT: "ps",
-    Stage.COMPUTE: "cs",
-}
 
 
 def find(compiler: Compiler, folder: str | None) -> Compiler:
@@ -94,7 +86,7 @@ def _argument(argument: str, folder: str | None) -> str:
 def compile_shader(job: CompileJob) -> Outcome:
     program = os.path.basename(job.compiler.command[0])
     # Without these the command would succeed, and build something other than what the config asks for.
-    needed = {"define": job.defines, "register_shifts": job.language != "glsl" and _shifts(job)}
+    needed = {"define": job.defines, "register_shifts": job.language != "glsl" and dialect.shift_flags(job)}
     for name, values in needed.items():
         if values and not any(f"{{{name}}}" in argument for argument in job.compiler.command):
             example = '"-D{define}"' if name == "define" else '"{register_shifts}"'
@@ -128,6 +120,10 @@ def compile_shader(job: CompileJob) -> Outcome:
         hint = "pass {entry} to it; slangc also needs -fvk-use-entrypoint-name"
         return failure("compile-error", f"what {program} wrote has no entry point called '{job.entry}'", hint)
     module.big_endian = False
+    if job.language == "hlsl" and dialect.may_have_locations(job):
+        # We cannot ask a command for its preprocessor's text, so Slang's stands in.
+        macros = (each for each in (*job.compiler.command, *job.compiler.flags) if re.fullmatch(r"-D\w+(=.*)?", each))
+        dialect.mark_locations(module, job, Text(job._replace(compiler=Compiler(flags=tuple(macros)))).root)
     warnings = tuple(each for each in logs.parse_log(log, job.sources.files) if each.severity == "warning")
     return Outcome(module.write(), warnings)
 
@@ -141,13 +137,13 @@ def arguments(job: CompileJob) -> list[str]:
         "entry": [job.entry],
         "stage": [job.stage.extension],
         "slang_stage": [job.stage.in_slang],
-        "dxc_stage": [_DXC_STAGES.get(job.stage, "lib")],
+        "dxc_stage": [dialect.profile_of(job.stage)],
         "target": [job.target],
         "spirv_version": ["{}_{}".format(*SPIRV_VERSION[job.target])],
         "define": [f"{name}={value}" for name, value in job.defines],
         "include_dir": [folder or "." for folder in job.sources.include_dirs],
         "debug": [""] * job.debug,
-        "register_shifts": _shifts(job),
+        "register_shifts": dialect.shift_flags(job),
     }
     program, *templates = job.compiler.command
     filled = [program]
@@ -157,13 +153,6 @@ def arguments(job: CompileJob) -> list[str]:
         choices = [values.get(part, [f"{{{part}}}"]) if at % 2 else [part] for at, part in enumerate(parts)]
         filled += map("".join, itertools.product(*choices))
     return [*filled, *job.compiler.flags]
-
-
-def _shifts(job: CompileJob) -> list[str]:
-    """In the words of dxc and slangc. The latter crashes unless all four kinds are there."""
-    shifts = dict(job.register_shifts)
-    kinds = "btsu" if any(shifts.values()) else ""
-    return [word for kind in kinds for word in (f"-fvk-{kind}-shift", str(shifts.get(kind, 0)), "all")]
 
 
 def _levels_above(sources: Sources) -> int:

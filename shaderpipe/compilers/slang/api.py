@@ -1,19 +1,19 @@
 """The C interface of the Slang library: compile requests that read their files from memory."""
 
-import contextlib
 import ctypes
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from ctypes import CFUNCTYPE, POINTER, byref, c_char_p, c_int, c_int64, c_size_t, c_uint, c_void_p
 from typing import Any, NamedTuple
 
+from shaderpipe.compilers import com
+from shaderpipe.compilers.com import Out
 from shaderpipe.compilers.slang.callbacks import file_system, writer
 
-_Out = POINTER(c_void_p)
 _Listener = CFUNCTYPE(None, c_char_p, c_void_p)
 _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "slang_createBlob": (c_void_p, c_char_p, c_size_t),
-    "slang_createGlobalSession2": (c_int, POINTER(c_uint), _Out),
+    "slang_createGlobalSession2": (c_int, POINTER(c_uint), Out),
     "spGetBuildTagString": (c_char_p,),
     "spCreateCompileRequest": (c_void_p, c_void_p),
     "spDestroyCompileRequest": (None, c_void_p),
@@ -22,9 +22,9 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "spSetWriter": (None, c_void_p, c_uint, c_void_p),
     "spProcessCommandLineArguments": (c_int, c_void_p, POINTER(c_char_p), c_int),
     "spCompile": (c_int, c_void_p),
-    "spGetTargetCodeBlob": (c_int, c_void_p, c_int, _Out),
+    "spGetTargetCodeBlob": (c_int, c_void_p, c_int, Out),
     "spGetReflection": (c_void_p, c_void_p),
-    "spReflection_ToJson": (c_int, c_void_p, c_void_p, _Out),
+    "spReflection_ToJson": (c_int, c_void_p, c_void_p, Out),
     "spReflection_GetParameterCount": (c_uint, c_void_p),
     "spReflection_GetParameterByIndex": (c_void_p, c_void_p, c_uint),
     "spReflectionType_GetResourceShape": (c_uint, c_void_p),
@@ -45,19 +45,16 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "spReflectionTypeLayout_getKind": (c_uint, c_void_p),
     "spReflectionTypeLayout_GetFieldCount": (c_uint, c_void_p),
     "spReflectionTypeLayout_GetFieldByIndex": (c_void_p, c_void_p, c_uint),
-    "spCompileRequest_getSession": (c_int, c_void_p, _Out),
-    "spCompileRequest_getProgram": (c_int, c_void_p, _Out),
-    "spCompileRequest_getModule": (c_int, c_void_p, c_int64, _Out),
+    "spCompileRequest_getSession": (c_int, c_void_p, Out),
+    "spCompileRequest_getProgram": (c_int, c_void_p, Out),
+    "spCompileRequest_getModule": (c_int, c_void_p, c_int64, Out),
 }
 
 # Methods of Slang's objects: the place in the table of virtual functions, the result and the arguments.
-_RELEASE = (2, c_uint)
-_BLOB_POINTER = (3, c_void_p)
-_BLOB_SIZE = (4, c_size_t)
-_COMPOSE = (6, c_int, _Out, c_int64, _Out, _Out)
-_GET_LAYOUT = (4, c_void_p, c_int64, _Out)
-_GET_TARGET_CODE = (14, c_int, c_int64, _Out, _Out)
-_FIND_ENTRY_POINT = (17, c_int, c_char_p, _Out)
+_COMPOSE = (6, c_int, Out, c_int64, Out, Out)
+_GET_LAYOUT = (4, c_void_p, c_int64, Out)
+_GET_TARGET_CODE = (14, c_int, c_int64, Out, Out)
+_FIND_ENTRY_POINT = (17, c_int, c_char_p, Out)
 
 _STANDARD_OUTPUT = 1
 _NO_KIND, _MATRIX, _VECTOR, _SCALAR, _RESOURCE, _POINTER = 0, 3, 4, 5, 7, 18
@@ -143,7 +140,7 @@ class Request:
 
     def code(self) -> Code | None:
         """The result of a run that succeeded. None if its flags asked for no code."""
-        with _objects(1) as (spirv,):
+        with com.objects(1) as (spirv,):
             self._c.spGetTargetCodeBlob(self._handle, 0, byref(spirv))
             return self._code(spirv, self._c.spGetReflection(self._handle)) if spirv else None
 
@@ -152,31 +149,31 @@ class Request:
 
         What Slang has to say comes back with the result, and is lost if it crashes.
         """
-        with _objects(6 + 2 * len(entries)) as (session, program, linked, spirv, layout_log, code_log, *places):
+        with com.objects(6 + 2 * len(entries)) as (session, program, linked, spirv, layout_log, code_log, *places):
             self._c.spCompileRequest_getSession(self._handle, byref(session))
             self._c.spCompileRequest_getProgram(self._handle, byref(program))
             for (unit, name), module, function in zip(entries, places[::2], places[1::2], strict=True):
                 self._c.spCompileRequest_getModule(self._handle, unit, byref(module))
-                if _call(module, _FIND_ENTRY_POINT, name.encode(), byref(function)) < 0:
+                if com.call(module, _FIND_ENTRY_POINT, name.encode(), byref(function)) < 0:
                     return None, b""
             parts = (c_void_p * (1 + len(entries)))(program, *places[1::2])
-            if _call(session, _COMPOSE, parts, len(parts), byref(linked), None) < 0:
+            if com.call(session, _COMPOSE, parts, len(parts), byref(linked), None) < 0:
                 return None, b""
-            if layout := _call(linked, _GET_LAYOUT, 0, byref(layout_log)):
-                _call(linked, _GET_TARGET_CODE, 0, byref(spirv), byref(code_log))
+            if layout := com.call(linked, _GET_LAYOUT, 0, byref(layout_log)):
+                com.call(linked, _GET_TARGET_CODE, 0, byref(spirv), byref(code_log))
             code = self._code(spirv, layout) if spirv else None
-            return code, _content(layout_log) + _content(code_log)
+            return code, com.content(layout_log) + com.content(code_log)
 
     def reflection(self) -> bytes:
         """The JSON of `slangc -reflection-json`, after a run that got as far as generating code."""
-        with _objects(1) as (text,):
+        with com.objects(1) as (text,):
             if layout := self._c.spGetReflection(self._handle):
                 self._c.spReflection_ToJson(layout, None, byref(text))
-            return _content(text)
+            return com.content(text)
 
     def _code(self, spirv: c_void_p, layout: int) -> Code:
         entry = self._c.spReflection_getEntryPointByIndex(layout, self._c.spReflection_getEntryPointCount(layout) - 1)
-        return Code(_content(spirv), self._parameters(entry), *self._buffers(layout, entry))
+        return Code(com.content(spirv), self._parameters(entry), *self._buffers(layout, entry))
 
     def _name(self, variable: int) -> str:
         return _text(self._c.spReflectionVariable_GetName(self._c.spReflectionVariableLayout_GetVariable(variable)))
@@ -249,24 +246,3 @@ class Request:
 
 def _text(data: bytes | None) -> str:
     return (data or b"").decode(errors="replace")
-
-
-def _call(this: c_void_p, method: tuple[Any, ...], *arguments: object) -> Any:
-    index, result, *types = method
-    table = ctypes.cast(this, POINTER(_Out))[0]
-    return CFUNCTYPE(result, c_void_p, *types)(table[index])(this, *arguments)
-
-
-def _content(blob: c_void_p) -> bytes:
-    return ctypes.string_at(_call(blob, _BLOB_POINTER), _call(blob, _BLOB_SIZE)) if blob else b""
-
-
-@contextlib.contextmanager
-def _objects(count: int) -> Iterator[list[c_void_p]]:
-    """Empty places for Slang to put objects in. Those that it fills are released afterwards."""
-    places = [c_void_p() for _ in range(count)]
-    try:
-        yield places
-    finally:
-        for place in filter(None, reversed(places)):
-            _call(place, _RELEASE)

@@ -8,22 +8,13 @@ from collections.abc import Callable, Mapping
 from ctypes import CFUNCTYPE, POINTER, c_char_p, c_int, c_size_t, c_uint, c_void_p
 from typing import Any
 
-_Out = POINTER(c_void_p)
+from shaderpipe.compilers.com import Object, Out
+
 _OK, _NOT_IMPLEMENTED, _NO_INTERFACE, _NOT_FOUND = 0, 0x80004001, 0x80004002, 0x82000005
 _FILE = 1
 _SYSTEM_PATH = 3
 # The first words of the ids of ISlangUnknown, ISlangFileSystem and ISlangFileSystemExt.
 _FILE_SYSTEM_INTERFACES = (0x00000000, 0x003A09FC, 0x5FB632D2)
-
-
-class Object:
-    """A C++ object whose virtual functions are Python's."""
-
-    def __init__(self, *methods: Any) -> None:
-        self._methods = methods
-        self._table = (c_void_p * len(methods))(*(ctypes.cast(method, c_void_p) for method in methods))
-        self._this = ctypes.pointer(self._table)
-        self.address = ctypes.addressof(self._this)
 
 
 def file_system(library: ctypes.CDLL, folder: str, files: Mapping[str, bytes], aliases: Mapping[str, str]) -> Object:
@@ -66,17 +57,17 @@ def file_system(library: ctypes.CDLL, folder: str, files: Mapping[str, bytes], a
         return _NOT_IMPLEMENTED if kind == _SYSTEM_PATH else give_path(out, path)
 
     return Object(
-        _method(query, POINTER(c_uint), _Out),
+        _method(query, POINTER(c_uint), Out),
         _method(lambda _: 1),  # addRef
         _method(lambda _: 1),  # release
         CFUNCTYPE(c_void_p, c_void_p, POINTER(c_uint))(
             lambda this, interface: this if interface[0] in _FILE_SYSTEM_INTERFACES else None
         ),  # castAs
-        _method(load, c_char_p, _Out),
-        _method(lambda _, path, out: give_path(out, path), c_char_p, _Out),  # getFileUniqueIdentity
-        _method(combine, c_uint, c_char_p, c_char_p, _Out),
+        _method(load, c_char_p, Out),
+        _method(lambda _, path, out: give_path(out, path), c_char_p, Out),  # getFileUniqueIdentity
+        _method(combine, c_uint, c_char_p, c_char_p, Out),
         _method(path_type, c_char_p, POINTER(c_uint)),
-        _method(spell, c_int, c_char_p, _Out),
+        _method(spell, c_int, c_char_p, Out),
         _method(lambda _: _OK),  # clearCache
         _method(lambda *_: _NOT_IMPLEMENTED, c_char_p, c_void_p, c_void_p),  # enumeratePathContents
         _method(lambda _: 0),  # getOSPathKind: none

@@ -13,6 +13,7 @@ from shaderpipe.compilers.slang import source
 from shaderpipe.compilers.slang.api import Request, Slang
 from shaderpipe.compilers.slang.log import parse_log
 from shaderpipe.source.references import imports
+from shaderpipe.source.sources import aliases
 from shaderpipe.source.tokens import directives, without_comments, words
 from shaderpipe.spirv.stage import SPIRV_VERSION
 
@@ -66,7 +67,7 @@ def run(job: CompileJob, arguments: Sequence[str], files: dict[str, bytes], glsl
             os.write(2, f"{place}{each.severity}: {each.message}\n".encode(errors="replace"))
 
     slang = load(job.compiler.library or library_path("slang"))
-    request = Request(slang, files, source.aliases(job.sources), hear, glsl or "-allow-glsl" in job.compiler.flags)
+    request = Request(slang, files, aliases(job.sources), hear, glsl or "-allow-glsl" in job.compiler.flags)
     succeeded = request.run([*_options(job), *arguments])
     if log:
         # Some of what it said may never become a diagnostic, and must not be blamed for a later crash.

@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-import os
-import posixpath
 import re
 
 from shaderpipe.compilers.job import CompileJob
-from shaderpipe.files.paths import folded
-from shaderpipe.source.references import candidates
 from shaderpipe.source.sources import Sources
 from shaderpipe.source.tokens import blank_comments, replace_spans
 from shaderpipe.spirv.stage import Stage
@@ -44,19 +40,6 @@ def prepare(job: CompileJob) -> dict[str, bytes]:
         files = {name: prelude + _with_shifted_registers(text) for name, text in files.items()}
         files[f"/{_SHIFTS_HEADER}"] = header
     return files
-
-
-def aliases(sources: Sources) -> dict[str, str]:
-    """Paths that Slang will try whose file has another name: absolute, in another case, or with `..` after a link."""
-    found = {}
-    for (includer, written), file in sources.includes.items():
-        name = written[1:-1].replace("\\", "/")
-        if file and ((written[0] == '"' and "../" in name) or os.path.isabs(name)):
-            found[posixpath.join(posixpath.dirname(includer), name)] = file
-        elif file:
-            places = map(posixpath.normpath, candidates(written, includer, sources.include_dirs, False))
-            found |= {each: file for each in places if each not in sources.files and folded(each) == folded(file)}
-    return found
 
 
 def _with_builtin_semantics(text: bytes, stage: Stage) -> bytes:

@@ -1,0 +1,1 @@
+"""HLSL by libdxcompiler, the library inside dxc."""

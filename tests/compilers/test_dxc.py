@@ -99,10 +99,8 @@ def test_diagnostics_have_their_file_and_line(dxc):
 
 
 def test_register_shifts_and_what_is_unused(dxc):
-    text = (
-        "Texture2D map : register(t1, space2); SamplerState s : register(s0);\n"
+    text = "Texture2D map : register(t1, space2); SamplerState s : register(s0);\n"
     text += "cbuffer C : register(b3) { float k; };\n"
-    )
     config = f"[compile]\nregister_shifts = {{ t = 100, s = 200 }}\n{CONFIG}"
     assert dxc.write({"a.frag.hlsl": text + WHITE, "shaderpipe.toml": config}).build().ok
     found = {each.name: (each.set, each.binding, each.used) for each in entry(dxc, "a.frag.spv").descriptors}

@@ -1,5 +1,6 @@
 """libshaderc and commands, as docs/compilers.md describes them."""
 
+import json
 import os
 import re
 import shutil
@@ -17,9 +18,12 @@ from shaderpipe.compilers.external import command
 from shaderpipe.compilers.external.log import parse_log
 from shaderpipe.config.settings import Compiler, Limits
 from shaderpipe.reflect import reflect
+from shaderpipe.spirv.grammar import Op, SourceLanguage
+from shaderpipe.spirv.module import Module, decode_string, encode_string
 from shaderpipe.spirv.stage import Stage
 from support.jobs import entry_of, make_job, module_of, run_job
 from support.project import FRAGMENT, VERTEX
+from support.shaders import compile_glsl
 from support.tools import REPOSITORY, missing, need, run
 
 EXAMPLES = re.findall(r"```toml\n(.*?)```", (REPOSITORY / "docs/compilers.md").read_text(encoding="utf-8"), re.DOTALL)
@@ -38,7 +42,7 @@ FIELDS = {
 
 
 def example(program):
-    return next(text for text in EXAMPLES if f'"{program}"' in text)
+    return [text for text in EXAMPLES if f'"{program}"' in text][-1]
 
 
 def documented(program):
@@ -142,6 +146,27 @@ SLANG = {
     "../inc/maps.slang": "Texture2D map : register(t1);\n",
 }
 SLANG_FIELDS = {"entry": "shade", "include_dirs": ("../inc",), "defines": (("LEVEL", "0"),)}
+
+
+def test_a_command_that_names_varyings_as_dxc_does_keeps_explicit_locations(project):
+    """The command copies modules that have DXC's names, since no DXC for Linux is at hand."""
+    copy = "import sys; open(sys.argv[2], 'wb').write(bytes.fromhex(open(sys.argv[1]).read().split('//')[1]))"
+    command = json.dumps([sys.executable, "-c", copy, "{input}", "{output}"])
+    files = {"shaderpipe.toml": f"[compile.hlsl]\ncompiler = {command}"}
+    for stage, way, first, second in ("vert", "out", 0, 1), ("frag", "in", 1, 0):
+        text = f"#version 450\nlayout(location = 0) {way} vec2 a;\nlayout(location = 1) {way} vec2 b;\nvoid main() {{}}"
+        module = Module(compile_glsl(text, stage))
+        module.find(Op.Source)[0].operands[0] = SourceLanguage.HLSL
+        for each in module.find(Op.Name):
+            if index := {"a": str(first), "b": str(second)}.get(decode_string(each.operands, 1)[0]):
+                each.operands[1:] = encode_string(f"{way}.var.TEXCOORD{index}")
+        hlsl = f"void main([[vk::location(0)]] {way} float2 a : TEXCOORD{first}) {{}}"
+        files[f"a.{stage}.hlsl"] = f"{hlsl} //{module.write().hex()}"
+    for expected in (0, 1):
+        assert project.write(files).build().ok
+        (entry,) = reflect(project.output / "spv/a.frag.spv").entry_points
+        assert entry.input_by_semantic("TEXCOORD1").location == expected
+        files = {name: text.replace("[[vk::location(0)]]", "") for name, text in files.items()}
 
 
 def test_slangc():

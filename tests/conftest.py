@@ -1,4 +1,6 @@
-from contextlib import closing
+import os
+import sys
+from contextlib import closing, suppress
 from types import SimpleNamespace
 
 import pytest
@@ -20,6 +22,20 @@ def cache_folder(tmp_path, monkeypatch):
     folder = tmp_path / "cache"
     monkeypatch.setenv("SHADERPIPE_CACHE_DIR", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=sys.platform == "win32")
+def links_or_skip(monkeypatch):
+    """Wine says that it has made a symbolic link, and makes none. Windows makes one only in developer mode."""
+    make = os.symlink
+
+    def symlink(target, link, *more, **options):
+        with suppress(OSError):
+            make(target, link, *more, **options)
+        if not os.path.islink(link):
+            pytest.skip("needs symbolic links")
+
+    monkeypatch.setattr(os, "symlink", symlink)
 
 
 @pytest.fixture

@@ -270,7 +270,7 @@ class Publisher:
         return bool(self._ownership.proof(name) and self.output.read(name))
 
     def _shown(self, name: str) -> str:
-        return os.path.normpath(self.output.path(name))
+        return os.path.normpath(self.output.path(name)).replace(os.sep, "/")
 
     def _warn(self, message: str, hint: str) -> None:
         self.warnings.append(Diagnostic("warning", "foreign-output", message, hint=hint))

@@ -22,7 +22,8 @@ def test_an_input_is_never_an_output(project, declared):
     module = compile_glsl(COMPUTE, "comp")
     config = f'[project]\noutput = "."\n[programs.blur]\nstages = ["{declared}"]\n'
     project.write({"spv/blur.comp.spv": module, "shaderpipe.toml": config + 'optimize = "performance"\n'})
-    (project.root / "link.comp.spv").symlink_to("spv/blur.comp.spv")
+    if not (project.root / declared).exists():
+        (project.root / declared).symlink_to("spv/blur.comp.spv")
     result = project.build()
     assert not result.ok and "spv/blur.comp.spv" in only(result).message
     project.run("clean")

@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
 
@@ -153,7 +154,8 @@ def test_outputs_behind_a_link_are_removed_too(project, tmp_path):
 
 def test_a_rename_of_case_where_both_names_are_one_file(project):
     assert project.write({"Foo.vert": VERTEX}).build().ok
-    os.link(project.output / "include/shaders/Foo.h", project.output / "include/shaders/foo.h")
+    with suppress(FileExistsError):  # The disk ignores case itself.
+        os.link(project.output / "include/shaders/Foo.h", project.output / "include/shaders/foo.h")
     os.rename(project.root / "Foo.vert", project.root / "foo.vert")
     assert project.build().ok and b"shaders_foo" in tree(project.output)["include/shaders/foo.h"]
 

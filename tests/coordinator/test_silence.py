@@ -59,7 +59,7 @@ def test_a_folder_that_cannot_be_listed(project, monkeypatch):
     wanted, scandir = tree(project.output), os.scandir
 
     def refusing(path):
-        if str(path).rstrip("/") == str(project.root / "locked"):
+        if os.path.normpath(path) == str(project.root / "locked"):
             raise PermissionError(13, "Permission denied")
         return scandir(path)
 

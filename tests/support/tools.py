@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -12,8 +13,8 @@ CASES = REPOSITORY / "tests" / "cases"
 
 
 def missing(package):
-    """Skip on a user's machine, naming the package. CI installs everything, so there it is a failure."""
-    if os.environ.get("CI"):
+    """Skip on a user's machine, naming the package. CI installs everything for Linux, so there it is a failure."""
+    if os.environ.get("CI") and sys.platform == "linux":
         pytest.fail(f"{package} is not installed")
     pytest.skip(f"needs {package}")
 

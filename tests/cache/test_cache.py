@@ -123,7 +123,7 @@ def test_nothing_changed_is_answered_from_stats_alone(project):
     }
     project.edit("a.frag", "0.25", "0.75")
     said, modules = imported()
-    assert "1 compiled" in said and not modules & {"pydantic", "ctypes" * (sys.platform != "win32"), "rich", "watchdog"}
+    assert "1 compiled" in said and not modules & {*slow, "rich", "watchdog"}
 
 
 @pytest.mark.parametrize("change", ["new shader", "new folder", "new config", "deleted output", "damaged output"])

@@ -115,12 +115,9 @@ def test_nothing_changed_is_answered_from_stats_alone(project):
     project.write({**FILES, "shaderpipe.toml": 'project.name = "game"'})
     assert "pydantic" in imported()[1]
     said, modules = imported()
-    assert "up to date" in said and not modules & {
-        "pydantic",
-        "ctypes" * (sys.platform != "win32"),
-        "argparse",
-        "shaderpipe.coordinator.builder",
-    }
+    # Windows reads files through ctypes.
+    slow = {"pydantic"} if sys.platform == "win32" else {"pydantic", "ctypes"}
+    assert "up to date" in said and not modules & {*slow, "argparse", "shaderpipe.coordinator.builder"}
     project.edit("a.frag", "0.25", "0.75")
     said, modules = imported()
     assert "1 compiled" in said and not modules & {*slow, "rich", "watchdog"}

@@ -58,11 +58,14 @@ typedef game_VertexInput_accd1f2ee542 game_pbr_mesh_VertexInput_SKINNED_false;
 
 #ifndef game_Specialization_6283578c406b_DEFINED
 #define game_Specialization_6283578c406b_DEFINED
+#pragma push_macro("GAMMA")
+#undef GAMMA
 typedef struct game_Specialization_6283578c406b {
     float GAMMA; /*    0: float */
 } game_Specialization_6283578c406b;
 SHADERPIPE_ASSERT(sizeof(game_Specialization_6283578c406b) == 4);
 SHADERPIPE_ASSERT(offsetof(game_Specialization_6283578c406b, GAMMA) == 0);
+#pragma pop_macro("GAMMA")
 #endif
 typedef game_Specialization_6283578c406b game_pbr_mesh_Specialization;
 

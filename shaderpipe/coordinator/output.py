@@ -76,9 +76,13 @@ class Output:
         before = self._files.seen.get(self.path(name))
         return before is not None and before[1] == self.digest(name) != disk.ABSENT
 
-    def is_respelling(self, name: str, other: str) -> bool:
-        """Whether these are one file, as names that differ only in case are on Windows and macOS."""
-        return same_name(self.path(name), self.path(other))
+    def respell(self, name: str, other: str) -> bool:
+        """If the two names are one file, as on a disk that ignores case, give it the second and return True."""
+        if not same_name(self.path(name), self.path(other)):
+            return False
+        with suppress(OSError):
+            os.rename(self.path(name), self.path(other))
+        return True
 
     def names_below(self, folder: str) -> Iterator[str]:
         for parent, _, names in os.walk(self.path(folder)):

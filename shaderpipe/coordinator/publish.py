@@ -121,7 +121,7 @@ class Publisher:
             alike = {folded(name): name for name in kept}
             spared = self._last_good_outputs(wanted, unread)
             obsolete = (name for name in output.journaled if name not in kept and name not in spared)
-            self._remove([name for name in obsolete if not output.is_respelling(name, alike.get(folded(name), ""))])
+            self._remove([name for name in obsolete if not output.respell(name, alike.get(folded(name), ""))])
             if spared:
                 inventory.manifest = ""  # No record has them, so the next build must look for them again.
         return output.close_journal()

@@ -156,8 +156,9 @@ def test_a_rename_of_case_where_both_names_are_one_file(project):
     assert project.write({"Foo.vert": VERTEX}).build().ok
     with suppress(FileExistsError):  # The disk ignores case itself.
         os.link(project.output / "include/shaders/Foo.h", project.output / "include/shaders/foo.h")
-    os.rename(project.root / "Foo.vert", project.root / "foo.vert")
-    assert project.build().ok and b"shaders_foo" in tree(project.output)["include/shaders/foo.h"]
+    # In two steps, since Wine ignores a rename that changes only case.
+    (project.root / "Foo.vert").rename(project.root / "between").rename(project.root / "foo.vert")
+    assert project.build().ok and b"shaders_foo" in (project.output / "include/shaders/foo.h").read_bytes()
 
 
 def test_the_main_header_includes_only_what_exists_after_the_project_is_renamed(project):

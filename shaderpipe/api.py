@@ -11,7 +11,7 @@ from shaderpipe.config.settings import Request
 from shaderpipe.coordinator.builder import Builder
 from shaderpipe.coordinator.result import Result
 from shaderpipe.diagnostics import Diagnostic
-from shaderpipe.files.paths import absolute
+from shaderpipe.files.disk import absolute
 
 __all__ = ["Diagnostic", "Result", "build"]
 

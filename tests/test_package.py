@@ -112,6 +112,13 @@ def test_ctypes_is_for_the_compilers_and_one_call_to_windows():
     assert {module for module in users if not module.startswith("compilers.")} == {"files.windows"}
 
 
+def test_the_fast_path_imports_nothing_slow():
+    """Without `site`, which may have imported some of these already."""
+    code = f"import sys; sys.path += {[str(REPOSITORY), *sys.path]!r}; import shaderpipe.cli.memo; print(*sys.modules)"
+    loaded = set(run(sys.executable, "-S", "-c", code).split())
+    assert "shaderpipe.cli.memo" in loaded and not loaded & {"collections", "contextlib", "re", "typing", "unicodedata"}
+
+
 def test_a_wheel_builds_the_example_outside_the_checkout(tmp_path):
     run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=REPOSITORY)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:

@@ -14,7 +14,7 @@ from shaderpipe import __version__
 from shaderpipe.cli.render import Style, diagnostics_text
 from shaderpipe.config.resolve import checked_define
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
-from shaderpipe.files.paths import absolute
+from shaderpipe.files.disk import absolute
 
 
 def run(words: list[str]) -> int:

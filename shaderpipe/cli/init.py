@@ -17,7 +17,8 @@ from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import Limits, Program, Request
 from shaderpipe.coordinator.single import catalogue_of
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
-from shaderpipe.files.paths import absolute, relative_to
+from shaderpipe.files.disk import absolute
+from shaderpipe.files.paths import relative_to
 from shaderpipe.files.recorder import Files
 from shaderpipe.source.gather import Reader, Search, Unreadable
 

@@ -14,7 +14,7 @@ from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import Request
 from shaderpipe.coordinator.single import reflect_source
 from shaderpipe.diagnostics import Diagnostic
-from shaderpipe.files.paths import absolute
+from shaderpipe.files.disk import absolute
 from shaderpipe.files.recorder import Files
 from shaderpipe.reflect import Reflection, SpirvError, reflect
 

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from shaderpipe.config.settings import Request
-from shaderpipe.files.paths import absolute
+from shaderpipe.files.disk import absolute
 
 
 def request_of(arguments: Namespace) -> Request:

@@ -10,8 +10,6 @@ from operator import attrgetter
 
 from xxhash import xxh3_64_intdigest, xxh3_128, xxh3_128_digest, xxh3_128_hexdigest
 
-from shaderpipe.files.paths import absolute
-
 ABSENT = "absent"
 """The digest of a path at which there is no file."""
 UNREADABLE = "unreadable"
@@ -29,6 +27,14 @@ _STAMPED = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", "st_ino")
 # File times advance in ticks: at most 16 ms where they have a fraction, and 2 s on FAT.
 _FINE_TICK_NS = 20_000_000
 _COARSE_TICK_NS = 2_100_000_000
+
+
+def absolute(path: str | os.PathLike[str]) -> str:
+    """Without the prefix by which Windows takes a path literally, since we join names with forward slashes."""
+    path = os.path.abspath(path)
+    if path.startswith("\\\\?\\UNC\\"):
+        return "\\" + path[7:]
+    return path[4:] if path.startswith("\\\\?\\") and path[5:6] == ":" else path
 
 
 def cache_folder() -> str:

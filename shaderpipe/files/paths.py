@@ -7,14 +7,6 @@ from contextlib import suppress
 _DEVICES = {"con", "prn", "aux", "nul", *(port + digit for port in ("com", "lpt") for digit in "123456789¹²³")}
 
 
-def absolute(path: str | os.PathLike[str]) -> str:
-    """Without the prefix by which Windows takes a path literally, since we join names with forward slashes."""
-    path = os.path.abspath(path)
-    if path.startswith("\\\\?\\UNC\\"):
-        return "\\" + path[7:]
-    return path[4:] if path.startswith("\\\\?\\") and path[5:6] == ":" else path
-
-
 def relative_to(root: str, path: str) -> str:
     """With forward slashes, as names and keys have them."""
     try:

@@ -16,7 +16,7 @@ from shaderpipe.cli.render import Style, diagnostics_text
 from shaderpipe.codegen import manifest
 from shaderpipe.config.settings import Request
 from shaderpipe.coordinator.builder import Builder
-from shaderpipe.files.paths import absolute
+from shaderpipe.files.disk import absolute
 
 _OURS = ("path", "profile")
 _HATCHS = ("dependencies", "enable-by-default", "require-runtime-dependencies", "require-runtime-features")

@@ -41,7 +41,9 @@ def _fault(spirv: bytes, job: CompileJob) -> Diagnostic | None:
         return None
     message = f"the SPIR-V validator rejects this shader: {reason}"
     if job.language != "spirv" and job.compiler.kind == "bundled" and not job.compiler.library:
-        return Diagnostic("error", "invalid-spirv", message)
+        from shaderpipe.compilers.slang.hlsl.blame import blame
+
+        return blame(job, Diagnostic("error", "invalid-spirv", message))
     hint = "if the module uses something that is newer than the validator, allow `invalid-spirv` for this program"
     return Diagnostic("error", "invalid-spirv", message, hint=hint)
 

@@ -9,6 +9,7 @@ from shaderpipe.spirv.stage import Stage
 
 # A job that may have printed ends with this, so that a later crash is not blamed for those words.
 END_OF_JOB = b"\0\0\0\n"
+USE_DXC = 'set compiler = "dxc" under [compile.hlsl]'
 
 
 class CompileJob(NamedTuple):

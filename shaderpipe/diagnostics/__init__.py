@@ -26,6 +26,8 @@ class Diagnostic(NamedTuple):
     related: tuple[Related, ...] = ()
     hint: str | None = None
     program: str | None = None
+    column: int | None = None
+    """From 1, in bytes, where the compiler gives it."""
 
 
 class ShaderpipeError(Exception):
@@ -54,8 +56,10 @@ def from_plain(plain: object) -> Diagnostic:
             list(related),
             str() | None as hint,
             str() | None as program,
+            int() | None as column,
         ]:
-            return Diagnostic(severity, code, message, file, line, source, tuple(map(_related, related)), hint, program)
+            places = tuple(map(_related, related))
+            return Diagnostic(severity, code, message, file, line, source, places, hint, program, column)
     raise ValueError("this is not a diagnostic")
 
 

@@ -16,6 +16,8 @@ CODES = frozenset(
         "compiler-crash",
         "compiler-timeout",
         "invalid-spirv",
+        "differs-from-dxc",
+        "needs-dxc",
         "missing-semantic",
         "cannot-link",
         "unresolved-import",

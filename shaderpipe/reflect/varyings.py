@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from shaderpipe.reflect import names
 from shaderpipe.reflect.constants import Constants
 from shaderpipe.reflect.layout import location_count
 from shaderpipe.reflect.model import Varying
 from shaderpipe.reflect.type_reader import TypeReader
-from shaderpipe.reflect.types import Array, Struct, Type
+from shaderpipe.reflect.types import Array, Matrix, Struct, Type
 from shaderpipe.spirv.grammar import BUILTIN_NAMES, DECORATION_NAMES, BuiltIn, Decoration, Op, StorageClass
 from shaderpipe.spirv.index import NO_DECORATIONS, Decorations, Index
 from shaderpipe.spirv.stage import Stage
@@ -59,6 +61,7 @@ class VaryingReader:
         if isinstance(type, Array) and self._is_arrayed(variable.storage, listed, decorations.get(Decoration.BuiltIn)):
             arrayed, type, type_id = True, type.element, index.type(type_id)[1][0]
             uses = _within_any(uses)
+        type = _by_location(type)
         name, semantic, pinned = index.name(id), None, False
         if self._language != "glsl":
             name, semantic, pinned = names.varying(name)
@@ -148,3 +151,12 @@ def _within_any(uses: Uses) -> Uses:
     for path, flags in uses.items():
         inner[path[1:]] = inner.get(path[1:], 0) | flags
     return inner
+
+
+def _by_location(type: Type) -> Type:
+    """Slang passes a column-major matrix as its author's columns, which makes it GLSL's matrix of the same shape."""
+    if isinstance(type, Array):
+        return replace(type, element=_by_location(type.element))
+    if isinstance(type, Matrix) and type.transposed and type.row_major:
+        return Matrix(type.element, type.rows, type.columns)
+    return type

@@ -1,6 +1,6 @@
 """Works out which `#if` branches are live, well enough to choose between two declarations of one name.
 
-Only a diagnostic's line depends on it, so whatever it cannot evaluate counts as false.
+Only a diagnostic's line depends on it, so whatever it cannot evaluate counts as false. `value_of` never guesses.
 """
 
 from __future__ import annotations
@@ -8,7 +8,7 @@ from __future__ import annotations
 import operator
 import re
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import chain, islice
 
 _TOKEN = re.compile(r"\w+|&&|\|\||[<>=!]=|<<|>>|\S")
 _DEFINITION = re.compile(r"(\w+)(\()?(.*)", re.DOTALL)
@@ -98,3 +98,18 @@ def _evaluate(tokens: list[str], lowest: int = 0) -> int:
         level, apply = _BINARY[tokens.pop()]
         value = apply(value, _evaluate(tokens, level + 1))
     return value
+
+
+def value_of(expression: str, constant: Callable[[str], str | None]) -> int | None:
+    """Of whole numbers, and of names whose own expressions `constant` gives. None if it is anything else."""
+
+    def expand(text: str) -> Iterator[str]:
+        for token in _TOKEN.findall(text):
+            yield from chain("(", expand(constant(token) or "?"), ")") if token.isidentifier() else (token,)
+
+    try:
+        tokens = list(islice(expand(expression), _MOST_TOKENS))[::-1]
+        value = _evaluate(tokens)
+    except (IndexError, ValueError, RecursionError):
+        return None
+    return None if tokens else value

@@ -89,7 +89,7 @@ def statements(file: str, code: str) -> list[Statement]:
 
 def declarations(statement: Statement) -> list[Declaration]:
     code, start = statement.code, statement.start
-    head = _flatten(statement.head)
+    head = flatten(statement.head)
     if statement.body_end == statement.head_end or "=" in head:
         # One word alone declares nothing: it is a macro, or the `in` of `layout(triangles) in;`.
         return [
@@ -106,7 +106,7 @@ def declarations(statement: Statement) -> list[Declaration]:
             return [Declaration(name, "function", offset, statement)]
     else:
         return []
-    instances = _WORD.findall(_flatten(code[statement.body_end : statement.end]))
+    instances = _WORD.findall(flatten(code[statement.body_end : statement.end]))
     is_type = instances or (aggregate and aggregate[0].startswith(("struct", "class")))
     # An instance is shown at the line that opens its block, which has the layout.
     found = [Declaration(instance, "variable", offset, statement) for instance in instances]
@@ -137,7 +137,7 @@ def _closing(code: str, start: int, end: int) -> int:
     return end
 
 
-def _flatten(text: str) -> str:
+def flatten(text: str) -> str:
     """The text at the same offsets, without anything that is in brackets of any kind."""
     for pattern in _GROUP, _ANGLES:
         count = 1

@@ -47,10 +47,14 @@ class Builder:
             type, word = self.type(Op.TypeFloat, 32), struct.unpack("I", struct.pack("f", value))[0]
         else:
             type, word = self.type(Op.TypeInt, 32, 0), value
-        if (Op.Constant, type, word) not in self._plain:
-            id = self._plain[Op.Constant, type, word] = self.module.new_id()
-            self.definitions[id] = self.module.add(Op.Constant, type, id, word)
-        return self._plain[Op.Constant, type, word]
+        return self.value(Op.Constant, type, word)
+
+    def value(self, op: int, type: int, *operands: int) -> int:
+        """Find or create a constant of any type."""
+        if (op, type, *operands) not in self._plain:
+            id = self._plain[op, type, *operands] = self.module.new_id()
+            self.definitions[id] = self.module.add(op, type, id, *operands)
+        return self._plain[op, type, *operands]
 
     def capability(self, capability: int) -> None:
         if all(declared.operands != [capability] for declared in self.module.find(Op.Capability)):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from shaderpipe.spirv import SpirvError
 from shaderpipe.spirv.binary import (
@@ -111,3 +111,7 @@ class Module:
     def remove(self, instructions: Iterable[Instruction]) -> None:
         gone = set(instructions)
         self.instructions = [instruction for instruction in self.instructions if instruction not in gone]
+
+    def insert(self, before: Mapping[Instruction, list[Instruction]]) -> None:
+        """Put each list of new instructions before its key."""
+        self.instructions = [new for each in self.instructions for new in (*before.get(each, ()), each)]

@@ -50,7 +50,7 @@ class DiagnosticLog:
         return diagnostic._replace(
             message=message,
             source=source,
-            hint=diagnostic.hint or (_unseen_character(source or "") if diagnostic.code == "compile-error" else None),
+            hint=(diagnostic.code == "compile-error" and _unseen_character(source or "")) or diagnostic.hint,
             related=tuple(
                 place._replace(source=place.source or self._text(place.file, place.line))
                 for place in diagnostic.related

@@ -88,7 +88,9 @@ class _Worker:
         status = self.process.returncode or 0
         how = signal.strsignal(-status) if status < 0 else f"exit status {status:#x}"
         hint = "this is a fault in the compiler; try another, or cut the shader down to find the line that it trips on"
-        return Diagnostic("error", "compiler-crash", f"the compiler crashed ({how}){last_words}", hint=hint)
+        from shaderpipe.compilers.slang.hlsl.blame import blame
+
+        return blame(job, Diagnostic("error", "compiler-crash", f"the compiler crashed ({how}){last_words}", hint=hint))
 
 
 class Pool:

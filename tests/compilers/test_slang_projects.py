@@ -73,7 +73,7 @@ def test_a_crash_names_the_file_and_the_rest_is_built(project):
     hull = """\
         struct V { float4 clip : SV_Position; };
         struct C { float e[3] : SV_TessFactor; float i : SV_InsideTessFactor; };
-        C constants(InputPatch<V, 3> v, uint id : SV_PrimitiveID) { return (C)0; }
+        C constants(InputPatch<V, 3> v, uint id : SV_ViewID) { return (C)0; }
         [domain("tri")] [partitioning("integer")] [outputtopology("triangle_cw")] [outputcontrolpoints(3)]
         [patchconstantfunc("constants")]
         V main(InputPatch<V, 3> v, uint i : SV_OutputControlPointID) { return v[i]; }
@@ -85,7 +85,7 @@ def test_a_crash_names_the_file_and_the_rest_is_built(project):
     """
     project.write({"a.frag.hlsl": sampled, "b.tesc.hlsl": hull, "c.frag.hlsl": sampled})
     (error,) = project.json("build", "-j", "1")["diagnostics"]
-    assert error["file"] == "b.tesc.hlsl"
+    assert (error["file"], error["line"]) == ("b.tesc.hlsl", 6) and 'compiler = "dxc"' in error["hint"]
     assert "unknown patch constant parameter" in error["message"]
     assert "overlap" not in error["message"]
     assert sorted(tree(project.output / "spv")) == ["a.frag.spv", "c.frag.spv"]

@@ -18,7 +18,7 @@ _FORMATS = (
     # slangc before 2026, and fxc.
     rf"^(?P<file>.*)\((?P<line>\d+)(?:,[-\d]+)?\): {_LEVEL} \w+: (?P<message>.*)",
     # glslc and dxc.
-    rf"^(?:(?P<file>.+?):(?:(?P<line>\d+):(?:\d+:)?)? )?{_LEVEL}: (?P<message>.*)",
+    rf"^(?:(?P<file>.+?):(?:(?P<line>\d+):(?:(?P<column>\d+):)?)? )?{_LEVEL}: (?P<message>.*)",
 )
 _MOST_CHARACTERS = 4000
 
@@ -47,11 +47,12 @@ def _diagnostic(fields: dict[str, str | None]) -> Diagnostic:
     if code := fields.get("code"):
         message = slang_log.with_detail(f"{message} [{code}]", (fields["detail"] or message).strip())
     file, line = fields["file"], int(fields["line"] or 0) or None
+    column = int(fields.get("column") or 0) or None
     if fields["level"] == "warning":
-        return Diagnostic("warning", "compile-warning", message, file, line)
-    return Diagnostic("error", "compile-error", message, file, line)
+        return Diagnostic("warning", "compile-warning", message, file, line, column=column)
+    return Diagnostic("error", "compile-error", message, file, line, column=column)
 
 
 def _placed(diagnostic: Diagnostic, files: Container[str]) -> Diagnostic:
     file = posixpath.normpath((diagnostic.file or "").replace("\\", "/"))
-    return diagnostic._replace(file=file) if file in files else diagnostic._replace(file=None, line=None)
+    return diagnostic._replace(file=file) if file in files else diagnostic._replace(file=None, line=None, column=None)

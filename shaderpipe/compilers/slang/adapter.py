@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from shaderpipe.compilers.adapter import CannotRun, Ignored
 from shaderpipe.compilers.bundled import library_path
 from shaderpipe.compilers.installation import require_library
-from shaderpipe.compilers.slang.compile import compile_shader
+from shaderpipe.compilers.job import CompileJob, Outcome
+from shaderpipe.compilers.slang.compile import compile_text, without_false_overlaps
+from shaderpipe.compilers.slang.hlsl.compile import compile_hlsl
+from shaderpipe.compilers.slang.run import Text, guarded
 from shaderpipe.config.settings import Compiler, Options
-
-__all__ = ["compile_shader", "files", "find", "ignored"]
 
 # Flags that choose what to compile, or that read or write files behind the cache's back.
 _REFUSED = (
@@ -37,3 +38,11 @@ def ignored(compiler: Compiler, options: Options) -> Iterator[Ignored]:
         if re.fullmatch(r"-X(?!\.$).+", flag):
             message = f"Slang ignores {flag} and what follows it, since it runs no other tool here"
             yield Ignored("flags", flag, message, "to optimise, set `optimize` under [compile]")
+
+
+def compile_shader(job: CompileJob) -> Outcome:
+    return without_false_overlaps(guarded(job, compile_hlsl if job.language == "hlsl" else _compile_slang))
+
+
+def _compile_slang(job: CompileJob) -> Outcome:
+    return compile_text(job, Text(job))

@@ -7,11 +7,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from shaderpipe.compilers.job import CompileJob, Outcome, failure
-from shaderpipe.compilers.slang import source
 from shaderpipe.compilers.slang.api import Code
 from shaderpipe.compilers.slang.log import parse_log
 from shaderpipe.compilers.slang.module import OPENER_ENTRY, OPENER_FILE, OPENER_TEXT, finish
-from shaderpipe.compilers.slang.run import Run, Text, guarded, input_arguments, run
+from shaderpipe.compilers.slang.run import Run, Text, input_arguments, run
 from shaderpipe.compilers.validator import validate
 from shaderpipe.reflect import reflect
 from shaderpipe.source.functions import functions
@@ -25,11 +24,10 @@ _OVERLAP = re.compile(r"parameter '(\w+)' overlaps with parameter '(\w+)' \[E390
 # Arrays of these buffers make `-preserve-params` fail or crash.
 _BUFFER_ARRAY = re.compile(rb"(?:(?:Append|Consume)StructuredBuffer\s*<[^;(){}]*>|ByteAddressBuffer)\s*\w+\s*\[")
 
-# Those that every device has, and those that come with any SV_VertexID or any RWTexture.
+# Those that every device has, and the one that comes with any SV_VertexID.
 _EVERYDAY_CAPABILITIES = (
     *("Shader", "InputAttachment", "ImageQuery", "DerivativeControl"),
-    *("Sampled1D", "Image1D", "SampledBuffer", "ImageBuffer"),
-    *("DrawParameters", "StorageImageReadWithoutFormat", "StorageImageWriteWithoutFormat"),
+    *("Sampled1D", "Image1D", "SampledBuffer", "ImageBuffer", "StorageImageExtendedFormats", "DrawParameters"),
 )
 _STAGE_CAPABILITIES = {
     Stage.TESS_CONTROL: "Tessellation",
@@ -43,11 +41,7 @@ _STAGE_CAPABILITIES = {
 _parsed: list[tuple[CompileJob, Run]] = []
 
 
-def compile_shader(job: CompileJob) -> Outcome:
-    return guarded(job, lambda job: _without_false_overlaps(_compile(job, Text(job))))
-
-
-def _compile(job: CompileJob, text: Text) -> Outcome:
+def compile_text(job: CompileJob, text: Text) -> Outcome:
     """Keep the unused resources, unless that fails or makes the module ask more of a device."""
     kept = None if _BUFFER_ARRAY.search(text.whole) else _from_parsed_file(job, text) or _from_scratch(job, text)
     if kept is None:
@@ -111,7 +105,7 @@ def _attempt(job: CompileJob, text: Text, keep_unused: bool, ending: str = "") -
 
 
 def _run(job: CompileJob, text: Text, arguments: list[str], ending: str = "") -> Run:
-    files = source.prepare(job) | {OPENER_FILE: OPENER_TEXT}
+    files = text.to_compile() | {OPENER_FILE: OPENER_TEXT}
     files[job.sources.root] += ending.encode()
     return run(job, arguments, files, text.needs_glsl)
 
@@ -133,7 +127,7 @@ def _outcome(job: CompileJob, text: Text, code: Code | None, log: bytes | bytear
     return Outcome(finish(code, job, text.whole), diagnostics)
 
 
-def _without_false_overlaps(outcome: Outcome) -> Outcome:
+def without_false_overlaps(outcome: Outcome) -> Outcome:
     """Slang warns of any two resources on one binding, even a texture and its sampler, or those of two pipelines.
 
     Our own checks judge different kinds. That leaves two of a kind that this stage uses, such as buffers at t0 and u0.
@@ -143,8 +137,10 @@ def _without_false_overlaps(outcome: Outcome) -> Outcome:
         return outcome
     descriptors = reflect(outcome.output).entry_points[0].descriptors
 
-    def kinds(name: str) -> set[str]:
-        return {each.kind for each in descriptors if each.used and name in each.name.split(".")}
+    def kinds(name: str) -> set[tuple[str, int, int]]:
+        return {
+            (each.kind, each.set, each.binding) for each in descriptors if each.used and name in each.name.split(".")
+        }
 
     false = {each for each, match in overlaps.items() if not kinds(match[1]) & kinds(match[2])}
     return outcome._replace(diagnostics=tuple(each for each in outcome.diagnostics if each not in false))

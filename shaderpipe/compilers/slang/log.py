@@ -9,24 +9,28 @@ from collections.abc import Container
 from shaderpipe.diagnostics import Diagnostic, Related
 
 # The code, the kind, the file, two pairs of line and column, and the text, which may go on over several lines.
-_RECORD = re.compile(r"^(E\d*)\t([^\t\n]+)\t([^\t\n]*)\t(\d+)\t\d+\t\d+\t\d+\t", re.MULTILINE)
+_RECORD = re.compile(r"^(E\d*)\t([^\t\n]+)\t([^\t\n]*)\t(\d+)\t(\d+)\t\d+\t\d+\t", re.MULTILINE)
 _BOILERPLATE = re.compile(r"\s*(?:For assistance, file an issue|Usage: slangc).*", re.DOTALL)
 _MOST_NOTES = 8
 
 
-def parse_log(log: str, files: Container[str]) -> tuple[Diagnostic, ...]:
-    """Places outside `files`, such as in Slang's own modules, are left out."""
+def parse_log(log: str, files: Container[str], columns: bool = False) -> tuple[Diagnostic, ...]:
+    """Places outside `files`, such as in Slang's own modules, are left out.
+
+    `columns` are those of the text that Slang was given, which may not be the author's.
+    """
     fields = iter(_RECORD.split(log)[1:])
     found: list[Diagnostic] = []
     previous = ""
-    for code, kind, path, number, text in zip(*[fields] * 5, strict=True):
+    for code, kind, path, number, column, text in zip(*[fields] * 6, strict=True):
         path = posixpath.normpath(path.replace("\\", "/"))
         file, line = (path, int(number) or None) if path in files else (None, None)
         text = " ".join(_BOILERPLATE.sub("", text).replace("SLANG_parameterGroup_", "").split())
         if kind == "warning":
             found.append(Diagnostic("warning", "compile-warning", f"{text} [{code}]", file, line))
         elif kind.endswith("error"):
-            found.append(Diagnostic("error", "compile-error", f"{text} [{code}]", file, line))
+            at = int(column) if columns and line else None
+            found.append(Diagnostic("error", "compile-error", f"{text} [{code}]", file, line, column=at))
         elif found and text:
             last = found[-1]
             if kind == "span" and previous not in ("span", "note", "note-span"):

@@ -8,11 +8,13 @@ from shaderpipe.compilers.debug import embed_sources
 from shaderpipe.compilers.job import CompileJob
 from shaderpipe.compilers.slang.api import Code, Parameter
 from shaderpipe.compilers.slang.buffers import mark_byte_buffers, with_unsigned_bools
+from shaderpipe.compilers.slang.features import settle
 from shaderpipe.reflect.constants import Constants
 from shaderpipe.reflect.layout import location_count
 from shaderpipe.reflect.type_reader import TypeReader
-from shaderpipe.reflect.types import Array
+from shaderpipe.reflect.types import Array, Type
 from shaderpipe.source.functions import Locations, has_attribute, locations
+from shaderpipe.source.semantics import split_semantic
 from shaderpipe.spirv.grammar import (
     CAPABILITY_NAMES,
     BuiltIn,
@@ -34,9 +36,14 @@ OPENER_TEXT = (
     b'[shader("compute")] [numthreads(1, 1, 1)] void shaderpipeOpener(uint shaderpipeIndex : SV_GroupIndex) {}'
 )
 
+ORDINARY = "SHADERPIPE_"
+"""Before a semantic, it makes Slang take a system value for a varying like any other."""
+
 _RESULT = "entryPointParam_"
 _VARYING_STORAGE = (StorageClass.Input, StorageClass.Output)
 _DRAW_PARAMETERS = (BuiltIn.BaseVertex, BuiltIn.BaseInstance, BuiltIn.DrawIndex)
+_INTERPOLATION = (Decoration.Flat, Decoration.NoPerspective, Decoration.Centroid, Decoration.Sample)
+_TESSELLATION = (Stage.TESS_CONTROL, Stage.TESS_EVALUATION)
 _ABOUT_AN_ID = (Op.Name, Op.Decorate, Op.DecorateId, Op.DecorateString)
 
 
@@ -62,19 +69,22 @@ def finish(code: Code, job: CompileJob, text: bytes) -> bytes:
     module = Module(code.spirv)
     entry = _keep_one_entry_point(module)
     varyings = _read_varyings(module, code, job, text)
+    if job.language == "hlsl":
+        _make_room(module, varyings, job.stage)
     if job.stage is Stage.FRAGMENT:
         _place_targets(varyings)
-    elif job.stage in (Stage.TESS_CONTROL, Stage.TESS_EVALUATION):
+    elif job.stage in _TESSELLATION:
         _place_patch_constants(module, varyings, job.stage)
-    if job.stage is Stage.TESS_EVALUATION and not has_attribute(text, job.entry, "partitioning"):
-        # The spacing is the hull stage's to choose, but Slang gives this stage one that may contradict it.
+    chooses = job.stage is Stage.TESS_CONTROL and job.language == "slang"
+    if job.stage in _TESSELLATION and not chooses and not has_attribute(text, job.entry, "partitioning"):
+        # The spacing is then the other stage's to choose, but Slang gives this one a default that may contradict it.
         module.remove(each for each in module.find(Op.ExecutionMode) if each.operands[1] == ExecutionMode.SpacingEqual)
     if job.stage is Stage.VERTEX and job.language == "hlsl":
         _count_from_the_base(module, entry)
     _drop_unread_inputs(module, entry, varyings, job.stage)
     _bind_counters(module)
-    if module.version < (1, 3):
-        _declare_draw_parameters(module)
+    _drop_interpolation(module, varyings, job.stage)
+    settle(module, job.stage)
     _name(varyings, job.stage)
     for source in module.find(Op.Source):
         # Drivers and layers from before 2024 reject Slang's number. The module's header still says who wrote it.
@@ -134,6 +144,27 @@ def _read_varyings(module: Module, code: Code, job: CompileJob, text: bytes) -> 
     return found
 
 
+def _make_room(module: Module, varyings: list[_Varying], stage: Stage) -> None:
+    """Slang counts a matrix's locations by the default order, and not by the one that it travels in."""
+    names = (decode_string(each.operands, 1)[0] for each in module.find(Op.Name))
+    if not any(re.match(r"_MatrixStorage_\w*?([2-4])x(?!\1)[2-4](?!_ColMajor)", name) for name in names):
+        return
+    types = _types(module, varyings)
+    for output in (False, True):
+        side = sorted((each for each in varyings if each.output == output), key=lambda each: each.location.operands[2])
+        arrayed = stage in ((Stage.TESS_CONTROL, Stage.MESH) if output else (*_TESSELLATION, Stage.GEOMETRY))
+        free = 0
+        for each in () if any(each.placed for each in side) else side:
+            each.location.operands[2], type = free, types[each.id]
+            free += location_count(type.element if arrayed and isinstance(type, Array) else type)
+
+
+def _types(module: Module, varyings: list[_Varying]) -> dict[int, Type]:
+    index = Index(module.write())
+    reader = TypeReader(index, Constants(index), "slang")
+    return {each.id: reader.read(index.type(each.pointer_type)[1][1]) for each in varyings}
+
+
 def _place_targets(varyings: list[_Varying]) -> None:
     """Slang numbers a pixel shader's outputs in the order of their declarations, whatever `SV_Target` they name."""
     for each in varyings:
@@ -154,19 +185,16 @@ def _place_patch_constants(module: Module, varyings: list[_Varying], stage: Stag
         constants = [each for each in between if each.parameter and not each.parameter.in_patch]
     if not constants:
         return
-    index = Index(module.write())
-    types = TypeReader(index, Constants(index), "slang")
-    pointees = {each.operands[0]: each.operands[2] for each in module.find(Op.TypePointer)}
-    free = 0
+    types, free = _types(module, varyings), 0
     for each in between:
-        if each not in constants and isinstance(points := types.read(pointees[each.pointer_type]), Array):
+        if each not in constants and isinstance(points := types[each.id], Array):
             if not each.placed:
                 each.location.operands[2] = free
             free = max(free, each.location.operands[2] + location_count(points.element))
     patches = _decorations(module, Decoration.Patch)
     for each in constants:
         each.location.operands[2] = free
-        free += location_count(types.read(pointees[each.pointer_type]))
+        free += location_count(types[each.id])
         if each.id not in patches:
             module.add(Op.Decorate, each.id, Decoration.Patch)
         varyings[varyings.index(each)] = each._replace(parameter=None)
@@ -192,12 +220,12 @@ def _count_from_the_base(module: Module, entry: Instruction) -> None:
         module.remove(each for each in module.find(Op.Extension) if each.operands == name)
 
 
-def _declare_draw_parameters(module: Module) -> None:
-    """Slang takes SPIR-V 1.3 for granted, and so leaves out the extension that SV_VertexID needs before it."""
-    name = encode_string("SPV_KHR_shader_draw_parameters")
-    needed = any(CAPABILITY_NAMES.get(each.operands[0]) == "DrawParameters" for each in module.find(Op.Capability))
-    if needed and all(each.operands != name for each in module.find(Op.Extension)):
-        module.add(Op.Extension, *name)
+def _drop_interpolation(module: Module, varyings: list[_Varying], stage: Stage) -> None:
+    """A struct may serve on both sides of a stage, and Vulkan forbids its qualifiers on the side of the host."""
+    ids = {each.id for each in varyings if stage is (Stage.FRAGMENT if each.output else Stage.VERTEX)}
+    module.remove(
+        each for each in module.find(Op.Decorate) if each.operands[0] in ids and each.operands[1] in _INTERPOLATION
+    )
 
 
 def _bind_counters(module: Module) -> None:
@@ -242,14 +270,27 @@ def _name(varyings: list[_Varying], stage: Stage) -> None:
     A `UserSemantic` decoration would need a device extension before Vulkan 1.2, and wgpu cannot load one.
     """
     fields = [(each.output, each.path.partition(".")[2] or each.path) for each in varyings]
-    uses = Counter(fields)
+    uses, semantics = Counter(fields), _semantics(varyings)
     for each, field in zip(varyings, fields, strict=True):
         name = (field[1] if uses[field] == 1 else each.path).removeprefix(_RESULT)
         faces_the_host = stage is (Stage.FRAGMENT if each.output else Stage.VERTEX)
-        semantic = each.semantic or ""
+        semantic = semantics[each.id]
         if semantic or "." in name:
             name += f":{semantic}" + "!" * bool(semantic and each.placed and not faces_the_host)
         each.name.operands[1:] = encode_string(name)
+
+
+def _semantics(varyings: list[_Varying]) -> dict[int, str]:
+    """Slang gives one index to all the fields of a member that has a semantic. They take one for each location."""
+    firsts: dict[tuple[bool, str], int] = {}
+    found = {}
+    for each in sorted(varyings, key=lambda each: each.location.operands[2]):
+        found[each.id] = semantic = (each.semantic or "").removeprefix(ORDINARY)
+        location = each.location.operands[2]
+        if semantic and (step := location - firsts.setdefault((each.output, semantic), location)):
+            name, index = split_semantic(semantic)
+            found[each.id] = f"{name}{index + step}"
+    return found
 
 
 def _has_full_debug(module: Module) -> bool:

@@ -11,6 +11,7 @@ from shaderpipe.compilers.bundled import library_path
 from shaderpipe.compilers.job import END_OF_JOB, CompileJob, Outcome, failure, is_native_crash
 from shaderpipe.compilers.slang import source
 from shaderpipe.compilers.slang.api import Request, Slang
+from shaderpipe.compilers.slang.hlsl.flags import for_slang, options
 from shaderpipe.compilers.slang.log import parse_log
 from shaderpipe.source.references import imports
 from shaderpipe.source.sources import aliases
@@ -79,34 +80,42 @@ def input_arguments(name: str, language: str) -> list[str]:
     return ["-lang", language, f"./{name}" if name.startswith("-") else name]
 
 
-def preprocess(job: CompileJob, name: str, files: dict[str, bytes]) -> bytes | None:
-    """The tokens that Slang's parser gets for one file and what it includes. None if the preprocessor fails."""
+def preprocess(job: CompileJob, name: str, files: dict[str, bytes]) -> Outcome:
+    """The tokens that Slang's parser gets for one file and what it includes."""
     done = run(job, ["-E", *input_arguments(name, job.language if name == job.sources.root else "slang")], files)
     with contextlib.closing(done.request) as request:
         # With -E, Slang reports success after some errors, such as an `#if` that never ends.
         said = parse_log(done.log.decode(errors="replace"), job.sources.files)
-        return bytes(request.printed) if done.succeeded and all(each.severity != "error" for each in said) else None
+        succeeded = done.succeeded and all(each.severity != "error" for each in said)
+        return Outcome(bytes(request.printed) if succeeded else None, said)
 
 
 class Text:
     """A job's source as the compiler reads it: without comments or dead branches, and with macros expanded.
 
-    Where the preprocessor fails there is no text, and the compile says why.
+    Where the preprocessor fails there is no text, and the compile says why. `expanded` is the shader's own text
+    where it has been through the preprocessor already, and is then what Slang compiles.
     """
 
-    def __init__(self, job: CompileJob) -> None:
-        self._job = job
+    def __init__(self, job: CompileJob, expanded: bytes | None = None) -> None:
+        self._job, self._expanded = job, expanded
         self._files = source.decoded(job.sources)
         self._flags = words(" ".join([*dict(job.defines), *job.compiler.flags]).replace("-D", " ").encode())
-        self.root = self._of(job.sources.root)
+        self.root = self._of(job.sources.root) if expanded is None else expanded
         """Of the shader and what it includes."""
         self.whole = self._with_modules()
         """And of the modules that it imports."""
 
+    def to_compile(self) -> dict[str, bytes]:
+        if self._expanded is None:
+            return source.prepare(self._job)
+        # Only the modules that it imports are still read from their files.
+        return (source.prepare(self._job) if self.whole != self.root else {}) | {self._job.sources.root: self._expanded}
+
     def _of(self, name: str) -> bytes:
         code = without_comments(self._files[name])
         if directives(code) or not self._flags.isdisjoint(words(code)):
-            return preprocess(self._job, name, self._files) or b""
+            return preprocess(self._job, name, self._files).output or b""
         return code
 
     def _with_modules(self) -> bytes:
@@ -140,8 +149,8 @@ def _options(job: CompileJob) -> list[str]:
         # Slang's next level takes a device extension, and makes every input look read.
         *(["-g1"] if job.debug else []),
         *(["-incomplete-library"] if job.libraries else []),
-        *(["-D__spirv__=1"] if hlsl else []),
+        *(options(job) if hlsl else []),
         *(f"-D{name}={value}" for name, value in job.defines),
         *(f"-I{folder or '.'}" for folder in job.sources.include_dirs),
-        *flags,
+        *(for_slang(flags) if hlsl else flags),
     ]

@@ -57,7 +57,7 @@ def _own_text(job: CompileJob) -> bytes | None:
         for each in includes
     )
     files[root] = replace_spans(files[root], marked)
-    text = preprocess(job, root, files)
+    text = preprocess(job, root, files).output
     return text and re.sub(rb"(?s)%s.*?%s" % (_OPEN, _CLOSE), b" ", text)
 
 

@@ -7,20 +7,9 @@ import re
 from shaderpipe.compilers.job import CompileJob
 from shaderpipe.source.sources import Sources
 from shaderpipe.source.tokens import blank_comments, replace_spans
-from shaderpipe.spirv.stage import Stage
 
 _SHIFTS_HEADER = "shaderpipe-register-shifts.h"
 _REGISTER = re.compile(rb"\bregister(?=\s*\()")
-
-# Slang ignores DXC's attribute for built-ins that HLSL lacks, and has semantics of its own for them.
-_BUILTIN = re.compile(rb'(\[\[\s*vk::builtin\s*\(\s*"(\w+)"\s*\)\s*\]\])[^:;,(){}]*:\s*(\w+)')
-_BUILTIN_SEMANTICS = {
-    b"PointSize": b"SV_PointSize",
-    b"DrawIndex": b"SV_DrawIndex",
-    b"BaseVertex": b"SV_StartVertexLocation",
-    b"BaseInstance": b"SV_StartInstanceLocation",
-    b"DeviceIndex": b"SV_DeviceIndex",
-}
 
 
 def decoded(sources: Sources) -> dict[str, bytes]:
@@ -31,8 +20,6 @@ def decoded(sources: Sources) -> dict[str, bytes]:
 def prepare(job: CompileJob) -> dict[str, bytes]:
     """The files that Slang compiles. Each line keeps its number."""
     files = decoded(job.sources)
-    if job.language == "hlsl":
-        files = {name: _with_builtin_semantics(text, job.stage) for name, text in files.items()}
     if any(shift for _, shift in job.register_shifts):
         header = _shifts_header(job)
         prelude = f'#include "/{_SHIFTS_HEADER}"\n#line 1\n'.encode()
@@ -40,17 +27,6 @@ def prepare(job: CompileJob) -> dict[str, bytes]:
         files = {name: prelude + _with_shifted_registers(text) for name, text in files.items()}
         files[f"/{_SHIFTS_HEADER}"] = header
     return files
-
-
-def _with_builtin_semantics(text: bytes, stage: Stage) -> bytes:
-    edits = []
-    for match in _BUILTIN.finditer(blank_comments(text) if b"builtin" in text else b""):
-        semantic = _BUILTIN_SEMANTICS.get(match[2])
-        # A pixel shader often takes the vertex shader's struct, where Slang would refuse SV_PointSize.
-        if semantic and (match[2], stage) != (b"PointSize", Stage.FRAGMENT):
-            line_feeds = b"\n" * text.count(b"\n", *match.span(1))
-            edits += [(*match.span(1), line_feeds), (*match.span(3), semantic)]
-    return replace_spans(text, edits)
 
 
 def _with_shifted_registers(text: bytes) -> bytes:

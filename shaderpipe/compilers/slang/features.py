@@ -1,0 +1,165 @@
+"""Makes a module from Slang ask of a device what it needs, in the way that its version of SPIR-V must."""
+
+from shaderpipe.spirv.builder import Builder
+from shaderpipe.spirv.grammar import CAPABILITY_NAMES, BuiltIn, Decoration, Op, StorageClass
+from shaderpipe.spirv.module import Instruction, Module, encode_string
+from shaderpipe.spirv.stage import Stage
+
+_NUMBERS = {name: number for number, name in CAPABILITY_NAMES.items()}
+_SUBPASS, _UNKNOWN_FORMAT = 6, 0
+_CONSTANT_OFFSET, _OFFSET, _OFFSETS = 0x08, 0x10, 0x20
+_DOT_PRODUCT = "SPV_KHR_integer_dot_product"
+_OF_THE_SUBGROUP = (BuiltIn.SubgroupSize, BuiltIn.SubgroupLocalInvocationId)
+_CONSTANTS = (Op.Constant, Op.ConstantComposite, Op.ConstantNull)
+# Where the mask of image operands stands.
+_IMAGE_OPERANDS = {Op.ImageWrite: 3} | {
+    getattr(Op, f"Image{sparse}{name}"): 5 if "Dref" in name or "Gather" in name else 4
+    for sparse in ("", "Sparse")
+    for name in (
+        *(f"Sample{dref}{lod}Lod" for dref in ("", "Dref") for lod in ("Implicit", "Explicit")),
+        *("Fetch", "Read", "Gather", "DrefGather"),
+    )
+}
+# Slang takes SPIR-V 1.3 for granted, of which these are a part.
+_EXTENSIONS = {
+    "DrawParameters": "SPV_KHR_shader_draw_parameters",
+    "MultiView": "SPV_KHR_multiview",
+    "DeviceGroup": "SPV_KHR_device_group",
+    "StorageBuffer16BitAccess": "SPV_KHR_16bit_storage",
+    "UniformAndStorageBuffer16BitAccess": "SPV_KHR_16bit_storage",
+    "StoragePushConstant16": "SPV_KHR_16bit_storage",
+    "StorageInputOutput16": "SPV_KHR_16bit_storage",
+}
+
+
+def settle(module: Module, stage: Stage) -> None:
+    declared = {CAPABILITY_NAMES.get(each.operands[0], "") for each in module.find(Op.Capability)}
+    needed = set(declared)
+    if declared & {"StorageImageReadWithoutFormat", "StorageImageWriteWithoutFormat"} or module.find(Op.ImageRead):
+        needed = needed - {"StorageImageReadWithoutFormat", "StorageImageWriteWithoutFormat"} | _formatless(module)
+    if (
+        "UniformAndStorageBuffer16BitAccess" in declared
+        and module.version >= (1, 3)
+        and not _has_narrow_uniforms(module)
+    ):
+        needed = needed - {"UniformAndStorageBuffer16BitAccess"} | {"StorageBuffer16BitAccess"}
+    if "DotProductInputAll" in declared and _spell_out_dot_products(module):
+        needed -= {"DotProduct", "DotProductInputAll"}
+        module.remove(each for each in module.find(Op.Extension) if each.operands == encode_string(_DOT_PRODUCT))
+    if "ImageGatherExtended" in declared and _make_offsets_constant(module):
+        needed.remove("ImageGatherExtended")
+    if declared & {"ShaderLayer", "ShaderViewportIndex", "ShaderViewportIndexLayerEXT"}:
+        needed = needed - {"ShaderLayer", "ShaderViewportIndex", "ShaderViewportIndexLayerEXT"} | _layers(module, stage)
+    module.remove(
+        each for each in module.find(Op.Capability) if CAPABILITY_NAMES.get(each.operands[0]) in declared - needed
+    )
+    for name in sorted(needed - declared):
+        module.add(Op.Capability, _NUMBERS[name])
+    extensions = {_EXTENSIONS[name] for name in needed & _EXTENSIONS.keys() if module.version < (1, 3)}
+    if "ShaderViewportIndexLayerEXT" in needed:
+        extensions.add("SPV_EXT_shader_viewport_index_layer")
+    for name in sorted(extensions):
+        if all(each.operands != encode_string(name) for each in module.find(Op.Extension)):
+            module.add(Op.Extension, *encode_string(name))
+    if module.version < (1, 4):
+        _widen_conditions(module)
+    _mark_subgroup_inputs(module, stage)
+
+
+def _formatless(module: Module) -> set[str]:
+    """Slang asks for both features as soon as any image has no format, even a subpass input or one that is idle."""
+    images = {
+        each.result
+        for each in module.find(Op.TypeImage)
+        if each.operands[2] != _SUBPASS and each.operands[7] == _UNKNOWN_FORMAT
+    }
+    values = {each.result for each in module.instructions if each.operands and each.operands[0] in images}
+    read = any(each.operands[2] in values for each in module.find(Op.ImageRead, Op.ImageSparseRead))
+    written = any(each.operands[0] in values for each in module.find(Op.ImageWrite))
+    return {f"StorageImage{way}WithoutFormat" for way, used in (("Read", read), ("Write", written)) if used}
+
+
+def _has_narrow_uniforms(module: Module) -> bool:
+    narrow = {each.result for each in module.find(Op.TypeInt, Op.TypeFloat) if each.operands[1] == 16}
+    for each in module.find(Op.TypeVector, Op.TypeMatrix, Op.TypeArray, Op.TypeRuntimeArray, Op.TypeStruct):
+        if not narrow.isdisjoint(each.operands[1:] if each.op == Op.TypeStruct else each.operands[1:2]):
+            narrow.add(each.result)
+    return any(
+        each.operands[1] == StorageClass.Uniform and each.operands[2] in narrow for each in module.find(Op.TypePointer)
+    )
+
+
+def _spell_out_dot_products(module: Module) -> bool:
+    """The `dot` of two vectors of integers needs no feature as a sum of products. False if there are other kinds."""
+    dots = module.find(Op.SDot, Op.UDot)
+    types = {each.result: each.operands[0] for each in module.instructions if each.result}
+    vectors = {each.operands[0]: each.operands[1:] for each in module.find(Op.TypeVector)}
+    others = module.find(Op.SUDot, Op.SDotAccSat, Op.UDotAccSat, Op.SUDotAccSat)
+    if others or any(vectors.get(types[each.operands[2]], [0])[0] != each.operands[0] for each in dots):
+        return False
+    added = {}
+    for dot in dots:
+        scalar, result, a, b = dot.operands
+        steps = [Instruction(Op.IMul, [types[a], module.new_id(), a, b])]
+        for lane in range(vectors[types[a]][1]):
+            sum = steps[-1].operands[1]
+            steps.append(Instruction(Op.CompositeExtract, [scalar, module.new_id(), steps[0].operands[1], lane]))
+            steps += [Instruction(Op.IAdd, [scalar, module.new_id(), sum, steps[-1].operands[1]])] if lane else ()
+        dot.op, dot.operands, added[dot] = Op.CopyObject, [scalar, result, steps[-1].operands[1]], steps
+    module.insert(added)
+    return True
+
+
+def _mark_subgroup_inputs(module: Module, stage: Stage) -> None:
+    """Vulkan wants them flat in a pixel shader, and volatile in the ray stages, whose invocations may be regrouped."""
+    kind = Decoration.Flat if stage is Stage.FRAGMENT else Decoration.Volatile if stage.pipeline == "ray" else None
+    marks = [each.operands for each in module.find(Op.Decorate)]
+    for id, decoration, *value in marks:
+        if kind and decoration == Decoration.BuiltIn and value[0] in _OF_THE_SUBGROUP and [id, kind] not in marks:
+            module.add(Op.Decorate, id, kind)
+
+
+def _make_offsets_constant(module: Module) -> bool:
+    """A texel offset that is a constant takes no feature if it is marked as one. Whether all of them are."""
+    constants = {each.result for each in module.find(*_CONSTANTS)}
+    every = True
+    for each in module.find(*_IMAGE_OPERANDS):
+        at = _IMAGE_OPERANDS[each.op]
+        mask = each.operands[at] if len(each.operands) > at else 0
+        # A bias and a level take one word before it, and gradients two.
+        if mask & _OFFSET and each.operands[at + 1 + (mask & 3).bit_count() + (mask & 4) // 2] in constants:
+            mask = each.operands[at] = mask & ~_OFFSET | _CONSTANT_OFFSET
+        every &= not mask & (_OFFSET | _OFFSETS)
+    return every
+
+
+def _layers(module: Module, stage: Stage) -> set[str]:
+    """What it takes to name a layer or a viewport. Only the stages before geometry need Vulkan 1.2's features."""
+    builtins = {each.operands[2] for each in module.find(Op.Decorate) if each.operands[1] == Decoration.BuiltIn}
+    if stage in (Stage.GEOMETRY, Stage.FRAGMENT):
+        layer, viewport = "Geometry", "MultiViewport"
+    elif stage is Stage.MESH:
+        return set()
+    elif module.version < (1, 5):
+        layer = viewport = "ShaderViewportIndexLayerEXT"
+    else:
+        layer, viewport = "ShaderLayer", "ShaderViewportIndex"
+    return {
+        name for name, builtin in ((layer, BuiltIn.Layer), (viewport, BuiltIn.ViewportIndex)) if builtin in builtins
+    }
+
+
+def _widen_conditions(module: Module) -> None:
+    """Before SPIR-V 1.4, choosing between two vectors takes a vector of conditions."""
+    vectors = {each.operands[0]: each.operands[2] for each in module.find(Op.TypeVector)}
+    if not (choices := [each for each in module.find(Op.Select) if each.operands[0] in vectors]):
+        return
+    builder, widened = Builder(module), {}
+    types = {each.result: each.operands[0] for each in module.instructions if each.result}
+    for each in choices:
+        count, condition = vectors[each.operands[0]], each.operands[2]
+        if types[condition] not in vectors:
+            each.operands[2] = module.new_id()
+            type = builder.type(Op.TypeVector, types[condition], count)
+            widened[each] = [Instruction(Op.CompositeConstruct, [type, each.operands[2], *[condition] * count])]
+    module.insert(widened)

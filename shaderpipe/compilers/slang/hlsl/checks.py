@@ -1,0 +1,77 @@
+"""Finds the differences from DXC that are left in a shader, which we can only report."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from shaderpipe.compilers.slang.hlsl.declarations import Declarations, Function
+from shaderpipe.compilers.slang.hlsl.differences import Fault
+from shaderpipe.compilers.slang.hlsl.types import image_formats
+from shaderpipe.compilers.slang.hlsl.varyings import leaves, signature
+from shaderpipe.reflect import Image, reflect
+from shaderpipe.spirv.grammar import ExecutionMode, Op
+from shaderpipe.spirv.module import Module
+from shaderpipe.spirv.stage import Stage
+
+# DXC acts on these. It ignores an attribute that it does not know, as Slang does.
+_ATTRIBUTE = re.compile(r"unknown attribute '(vk_\w+|WaveOpsIncludeHelperLanes)'")
+_QUAD_OPS = (
+    *(Op.GroupNonUniformQuadBroadcast, Op.GroupNonUniformQuadSwap, Op.GroupNonUniformQuadAllKHR),
+    *(Op.GroupNonUniformQuadAnyKHR, Op.DPdx, Op.DPdy, Op.Fwidth, Op.DPdxFine, Op.DPdyFine, Op.DPdxCoarse),
+    *(Op.DPdyCoarse, Op.ImageSampleImplicitLod, Op.ImageSampleDrefImplicitLod, Op.ImageQueryLod),
+)
+_QUAD_MODES = (ExecutionMode.DerivativeGroupQuadsKHR, ExecutionMode.DerivativeGroupLinearKHR)
+_QUAD_CALL = re.compile(r"\b(?:Quad[A-Z]\w+|dd[xy]\w*|fwidth|Sample|SampleBias|SampleCmp|CalculateLevelOfDetail)\s*\(")
+
+
+def unknown_attribute(message: str) -> str | None:
+    """The name of one that means something to DXC, from Slang's warning."""
+    match = _ATTRIBUTE.match(message)
+    return match and match[1].replace("vk_", "vk::", 1)
+
+
+def inherited_varyings(found: Declarations, entry: Function, stage: Stage) -> Iterator[Fault]:
+    """Slang crashes on them. In the two common stages they are rewritten."""
+    for each in () if stage in (Stage.VERTEX, Stage.FRAGMENT) else signature(found, entry, stage):
+        held = each._replace(type=re.sub(r"\w+\s*<\s*(\w+).*", r"\1", each.type), dimensions="")
+        if any(leaf.inherited and leaf.variable.semantic for leaf in leaves(found, held, "")):
+            yield Fault("base", each.offset)
+
+
+def in_source(found: Declarations, entry: Function) -> Iterator[Fault]:
+    for each in entry.parameters:
+        if "uniform" in each.qualifiers and all(leaf.variable.semantic for leaf in leaves(found, each, "")):
+            yield Fault("uniform-parameter", each.offset, f"`{each.name}` is a push constant, and an input under DXC")
+    for struct in found.structs.values():
+        for one, next in pairwise(struct.members):
+            if one.type != next.type and all(re.match(r"\s*:\s*\d", each.suffix) for each in (one, next)):
+                yield Fault("bit-field", next.offset)
+
+
+def formatless_images(module: Module, found: Declarations) -> Iterator[Fault]:
+    """An image with no format fits any view. DXC's guess does not, so a game that works would break under it."""
+    if not (guessed := {each.name: (each, name) for each, name in image_formats(found)}):
+        return
+    (entry,) = reflect(module.write()).entry_points
+    accessed = any("WithoutFormat" in each for each in entry.capabilities)
+    for each in entry.descriptors:
+        variable, guess = guessed.get(each.name.rpartition(".")[2], (None, None))
+        format = each.type.format if isinstance(each.type, Image) else None
+        if variable and each.used and format != guess and (format or accessed):
+            ours = f"the format {format}" if format else "no format, which takes a device feature"
+            yield Fault("image-format", variable.offset, f"`{each.name}` has {ours}, where DXC gives it {guess}")
+
+
+def raw_doubles(module: Module, code: str) -> Iterator[Fault]:
+    """Slang moves one as a 64-bit integer, which takes a device feature."""
+    double = re.search(r"\bdouble", code) if "ByteAddressBuffer" in code and "int64_t" not in code else None
+    if double and any(each.operands[1] == 64 for each in module.find(Op.TypeInt)):
+        yield Fault("raw-double", double.start())
+
+
+def quads(module: Module, code: str, stage: Stage) -> Iterator[Fault]:
+    """DXC says how a workgroup divides into quads. Slang leaves that to the driver, except for some derivatives."""
+    if stage in (Stage.COMPUTE, Stage.MESH, Stage.TASK) and module.find(*_QUAD_OPS):
+        call = _QUAD_CALL.search(code)
+        if call and all(each.operands[1] not in _QUAD_MODES for each in module.find(Op.ExecutionMode)):
+            yield Fault("quad", call.start())

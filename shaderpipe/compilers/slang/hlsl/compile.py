@@ -1,0 +1,181 @@
+"""Compiles HLSL with Slang: rewrites what it would misread, mends the module, and reports what is left."""
+
+import contextlib
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+
+from shaderpipe.compilers.job import USE_DXC, CompileJob, Outcome
+from shaderpipe.compilers.slang import run, source
+from shaderpipe.compilers.slang.compile import compile_text
+from shaderpipe.compilers.slang.hlsl import (
+    arithmetic,
+    bindings,
+    blocks,
+    checks,
+    flags,
+    intrinsics,
+    loops,
+    patches,
+    repairs,
+    types,
+    varyings,
+)
+from shaderpipe.compilers.slang.hlsl.blame import PERHAPS, blame
+from shaderpipe.compilers.slang.hlsl.declarations import Declarations, Function, Unknown
+from shaderpipe.compilers.slang.hlsl.differences import Fault, report, suspects
+from shaderpipe.compilers.slang.hlsl.text import Text, from_marked, marked
+from shaderpipe.compilers.slang.log import parse_log
+from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.spirv.module import Module
+from shaderpipe.spirv.stage import Stage
+
+
+def compile_hlsl(job: CompileJob) -> Outcome:
+    files = source.decoded(job.sources)
+    printed, said = run.preprocess(job, job.sources.root, marked(files))
+    if printed is None:
+        return Outcome(None, _with_offer(said)) if _errors(said) else compile_text(job, run.Text(job))
+    text = from_marked(printed, files, job.sources.root)
+    found = Declarations(text.code)
+    entry = found.function(job.entry)
+    inherited = checks.inherited_varyings(found, entry, job.stage) if entry else ()
+    if fatal := [*suspects(text.code, crashing=True), *inherited]:
+        return Outcome(None, (report(text, fatal[0]),))
+    job, rewritten, faults = _rewritten(job, text, found)
+    outcome = _compile(job, rewritten)
+    if outcome.output is None and repairs.may_help(_errors(outcome.diagnostics)):
+        rewritten, warnings = _repaired(job, rewritten)
+        outcome, said = _compile(job, rewritten), (*said, *warnings)
+    said = tuple(dict.fromkeys(map(_attribute_as_error, (*said, *outcome.diagnostics))))
+    if outcome.output is None:
+        return Outcome(None, _explained(said, job, text))
+    module = Module(outcome.output)
+    faults += _mend(module, job, found)
+    return Outcome(module.write(), (*said, *dict.fromkeys(report(text, each) for each in faults)))
+
+
+def _rewritten(job: CompileJob, text: Text, found: Declarations) -> tuple[CompileJob, Text, list[Fault]]:
+    given, pragmas = job.compiler.flags, text.matrix_orders()
+    first = flags.matrix_order(given)
+    # With Slang's own option, the usual pragma at the top of a header needs no rewriting.
+    default = pragmas[0][1] if pragmas else first
+    if default != first:
+        given = (*given, f"-matrix-layout-{default.replace('_', '-')}")
+    entry = found.function(job.entry)
+    signature = varyings.signature(found, entry, job.stage) if entry else []
+    orders, faults = types.Matrices(found, pragmas, first, default).edits(signature)
+    calls, functions = intrinsics.replacements(text.code, {each.result.name for each in found.functions})
+    edits = [
+        *orders,
+        *types.format_attributes(found, flags.INFER_FORMATS in given),
+        *bindings.rewrite(found, dict(job.register_shifts)),
+        *varyings.builtin_semantics(text.code),
+        *loops.scopes(found),
+        *calls,
+    ]
+    text = text.edited(edits, functions)
+    text = text.edited(types.widths(text.code, flags.SIXTEEN_BITS in given))
+    found = found if text.code == found.code else Declarations(text.code)
+    if entry := found.function(job.entry):
+        text = text.edited(varyings.rewrite(found, entry, job.stage))
+    # An `import` in a header looks beside that header.
+    folders = (posixpath.dirname(text.place(each.start()).file) for each in re.finditer(r"\bimport\s", text.code))
+    sources = job.sources._replace(include_dirs=(*dict.fromkeys(folders), *job.sources.include_dirs))
+    return job._replace(sources=sources, compiler=job.compiler._replace(flags=given)), text, faults
+
+
+def _expanded(job: CompileJob, text: Text, as_written: bool = True) -> run.Text:
+    """The config's macros are still needed by imported modules, and must not be expanded here again."""
+    names = [*dict(job.defines), *re.findall(r"(?:^| )-D ?(\w+)", " ".join(job.compiler.flags))]
+    return run.Text(
+        job, "".join(f"#undef {name}\n" for name in names).encode() * as_written + text.numbered(as_written)
+    )
+
+
+def _compile(job: CompileJob, text: Text) -> Outcome:
+    return compile_text(job, _expanded(job, text))
+
+
+def _repaired(job: CompileJob, text: Text) -> tuple[Text, list[Diagnostic]]:
+    """One repair may bring the next error to light, as when a method calls another."""
+    warnings: list[Diagnostic] = []
+    declared: set[str] = set()
+    root = job.sources.root
+    for _ in range(32):
+        expanded = _expanded(job, text, as_written=False)
+        done = run.run(job, ["-skip-codegen", *run.input_arguments(root, "hlsl")], expanded.to_compile())
+        with contextlib.closing(done.request):
+            errors = _errors(parse_log(done.log.decode(errors="replace"), [root], columns=True))
+        found = list(repairs.repairs(text, errors))
+        edits, new = {edit for each in found for edit in each.edits}, {each.declares for each in found} - declared
+        if not edits and not any(new):
+            break
+        cut = (text.place(each.offset) for each in found if each.truncates)
+        warnings += (
+            Diagnostic("warning", "compile-warning", "implicit truncation of a vector or a matrix", *at) for at in cut
+        )
+        text = text.edited(edits, "".join(sorted(new)))
+        declared |= new
+    return text, warnings
+
+
+def _mend(module: Module, job: CompileJob, found: Declarations) -> Iterator[Fault]:
+    arithmetic.choose_instructions(module)
+    arithmetic.mask_shifts(module)
+    with contextlib.suppress(Unknown):
+        yield from bindings.assign(module, bindings.resources(found, dict(job.register_shifts)))
+    yield from blocks.pack(module, found, job.compiler.flags)
+    yield from checks.raw_doubles(module, found.code)
+    yield from checks.quads(module, found.code, job.stage)
+    if set(job.compiler.flags).isdisjoint([*flags.NO_FORMATS, flags.INFER_FORMATS]):
+        yield from checks.formatless_images(module, found)
+    if entry := found.function(job.entry):
+        arithmetic.forbid_contraction(module, _reaches_precise(found, entry))
+        if job.stage in (Stage.TESS_CONTROL, Stage.TESS_EVALUATION):
+            with contextlib.suppress(Unknown):
+                yield from patches.place(module, found, entry, job.stage)
+        yield from checks.in_source(found, entry)
+
+
+def _reaches_precise(found: Declarations, entry: Function) -> bool:
+    """Whether it stands anywhere but in a function that the entry point never names."""
+    if not (places := [each.start() for each in re.finditer(r"\bprecise\b", found.code)]):
+        return False
+    idle = [each for each in found.functions if each is not entry]
+    methods = (method for struct in found.structs.values() for method in struct.methods)
+    reached = [entry, *methods]
+    for function in reached:
+        words = set(re.findall(r"\w+", found.code[function.result.start : function.body[1]]))
+        reached += [each for each in idle if each.result.name in words]
+        idle = [each for each in idle if each.result.name not in words]
+    return any(not any(each.result.start <= at < each.body[1] for each in idle) for at in places)
+
+
+def _errors(said: Iterable[Diagnostic]) -> list[Diagnostic]:
+    return [each for each in said if each.severity == "error"]
+
+
+def _attribute_as_error(said: Diagnostic) -> Diagnostic:
+    if name := checks.unknown_attribute(said.message):
+        message = f"the bundled compiler does not know the attribute `{name}`"
+        return said._replace(severity="error", code="needs-dxc", message=message, hint=USE_DXC)
+    return said
+
+
+def _explained(said: tuple[Diagnostic, ...], job: CompileJob, text: Text) -> tuple[Diagnostic, ...]:
+    """Slang's errors, or in their place the construct that is known to cause the first."""
+    first = _errors(said)[0]
+    for fault in suspects(text.code):
+        file, line = text.place(fault.offset)
+        # A template's own line is followed by that of its function.
+        if first.line is None or (file == first.file and 0 <= first.line - line <= (fault.key == "template")):
+            return (report(text, fault),)
+    if first.line is None and first.hint is None:
+        return tuple(blame(job, each) if each is first else each for each in said)
+    return _with_offer(said)
+
+
+def _with_offer(said: tuple[Diagnostic, ...]) -> tuple[Diagnostic, ...]:
+    first = next(iter(_errors(said)), None)
+    return tuple(each._replace(hint=PERHAPS) if each is first and not each.hint else each for each in said)

@@ -1,0 +1,138 @@
+"""The one table of where Slang and DXC read HLSL differently, and what we do about each. The manual lists the same."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from shaderpipe.compilers.job import USE_DXC
+from shaderpipe.compilers.slang.hlsl.text import Text
+from shaderpipe.diagnostics import Diagnostic
+
+
+class Difference(NamedTuple):
+    construct: str
+    outcome: Literal["same", "warning", "error"]
+    pattern: str = ""
+    """Finds it in a shader that Slang rejects, to say why."""
+    advice: str = ""
+    crashes: bool = False
+    """Whether Slang must not even be given it."""
+
+    @property
+    def subject(self) -> str:
+        return self.construct[0].lower() + self.construct[1:]
+
+    @property
+    def hint(self) -> str:
+        return self.advice if self.outcome == "warning" else ", or ".join(filter(None, [self.advice, USE_DXC]))
+
+
+class Fault(NamedTuple):
+    """A difference that a shader has."""
+
+    key: str
+    offset: int
+    message: str = ""
+
+
+DIFFERENCES = {
+    "half": Difference("`half`, `min16float` and their kin", "same"),
+    "sampler": Difference("`sampler` and `dword`", "same"),
+    "enum": Difference("An `enum` whose names are used without its own", "same"),
+    "macros": Difference("`__spirv__`, `__SHADER_TARGET_STAGE` and their kin", "same"),
+    "pack-matrix": Difference("`#pragma pack_matrix`", "same"),
+    "row-major": Difference("`row_major` on an array or a typedef", "same"),
+    "register-c": Difference("`register(c2)` on a global", "same"),
+    "implicit-binding": Difference("The bindings of `$Globals` and of resources with no register", "same"),
+    "register": Difference("`register(space1)`, and `register` on a `SubpassInput`", "same"),
+    "counter-binding": Difference("`[[vk::counter_binding]]`", "same"),
+    "combined": Difference("`[[vk::combinedImageSampler]]`", "same"),
+    "shader-record": Difference("`[[vk::shader_record_ext]]`", "same"),
+    "precise": Difference("`precise`", "same"),
+    "arithmetic": Difference("`round`, `min`, `max`, `frexp`, `f16tof32`, `f32tof16` and shifts", "same"),
+    "truncation": Difference("A vector or a matrix that is cut to a smaller one", "same"),
+    "loop": Difference("The scope of a `for` loop's variable", "same"),
+    "static-const": Difference("A `static const` global that is worked out when the shader runs", "same"),
+    "varying-matrix": Difference("A matrix among the inputs or outputs", "same"),
+    "ordinary": Difference("`SV_Position` as a vertex input, and `SV_InstanceID` between stages", "same"),
+    "method": Difference("A method that changes its struct", "same"),
+    "builtin": Difference("`[[vk::builtin]]`", "same"),
+    "distance": Difference("`SV_ClipDistance` and `SV_CullDistance` in a vertex or a pixel shader", "same"),
+    "inheritance": Difference("Varyings that a vertex or a pixel shader inherits from a base struct", "same"),
+    "locations": Difference("The locations of `out` parameters and of control points", "same"),
+    "geometry-input": Difference("A geometry shader's array with a system value", "same"),
+    "patch-parameter": Difference("`SV_PrimitiveID` in a patch constant function", "same"),
+    "packing": Difference(
+        "A vector that DXC packs closer than std140 and std430 allow",
+        "warning",
+        advice='the bindings follow the module; under [compile.hlsl], flags = ["-fvk-use-dx-layout"] gives the packing '
+        'of Direct3D, and flags = ["-fvk-use-relaxed-layout"] that of DXC for Vulkan',
+    ),
+    "image-format": Difference(
+        "The format of an `RWTexture` or an `RWBuffer` of floats",
+        "warning",
+        advice='give it its true one, as in [[vk::image_format("rgba8")]]; or under [compile.hlsl], flags = '
+        '["-fspv-infer-image-format"] gives those of DXC, and flags = ["-fspv-use-unknown-image-format"] none',
+    ),
+    "counter": Difference(
+        "The counter of an append buffer that has a register or a binding",
+        "warning",
+        advice="the bindings follow the module; choose the number with [[vk::counter_binding(N)]]",
+    ),
+    "patch-constants": Difference(
+        "The locations of your own patch constants",
+        "warning",
+        advice="it matters only if DXC builds the other stage; give them and the control points a [[vk::location]]",
+    ),
+    "uniform-parameter": Difference(
+        "A `uniform` parameter of an entry point",
+        "warning",
+        advice="use a global [[vk::push_constant]] struct, or leave `uniform` out for an input",
+    ),
+    "template": Difference("A template", "error", r"\btemplate\s*<"),
+    "heap": Difference("A descriptor heap", "error", r"\b(?:Resource|Sampler)DescriptorHeap\b"),
+    "inline-spirv": Difference("Inline SPIR-V", "error", r"\bvk\s*::\s*(?:ext_\w+|Spirv\w*Type)\b"),
+    "raw-buffer": Difference("A raw buffer address", "error", r"\bvk\s*::\s*RawBuffer\w+"),
+    "attribute": Difference("An attribute that Slang does not know", "error"),
+    "thin-matrix": Difference(
+        "A matrix of one row or one column",
+        "error",
+        r"\b(?:float|half|double|u?int|bool)\w*?(?:1x[1-4]|[2-4]x1)\b",
+        "use a vector",
+    ),
+    "counter-method": Difference(
+        "The counter of an `RWStructuredBuffer`",
+        "error",
+        r"\b(?:In|De)crementCounter\b",
+        "use an AppendStructuredBuffer, or InterlockedAdd",
+    ),
+    "texture-buffer": Difference("A `tbuffer` or a `TextureBuffer`", "error", r"\b(?:tbuffer|TextureBuffer)\b"),
+    "class": Difference("A `class`", "error", r"(?<!enum )\bclass\b", "use a struct"),
+    "sample-position": Difference("`GetSamplePosition`", "error", r"\.\s*GetSamplePosition\s*\(", crashes=True),
+    "base": Difference("Varyings that another stage inherits from a base struct", "error"),
+    "shared-matrix": Difference(
+        "A column-major matrix in a struct that is both a varying and in a buffer", "error", advice="use two structs"
+    ),
+    "resource-struct": Difference(
+        "Resources in a struct, beside an array that has no register", "error", advice="give the array a register"
+    ),
+    "raw-double": Difference("A `double` in a byte address buffer", "error", advice="use `asdouble` and `asuint`"),
+    "bit-field": Difference("Neighbouring bit fields of different types", "error", advice="give them one type"),
+    "quad": Difference("Quads in a compute, mesh or amplification shader", "error"),
+    "stride": Difference("A stride that Slang cannot give", "error"),
+}
+
+
+def report(text: Text, fault: Fault) -> Diagnostic:
+    """An error that comes with a module is one that `allow` can lift."""
+    row, place = DIFFERENCES[fault.key], text.place(fault.offset)
+    if row.outcome == "warning":
+        return Diagnostic("warning", "differs-from-dxc", fault.message, *place, hint=row.hint)
+    message = fault.message or f"the bundled compiler cannot build {row.subject}"
+    return Diagnostic("error", "needs-dxc", message, *place, hint=row.hint)
+
+
+def suspects(code: str, crashing: bool = False) -> Iterator[Fault]:
+    for key, row in DIFFERENCES.items():
+        if row.pattern and row.crashes == crashing:
+            yield from (Fault(key, match.start()) for match in re.finditer(row.pattern, code))

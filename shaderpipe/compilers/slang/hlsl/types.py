@@ -1,0 +1,106 @@
+"""Spells out the types that Slang would read differently: their width, their matrix order and their image format."""
+
+import re
+from collections.abc import Iterator
+
+from shaderpipe.compilers.slang.hlsl.declarations import Declarations, Variable
+from shaderpipe.compilers.slang.hlsl.differences import Fault
+from shaderpipe.compilers.slang.hlsl.text import Edit
+
+_NARROW = re.compile(r"\b(half|min1[06]float|min1[26]int|min16uint|dword)(?=(?:[1-4](?:x[1-4])?)?\b)")
+_HALF_LITERAL = re.compile(r"(?<![\w.])(?:\d+\.\d*|\.\d+|\d+(?=[eE]))(?:[eE][-+]?\d+)?([hH])\b")
+_SAMPLER = re.compile(r"\bsampler(?=\s+[A-Za-z_])")
+_LINEAR = re.compile(r"\b(?P<word>linear)(?=\s+(?:centroid|noperspective|sample)\b)")
+_MATRIX = re.compile(r"([a-z]\w*?)([1-4])x([1-4])|matrix(?:\s*<([^,<>]+),([^,<>]+),([^,<>]+)>)?")
+_ELEMENT = re.compile(r"((?:StructuredBuffer|ConstantBuffer)\s*<\s*)((?:row_major|column_major)\s+)?(.*?)\s*>", re.S)
+_IMAGE = re.compile(r"(?:RW|RasterizerOrdered)(?:Texture[123]D\w*|Buffer)\s*(?:<\s*(?:[su]norm\s+)?(.*?)\s*>)?", re.S)
+_TEXEL = re.compile(r"([a-z]\w*?)([1-4])?|vector\s*<\s*(\w+)\s*,\s*([1-4])\s*>")
+_ORDERS = {"row_major": 1, "column_major": 2}
+_CHANNELS = {"1": "r", "2": "rg", "4": "rgba"}
+_TEXEL_FORMATS = {"float": "32f", "float32_t": "32f", "min16int": "16i", "min12int": "16i", "min16uint": "16ui"}
+_TEXEL_FORMATS |= dict.fromkeys(("half", "min16float", "min10float", "float16_t"), "16f")
+
+
+def widths(code: str, sixteen_bits: bool) -> Iterator[Edit]:
+    """`half` and the minimum-precision types are 32 bits wide unless 16-bit types are switched on."""
+    for match in _NARROW.finditer(code):
+        if match[1] == "dword":
+            yield Edit(*match.span(), "uint")
+        elif kind := re.search("u?int", match[1]):
+            yield Edit(*match.span(), f"{kind[0]}16_t" if sixteen_bits else kind[0])
+        else:
+            yield Edit(*match.span(), "half" if sixteen_bits else "float")
+    if not sixteen_bits:
+        yield from (Edit(*match.span(1), "f") for match in _HALF_LITERAL.finditer(code))
+    # Slang takes one qualifier of interpolation, and this one is the default.
+    yield from (Edit(*match.span("word"), "") for match in _LINEAR.finditer(code))
+    yield from (Edit(*match.span(), "SamplerState") for match in _SAMPLER.finditer(code))
+
+
+def image_formats(found: Declarations) -> Iterator[tuple[Variable, str]]:
+    """DXC gives a storage image the format of its texel's type. Slang does that only for `int` and `uint`."""
+    for each in found.members():
+        image = _IMAGE.fullmatch(found.aliases(each)[-1].type)
+        if not image or "format" in each.prefix:
+            continue
+        written = image[1] or "float4"
+        if written in found.typedefs:
+            written = found.aliases(found.typedefs[written])[-1].type
+        if texel := _TEXEL.fullmatch(re.sub(r"^[su]norm\s+", "", written)):
+            channels, bits = _CHANNELS.get(texel[2] or texel[4] or "1"), _TEXEL_FORMATS.get(texel[1] or texel[3])
+            if channels and bits:
+                yield each, channels + bits
+
+
+def format_attributes(found: Declarations, floats_too: bool) -> set[Edit]:
+    chosen = ((each, name) for each, name in image_formats(found) if floats_too or name.endswith("i"))
+    return {Edit(each.start, each.start, f'[[vk::image_format("{name}")]] ') for each, name in chosen}
+
+
+class Matrices:
+    """Slang drops a qualifier from an array or a typedef, and has no pragma. It keeps an order that is in the type.
+
+    `flag` is the order before any pragma, and `default` is the one that Slang is given.
+    """
+
+    def __init__(self, found: Declarations, pragmas: list[tuple[int, str]], flag: str, default: str) -> None:
+        self._found, self._pragmas, self._flag, self._default = found, pragmas, flag, default
+
+    def edits(self, varyings: list[Variable]) -> tuple[set[Edit], list[Fault]]:
+        """Under DXC each location of a varying has a row, whatever its order. Slang follows the order."""
+        found, edits, faults = self._found, set(), []
+        roots = [*found.globals, *(each for block in found.blocks for each in block.members)]
+        stored = set(found.reach(each for each in roots if {"static", "groupshared"}.isdisjoint(each.qualifiers)))
+        passed = set(found.reach(varyings))
+        for each in dict.fromkeys([*found.members(), *varyings]):
+            order = "row_major" if each in passed and each not in stored else None
+            if element := _ELEMENT.fullmatch(each.type, max(each.type.find("Structured"), 0)):
+                start = each.type_start + element.start(3)
+                edits.add(Edit(start - len(element[2] or ""), start, ""))
+                each = each._replace(type=element[3], type_start=start, prefix=element[2] or "", dimensions="[]")
+            if (matrix := _MATRIX.fullmatch(found.aliases(each)[-1].type)) and "static" not in each.qualifiers:
+                order = order or self._order(each)
+                edits.update(self._spelled(each, matrix, order, each in passed))
+                faults += [Fault("shared-matrix", each.offset)] * (each in passed and order != "row_major")
+        return edits, faults
+
+    def _order(self, variable: Variable) -> str:
+        chain = self._found.aliases(variable)
+        written = [word for each in chain for word in each.qualifiers if word in _ORDERS]
+        # A typedef takes the order of a pragma that stands before it, and otherwise leaves it open.
+        pragmas = (order for each in reversed(chain) for at, order in reversed(self._pragmas) if at <= each.offset)
+        return next(iter([*written, *pragmas]), self._flag)
+
+    def _spelled(self, variable: Variable, matrix: re.Match[str], order: str, varying: bool) -> Iterator[Edit]:
+        chain = self._found.aliases(variable)
+        for word in re.finditer(r"\b(?:row|column)_major\b", variable.prefix) if varying else ():
+            yield Edit(variable.start + word.start(), variable.start + word.end(), "")
+        plain = not varying and not any(each.dimensions for each in chain)
+        if order == self._default or (plain and order in variable.qualifiers):
+            return
+        scalar, rows, columns = matrix[1] or matrix[4] or "float", matrix[2] or matrix[5], matrix[3] or matrix[6]
+        type = f"matrix<{scalar}, {rows or 4}, {columns or 4}, {_ORDERS[order]}>"
+        yield Edit(variable.type_start, variable.type_start + len(variable.type), type)
+        if inner := "".join(each.dimensions for each in chain[1:]):
+            end = variable.offset + len(variable.name) + len(variable.dimensions)
+            yield Edit(end, end, inner)

@@ -31,6 +31,7 @@ def differences(ours: bytes, theirs: bytes, name: str) -> list[str]:
         keys += (key for key, _ in _facts(other, True) if key.startswith("output "))
     keys += (key for key in right if key in left or key.startswith("mode "))
     idle = [f"{each.name}.data" for each in (*mine.descriptors, *other.descriptors) if each.raw]
+    idle.append("input HelperInvocation")  # DXC asks by an instruction.
     # Formats matter where texels are read or written.
     if not any("WithoutFormat" in each for each in mine.capabilities):
         idle += (key for key, value in left.items() if key.endswith(" format") and value is None)
@@ -100,7 +101,7 @@ def _layout(path: str, type: Type, offset: int) -> Facts:
 def _varying(side: str, each: Varying, stage: Stage) -> tuple[str, object]:
     if each.builtin:
         length = each.type.length if isinstance(each.type, Array) else None
-        return f"{side} {each.builtin}", (length, each.decorations & {"Invariant", "Volatile"})
+        return f"{side} {each.builtin}", (length, "Invariant" in each.decorations)
     interpolated = (side, stage) == ("input", Stage.FRAGMENT) and "PerVertexKHR" not in each.decorations
     marks = sorted(each.decorations - {"RelaxedPrecision"} - (set() if interpolated else _INTERPOLATION))
     # Vertex inputs are fed by location, and we pair patch constants so too.

@@ -82,6 +82,8 @@ class Simulation:
         _, *operands = definition.operands
         if definition.op in (Op.TypeInt, Op.TypeFloat) and operands[0] != 32:
             raise CannotRun("a number of another width")
+        if definition.op == Op.TypePointer:
+            raise CannotRun("a buffer's address")
         if definition.op == Op.TypeArray:
             return operands[:1] * int(self._values[operands[1]])
         if definition.op in (Op.TypeVector, Op.TypeMatrix):
@@ -119,6 +121,8 @@ class Simulation:
         key = ("location", location) if builtin is None else ("built-in", builtin)
         given = storage == StorageClass.Input and builtin != BuiltIn.InvocationId
         cell = _Cell([deepcopy(self._values[initial[0]]) if initial else self._filled(type, given and key)], 0)
+        if builtin in (BuiltIn.BaryCoordKHR, BuiltIn.BaryCoordNoPerspKHR):
+            cell.holder[0] = [0.5, 0.375, 0.125]
         if storage == StorageClass.Output:
             self._outputs[key] = cell
         return cell
@@ -155,15 +159,12 @@ class Simulation:
             block, before = target, block
 
     def _step(self, instruction: Instruction, values: dict[int, Value]) -> Value:
-        name, (type, _, *words) = (
-            _NAMES[instruction.op],
-            (*instruction.operands, 0, 0)[: max(len(instruction.operands), 2)],
-        )
+        name, type, words = _NAMES[instruction.op], sum(instruction.operands[:1]), instruction.operands[2:]
         if name == "ExtInst":
             if decode_string(self._types.definitions[words[0]].operands, 1)[0] != "GLSL.std.450":
                 return None
             name, words = _STANDARD[words[1]], words[2:]
-        given = [values.get(id) for id in words]
+        given: list[Value] = [values.get(id) for id in words]
         match name:
             case _ if name in OPERATIONS:
                 return OPERATIONS[name](*given)
@@ -259,15 +260,14 @@ class Simulation:
         return _as_type(self.written.get(key, value), op == Op.TypeFloat)
 
     def _store(self, pointer: _Cell | _Bytes, value: Value) -> None:
-        if isinstance(pointer, _Cell):
-            pointer.holder[pointer.at] = deepcopy(value)
-        elif isinstance(value, list):
+        if isinstance(value, list):  # Part by part, as other pointers may lead into it.
             for at, each in enumerate(value):
                 self._store(self._reach(pointer, [at]), each)
+        elif isinstance(pointer, _Cell):
+            pointer.holder[pointer.at] = value
         else:
-            self.written[*pointer.buffer, pointer.offset] = (
-                _as_type(value, True) if pointer.buffer[:2] in self._raw else value
-            )
+            raw = pointer.buffer[:2] in self._raw
+            self.written[*pointer.buffer, pointer.offset] = _as_type(value, True) if raw else value
 
 
 def _scalars(value: Value) -> Iterator[Value]:
@@ -291,6 +291,8 @@ def different_results(ours: bytes, theirs: bytes, name: str, raw: Collection[tup
             raise CannotRun("it writes nothing")
         for key in dict.fromkeys([*left, *right]):
             a, b = left.get(key, 0), right.get(key, 0)
+            if key == (0, "built-in", BuiltIn.TessLevelInner, 1) and not b:
+                continue  # Slang gives a triangle's one level to both.
             if math.isfinite(a + b) and not math.isclose(a, b, rel_tol=1e-3, abs_tol=1e-4):
                 yield f"it writes {a} at {key}, not {b}"
                 return

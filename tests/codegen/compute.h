@@ -138,8 +138,8 @@ static VkCommandBuffer begin(const Job *job)
     return commands;
 }
 
-/* Runs the shader once, and prints the doubles in `results` on one line. */
-static void finish(VkCommandBuffer commands, const Buffer *results)
+/* Runs the shader once, with `results` cleared. */
+static void dispatch(VkCommandBuffer commands, const Buffer *results)
 {
     memset(results->data, 0, results->size);
     vkCmdDispatch(commands, 1, 1, 1);
@@ -147,6 +147,12 @@ static void finish(VkCommandBuffer commands, const Buffer *results)
     VkSubmitInfo submit = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
     CHECK(vkQueueSubmit(queue, 1, &submit, VK_NULL_HANDLE));
     CHECK(vkQueueWaitIdle(queue));
+}
+
+/* And prints the doubles in `results` on one line. */
+static void finish(VkCommandBuffer commands, const Buffer *results)
+{
+    dispatch(commands, results);
     for (size_t i = 0; i < results->size / sizeof(double); i++) printf("%.17g ", ((const double *)results->data)[i]);
     printf("\n");
 }

@@ -1,7 +1,6 @@
 """DXC in process. slangpy has the library only for Windows, so CI runs these under Wine."""
 
 import json
-import sys
 
 import pytest
 
@@ -11,6 +10,7 @@ from shaderpipe.config.settings import Compiler
 from shaderpipe.reflect import reflect
 from shaderpipe.source.functions import placed_sides
 from support.project import floats, only, tree
+from support.tools import need_dxc
 
 CONFIG = '[compile.hlsl]\ncompiler = "dxc"\n'
 WHITE = "float4 main() : SV_Target { return 1; }\n"
@@ -18,11 +18,7 @@ WHITE = "float4 main() : SV_Target { return 1; }\n"
 
 @pytest.fixture
 def dxc(project):
-    try:
-        table.find(Compiler("dxc"), "hlsl")
-    except CannotRun:
-        assert sys.platform != "win32"
-        pytest.skip("needs libdxcompiler; .ci/windows runs this with Windows' build of it")
+    need_dxc()
     return project.write({"shaderpipe.toml": CONFIG})
 
 
@@ -96,6 +92,7 @@ def test_diagnostics_have_their_file_and_line(dxc):
     assert (found.code, found.file, found.line) == ("compile-warning", "s/b.h", 2)
     found = only(dxc.write({"s/b.h": "\n\nfloat f() { return absent; }\n"}).build())
     assert (found.code, found.file, found.line) == ("compile-error", "s/b.h", 3) and "absent" in found.message
+    assert found.column == 20
 
 
 def test_register_shifts_and_what_is_unused(dxc):

@@ -8,6 +8,10 @@ from pathlib import Path
 
 import pytest
 
+from shaderpipe.compilers import table
+from shaderpipe.compilers.adapter import CannotRun
+from shaderpipe.config.settings import Compiler
+
 REPOSITORY = Path(__file__).parents[2]
 CASES = REPOSITORY / "tests" / "cases"
 
@@ -29,3 +33,12 @@ def run(*command, **options):
     done = subprocess.run([str(part) for part in command], capture_output=True, text=True, timeout=300, **options)
     assert done.returncode == 0, f"{command} exited with {done.returncode}:\n{done.stdout}{done.stderr}"
     return done.stdout
+
+
+def need_dxc():
+    """The real DXC, which comes with slangpy on Windows."""
+    try:
+        return table.find(Compiler("dxc"), "hlsl")
+    except CannotRun:
+        assert sys.platform != "win32"
+        pytest.skip("needs libdxcompiler; .ci/windows runs this with Windows' build of it")

@@ -2,12 +2,15 @@
 
 from shaderpipe.spirv.builder import Builder
 from shaderpipe.spirv.grammar import CAPABILITY_NAMES, BuiltIn, Decoration, Op, StorageClass
-from shaderpipe.spirv.module import Instruction, Module, encode_string
+from shaderpipe.spirv.module import Instruction, Module, decode_string, encode_string
 from shaderpipe.spirv.stage import Stage
 
 _NUMBERS = {name: number for number, name in CAPABILITY_NAMES.items()}
 _SUBPASS, _UNKNOWN_FORMAT = 6, 0
 _CONSTANT_OFFSET, _OFFSET, _OFFSETS = 0x08, 0x10, 0x20
+_FORMATLESS = {"StorageImageReadWithoutFormat", "StorageImageWriteWithoutFormat"}
+_LAYERS = {"ShaderLayer", "ShaderViewportIndex", "ShaderViewportIndexLayerEXT"}
+_NARROW_UNIFORMS = "UniformAndStorageBuffer16BitAccess"
 _DOT_PRODUCT = "SPV_KHR_integer_dot_product"
 _OF_THE_SUBGROUP = (BuiltIn.SubgroupSize, BuiltIn.SubgroupLocalInvocationId)
 _CONSTANTS = (Op.Constant, Op.ConstantComposite, Op.ConstantNull)
@@ -33,37 +36,36 @@ _EXTENSIONS = {
 
 
 def settle(module: Module, stage: Stage) -> None:
-    declared = {CAPABILITY_NAMES.get(each.operands[0], "") for each in module.find(Op.Capability)}
-    needed = set(declared)
-    if declared & {"StorageImageReadWithoutFormat", "StorageImageWriteWithoutFormat"} or module.find(Op.ImageRead):
-        needed = needed - {"StorageImageReadWithoutFormat", "StorageImageWriteWithoutFormat"} | _formatless(module)
-    if (
-        "UniformAndStorageBuffer16BitAccess" in declared
-        and module.version >= (1, 3)
-        and not _has_narrow_uniforms(module)
-    ):
-        needed = needed - {"UniformAndStorageBuffer16BitAccess"} | {"StorageBuffer16BitAccess"}
-    if "DotProductInputAll" in declared and _spell_out_dot_products(module):
-        needed -= {"DotProduct", "DotProductInputAll"}
-        module.remove(each for each in module.find(Op.Extension) if each.operands == encode_string(_DOT_PRODUCT))
-    if "ImageGatherExtended" in declared and _make_offsets_constant(module):
-        needed.remove("ImageGatherExtended")
-    if declared & {"ShaderLayer", "ShaderViewportIndex", "ShaderViewportIndexLayerEXT"}:
-        needed = needed - {"ShaderLayer", "ShaderViewportIndex", "ShaderViewportIndexLayerEXT"} | _layers(module, stage)
-    module.remove(
-        each for each in module.find(Op.Capability) if CAPABILITY_NAMES.get(each.operands[0]) in declared - needed
-    )
-    for name in sorted(needed - declared):
+    declared = {CAPABILITY_NAMES.get(each.operands[0], ""): each for each in module.find(Op.Capability)}
+    needed = _needed(module, stage, set(declared))
+    module.remove(each for name, each in declared.items() if name not in needed)
+    for name in sorted(needed - declared.keys()):
         module.add(Op.Capability, _NUMBERS[name])
-    extensions = {_EXTENSIONS[name] for name in needed & _EXTENSIONS.keys() if module.version < (1, 3)}
-    if "ShaderViewportIndexLayerEXT" in needed:
-        extensions.add("SPV_EXT_shader_viewport_index_layer")
-    for name in sorted(extensions):
-        if all(each.operands != encode_string(name) for each in module.find(Op.Extension)):
-            module.add(Op.Extension, *encode_string(name))
+    present = {decode_string(each.operands)[0]: each for each in module.find(Op.Extension)}
+    wanted = {_EXTENSIONS[name] for name in needed & _EXTENSIONS.keys() if module.version < (1, 3)}
+    wanted |= {"SPV_EXT_shader_viewport_index_layer"} if "ShaderViewportIndexLayerEXT" in needed else set()
+    for name in sorted(wanted - present.keys()):
+        module.add(Op.Extension, *encode_string(name))
+    if "DotProduct" not in needed and _DOT_PRODUCT in present:
+        module.remove([present[_DOT_PRODUCT]])
     if module.version < (1, 4):
         _widen_conditions(module)
     _mark_subgroup_inputs(module, stage)
+
+
+def _needed(module: Module, stage: Stage, names: set[str]) -> set[str]:
+    """Of those that Slang asks for. Some code is rewritten so that it can do without one."""
+    if names & _FORMATLESS or module.find(Op.ImageRead):
+        names = names - _FORMATLESS | _formatless(module)
+    if _NARROW_UNIFORMS in names and module.version >= (1, 3) and not _has_narrow_uniforms(module):
+        names = names - {_NARROW_UNIFORMS} | {"StorageBuffer16BitAccess"}
+    if "DotProductInputAll" in names and _spell_out_dot_products(module):
+        names -= {"DotProduct", "DotProductInputAll"}
+    if "ImageGatherExtended" in names and _make_offsets_constant(module):
+        names.remove("ImageGatherExtended")
+    if stage in (Stage.VERTEX, Stage.TESS_EVALUATION) and "Geometry" in names:
+        names = names - {"Geometry"} | _LAYERS
+    return names - _LAYERS | _layers(module, stage) if names & _LAYERS else names
 
 
 def _formatless(module: Module) -> set[str]:

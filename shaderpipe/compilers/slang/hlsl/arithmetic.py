@@ -22,6 +22,19 @@ def choose_instructions(module: Module) -> None:
         each.operands[3] = _INSTRUCTIONS.get(each.operands[3], each.operands[3])
 
 
+def expand_whole_mads(module: Module) -> None:
+    """Slang writes `Fma` for a `mad` of integers too, which is invalid."""
+    whole = {each.result for each in module.find(Op.TypeInt)}
+    whole |= {each.result for each in module.find(Op.TypeVector) if each.operands[1] in whole}
+    products = {}
+    for each in _standard(module):
+        if each.operands[3] == GLSLstd450.Fma and each.operands[0] in whole:
+            (type, result, _, _, a, b, c), product = each.operands, module.new_id()
+            each.op, each.operands = Op.IAdd, [type, result, product, c]
+            products[each] = [Instruction(Op.IMul, [type, product, a, b])]
+    module.insert(products)
+
+
 def mask_shifts(module: Module) -> None:
     """In HLSL only the low bits of a shift's count matter. In SPIR-V a count that is too large is undefined."""
     if not (shifts := module.find(*_SHIFTS)):

@@ -9,7 +9,7 @@ from shaderpipe.compilers.slang.hlsl.differences import Fault
 from shaderpipe.compilers.slang.hlsl.types import image_formats
 from shaderpipe.compilers.slang.hlsl.varyings import leaves, signature
 from shaderpipe.reflect import Image, reflect
-from shaderpipe.spirv.grammar import ExecutionMode, Op
+from shaderpipe.spirv.grammar import CAPABILITY_NAMES, ExecutionMode, Op
 from shaderpipe.spirv.module import Module
 from shaderpipe.spirv.stage import Stage
 
@@ -62,11 +62,16 @@ def formatless_images(module: Module, found: Declarations) -> Iterator[Fault]:
             yield Fault("image-format", variable.offset, f"`{each.name}` has {ours}, where DXC gives it {guess}")
 
 
-def raw_doubles(module: Module, code: str) -> Iterator[Fault]:
-    """Slang moves one as a 64-bit integer, which takes a device feature."""
-    double = re.search(r"\bdouble", code) if "ByteAddressBuffer" in code and "int64_t" not in code else None
-    if double and any(each.operands[1] == 64 for each in module.find(Op.TypeInt)):
-        yield Fault("raw-double", double.start())
+def asks_for(module: Module, capability: str) -> bool:
+    return any(CAPABILITY_NAMES.get(each.operands[0]) == capability for each in module.find(Op.Capability))
+
+
+def widths(module: Module, code: str) -> Iterator[Fault]:
+    """Slang takes a device feature for each, where DXC moves words."""
+    if "ByteAddressBuffer" in code and (typed := re.search(r"\.\s*(?:Load|Store)\s*<", code)):
+        wide = "int64_t" not in code and asks_for(module, "Int64")
+        if wide or ("StructuredBuffer" not in code and asks_for(module, "StorageBuffer16BitAccess")):
+            yield Fault("raw-width", typed.start())
 
 
 def quads(module: Module, code: str, stage: Stage) -> Iterator[Fault]:

@@ -22,6 +22,7 @@ from shaderpipe.compilers.slang.hlsl import (
     varyings,
 )
 from shaderpipe.compilers.slang.hlsl.blame import PERHAPS, blame
+from shaderpipe.compilers.slang.hlsl.casts import struct_casts
 from shaderpipe.compilers.slang.hlsl.declarations import Declarations, Function, Unknown
 from shaderpipe.compilers.slang.hlsl.differences import Fault, report, suspects
 from shaderpipe.compilers.slang.hlsl.text import Text, from_marked, marked
@@ -29,6 +30,8 @@ from shaderpipe.compilers.slang.log import parse_log
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.spirv.module import Module
 from shaderpipe.spirv.stage import Stage
+
+_ROUNDED = re.compile(r"from '(?:vector<)?float\b.*' to '(?:vector<)?u?int\b.*\[E30081\]")
 
 
 def compile_hlsl(job: CompileJob) -> Outcome:
@@ -40,13 +43,15 @@ def compile_hlsl(job: CompileJob) -> Outcome:
     found = Declarations(text.code)
     entry = found.function(job.entry)
     inherited = checks.inherited_varyings(found, entry, job.stage) if entry else ()
-    if fatal := [*suspects(text.code, crashing=True), *inherited]:
+    if fatal := [*suspects(text.code, fatal=True), *inherited]:
         return Outcome(None, (report(text, fatal[0]),))
     job, rewritten, faults = _rewritten(job, text, found)
     outcome = _compile(job, rewritten)
     if outcome.output is None and repairs.may_help(_errors(outcome.diagnostics)):
         rewritten, warnings = _repaired(job, rewritten)
         outcome, said = _compile(job, rewritten), (*said, *warnings)
+    if outcome.output and (overloads := _overloads(outcome, rewritten)):
+        outcome = _compile(job, rewritten.edited((), overloads))
     said = tuple(dict.fromkeys(map(_attribute_as_error, (*said, *outcome.diagnostics))))
     if outcome.output is None:
         return Outcome(None, _explained(said, job, text))
@@ -73,8 +78,10 @@ def _rewritten(job: CompileJob, text: Text, found: Declarations) -> tuple[Compil
         *varyings.builtin_semantics(text.code),
         *loops.scopes(found),
         *calls,
+        *struct_casts(found),
+        *intrinsics.sizes(text.code, found.structs),
     ]
-    text = text.edited(edits, functions)
+    text = text.edited(edits, functions + intrinsics.for_enums(text.code))
     text = text.edited(types.widths(text.code, flags.SIXTEEN_BITS in given))
     found = found if text.code == found.code else Declarations(text.code)
     if entry := found.function(job.entry):
@@ -85,16 +92,10 @@ def _rewritten(job: CompileJob, text: Text, found: Declarations) -> tuple[Compil
     return job._replace(sources=sources, compiler=job.compiler._replace(flags=given)), text, faults
 
 
-def _expanded(job: CompileJob, text: Text, as_written: bool = True) -> run.Text:
-    """The config's macros are still needed by imported modules, and must not be expanded here again."""
-    names = [*dict(job.defines), *re.findall(r"(?:^| )-D ?(\w+)", " ".join(job.compiler.flags))]
-    return run.Text(
-        job, "".join(f"#undef {name}\n" for name in names).encode() * as_written + text.numbered(as_written)
-    )
-
-
 def _compile(job: CompileJob, text: Text) -> Outcome:
-    return compile_text(job, _expanded(job, text))
+    # The config's macros are still needed by imported modules, and must not be expanded here again.
+    names = [*dict(job.defines), *re.findall(r"(?:^| )-D ?(\w+)", " ".join(job.compiler.flags))]
+    return compile_text(job, run.Text(job, "".join(f"#undef {name}\n" for name in names).encode() + text.numbered()))
 
 
 def _repaired(job: CompileJob, text: Text) -> tuple[Text, list[Diagnostic]]:
@@ -103,8 +104,8 @@ def _repaired(job: CompileJob, text: Text) -> tuple[Text, list[Diagnostic]]:
     declared: set[str] = set()
     root = job.sources.root
     for _ in range(32):
-        expanded = _expanded(job, text, as_written=False)
-        done = run.run(job, ["-skip-codegen", *run.input_arguments(root, "hlsl")], expanded.to_compile())
+        files = run.Text(job, text.numbered(as_written=False)).to_compile()
+        done = run.run(job._replace(defines=()), ["-skip-codegen", *run.input_arguments(root, "hlsl")], files)
         with contextlib.closing(done.request):
             errors = _errors(parse_log(done.log.decode(errors="replace"), [root], columns=True))
         found = list(repairs.repairs(text, errors))
@@ -120,13 +121,23 @@ def _repaired(job: CompileJob, text: Text) -> tuple[Text, list[Diagnostic]]:
     return text, warnings
 
 
+def _overloads(outcome: Outcome, text: Text) -> str:
+    """Those that a shader turns out to need. They would slow every other compile."""
+    rounded = {(each.file, each.line) for each in outcome.diagnostics if _ROUNDED.search(each.message)}
+    assignments = re.finditer(r"[-+*/%]=", text.code) if rounded else ()
+    fractions = any(text.place(each.start()) in rounded for each in assignments)
+    signs = "int64_t" not in text.code and checks.asks_for(Module(outcome.output or b""), "Int64")
+    return (intrinsics.for_fractions() if fractions else "") + (intrinsics.for_mixed_signs() if signs else "")
+
+
 def _mend(module: Module, job: CompileJob, found: Declarations) -> Iterator[Fault]:
     arithmetic.choose_instructions(module)
+    arithmetic.expand_whole_mads(module)
     arithmetic.mask_shifts(module)
     with contextlib.suppress(Unknown):
         yield from bindings.assign(module, bindings.resources(found, dict(job.register_shifts)))
     yield from blocks.pack(module, found, job.compiler.flags)
-    yield from checks.raw_doubles(module, found.code)
+    yield from checks.widths(module, found.code)
     yield from checks.quads(module, found.code, job.stage)
     if set(job.compiler.flags).isdisjoint([*flags.NO_FORMATS, flags.INFER_FORMATS]):
         yield from checks.formatless_images(module, found)
@@ -166,10 +177,11 @@ def _attribute_as_error(said: Diagnostic) -> Diagnostic:
 def _explained(said: tuple[Diagnostic, ...], job: CompileJob, text: Text) -> tuple[Diagnostic, ...]:
     """Slang's errors, or in their place the construct that is known to cause the first."""
     first = _errors(said)[0]
+    places = {(each.file, each.line) for each in (first, *first.related)}
     for fault in suspects(text.code):
         file, line = text.place(fault.offset)
         # A template's own line is followed by that of its function.
-        if first.line is None or (file == first.file and 0 <= first.line - line <= (fault.key == "template")):
+        if first.line is None or {(file, line), (file, line + (fault.key == "template"))} & places:
             return (report(text, fault),)
     if first.line is None and first.hint is None:
         return tuple(blame(job, each) if each is first else each for each in said)

@@ -15,8 +15,8 @@ class Difference(NamedTuple):
     pattern: str = ""
     """Finds it in a shader that Slang rejects, to say why."""
     advice: str = ""
-    crashes: bool = False
-    """Whether Slang must not even be given it."""
+    fatal: bool = False
+    """Whether Slang must not even be given it, as it would crash or go wrong."""
 
     @property
     def subject(self) -> str:
@@ -49,8 +49,13 @@ DIFFERENCES = {
     "combined": Difference("`[[vk::combinedImageSampler]]`", "same"),
     "shader-record": Difference("`[[vk::shader_record_ext]]`", "same"),
     "precise": Difference("`precise`", "same"),
-    "arithmetic": Difference("`round`, `min`, `max`, `frexp`, `f16tof32`, `f32tof16` and shifts", "same"),
+    "arithmetic": Difference(
+        "`round`, `min`, `max`, `mad`, `frexp`, `dst`, `f16tof32`, `f32tof16`, `sizeof` and shifts", "same"
+    ),
     "truncation": Difference("A vector or a matrix that is cut to a smaller one", "same"),
+    "mixed": Difference("`max(i, u)` of an `int` and a `uint`, and `i *= 1.5`", "same"),
+    "struct-cast": Difference("A number that is cast to a struct", "same"),
+    "raw-matrix": Difference("`Load<float3x4>` and `Store<float3x4>` on a byte address buffer", "same"),
     "loop": Difference("The scope of a `for` loop's variable", "same"),
     "static-const": Difference("A `static const` global that is worked out when the shader runs", "same"),
     "varying-matrix": Difference("A matrix among the inputs or outputs", "same"),
@@ -108,7 +113,17 @@ DIFFERENCES = {
     ),
     "texture-buffer": Difference("A `tbuffer` or a `TextureBuffer`", "error", r"\b(?:tbuffer|TextureBuffer)\b"),
     "class": Difference("A `class`", "error", r"(?<!enum )\bclass\b", "use a struct"),
-    "sample-position": Difference("`GetSamplePosition`", "error", r"\.\s*GetSamplePosition\s*\(", crashes=True),
+    "sample-position": Difference("`GetSamplePosition`", "error", r"\.\s*GetSamplePosition\s*\(", fatal=True),
+    "msad4": Difference("`msad4`", "error", r"\bmsad4\s*\(", fatal=True),
+    "array-cast": Difference(
+        "A cast to an array, of anything but zero",
+        "error",
+        r"\(\s*(?:float|half|double|u?int|bool)[1-4x]*\s*\[[^\[\]]*\]\s*\)\s*+(?!0\s*[;,)])[\w(-]",
+        fatal=True,
+    ),
+    "raw-row-major": Difference(
+        "A struct with a row-major matrix in a byte address buffer", "error", advice="load its rows"
+    ),
     "base": Difference("Varyings that another stage inherits from a base struct", "error"),
     "shared-matrix": Difference(
         "A column-major matrix in a struct that is both a varying and in a buffer", "error", advice="use two structs"
@@ -116,7 +131,9 @@ DIFFERENCES = {
     "resource-struct": Difference(
         "Resources in a struct, beside an array that has no register", "error", advice="give the array a register"
     ),
-    "raw-double": Difference("A `double` in a byte address buffer", "error", advice="use `asdouble` and `asuint`"),
+    "raw-width": Difference(
+        "A `double` or a 16-bit number in a byte address buffer", "error", advice="load and store whole words"
+    ),
     "bit-field": Difference("Neighbouring bit fields of different types", "error", advice="give them one type"),
     "quad": Difference("Quads in a compute, mesh or amplification shader", "error"),
     "stride": Difference("A stride that Slang cannot give", "error"),
@@ -132,7 +149,7 @@ def report(text: Text, fault: Fault) -> Diagnostic:
     return Diagnostic("error", "needs-dxc", message, *place, hint=row.hint)
 
 
-def suspects(code: str, crashing: bool = False) -> Iterator[Fault]:
+def suspects(code: str, fatal: bool = False) -> Iterator[Fault]:
     for key, row in DIFFERENCES.items():
-        if row.pattern and row.crashes == crashing:
+        if row.pattern and row.fatal == fatal:
             yield from (Fault(key, match.start()) for match in re.finditer(row.pattern, code))

@@ -1,7 +1,8 @@
-"""Intrinsics that Slang lacks, or that ask more of a device there than under DXC."""
+"""Functions and overloads that Slang lacks, gets wrong, or asks more of a device for than DXC does."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterator
+from itertools import product
 
 from shaderpipe.compilers.slang.hlsl.text import Edit
 
@@ -25,6 +26,7 @@ _OURS = {
         "float",
         "float2 pair = float2(x, 0); return spirv_asm { result:$$uint = OpExtInst glsl450 PackHalf2x16 $pair };",
     ),
+    "dst": "float4 shaderpipe_dst(float4 a, float4 b) { return float4(1, a.y * b.y, a.z, b.w); }",
     # Slang's exponent is an integer.
     "frexp": """
         float shaderpipe_frexp(float x, out int e) { return frexp(x, e); }
@@ -41,3 +43,48 @@ def replacements(code: str, own_functions: Container[str]) -> tuple[list[Edit], 
     calls = [match for match in _CALL.finditer(code) if match[0] not in own_functions]
     edits = [Edit(match.start(), match.start(), "shaderpipe_") for match in calls]
     return edits, "".join(f"{_OURS[name]}\n" for name in sorted({match[0] for match in calls}))
+
+
+def sizes(code: str, structs: Container[str]) -> Iterator[Edit]:
+    """Slang's `sizeof` leaves out the padding at the end of a struct."""
+    rounded = "(({0} + alignof({1}) - 1) / alignof({1}) * alignof({1}))"
+    for match in re.finditer(r"\bsizeof\s*\(\s*(\w+)\s*\)", code):
+        if match[1] in structs:
+            yield Edit(*match.span(), rounded.format(*match.group(0, 1)))
+
+
+def for_enums(code: str) -> str:
+    """Slang fails on an `enum` of which only constants are used, unless something keeps the type of one alive."""
+    keeper = "enum shaderpipe_E { shaderpipe_A }; export int shaderpipe_keep(shaderpipe_E e) { return (int)e; }\n"
+    return keeper if re.search(r"\benum\b", code) else ""
+
+
+def _mixed(name: str, types: tuple[str, ...]) -> str:
+    parameters = ", ".join(f"{type} a{at}" for at, type in enumerate(types))
+    unsigned = types[0].replace("<int", "<uint") if "<" in types[0] else "uint"
+    arguments = ", ".join(f"{unsigned}(a{at})" for at in range(len(types)))
+    return f"{unsigned} {name}{'<let N : int>' * ('<' in unsigned)}({parameters}) {{ return {name}({arguments}); }}\n"
+
+
+def for_mixed_signs() -> str:
+    """Where an `int` meets a `uint`, HLSL works in `uint`. Slang takes the overload for `int64_t`."""
+    return "int sign(uint x) { return int(x != 0); }\n" + "".join(
+        _mixed(name, tuple(shape.format(each) for each in types))
+        for name, count in (("min", 2), ("max", 2), ("dot", 2), ("clamp", 3), ("mad", 3))
+        for types in product(("int", "uint"), repeat=count)
+        for shape in ("{}", "vector<{}, N>")
+        if len(set(types)) > 1
+    )
+
+
+def for_fractions() -> str:
+    """In `i *= 1.5`, HLSL multiplies and then rounds toward zero. Slang rounds the 1.5."""
+    return "".join(
+        f"{left} operator{sign}={'<let N : int>' * ('<' in left)}(inout {left} a, {right} b)"
+        f" {{ a = {left}({left.replace(whole, 'float')}(a) {sign} b); return a; }}\n"
+        for sign, whole in product("+-*/%", ("int", "uint"))
+        for left, right in (
+            (whole, "float"),
+            *((f"vector<{whole}, N>", each) for each in ("float", "vector<float, N>")),
+        )
+    )

@@ -149,7 +149,10 @@ class Layout:
             vector = self._vector(self._measure(scalar, uniform, member).size, lanes)
             for each in chain:
                 self._extents.pop((each.operands[0], uniform), None)
-            stride, self._extents[matrix, uniform] = self._series(vector, length, uniform)
+            stride, extent = self._series(vector, length, uniform)
+            self._extents[matrix, uniform] = (
+                extent._replace(alignment=stride) if uniform and self._packing == "dx" else extent
+            )
             self._want(self._marks.get((struct, at, Decoration.MatrixStride)), stride, member)
         return self._measure(id, uniform, member)
 

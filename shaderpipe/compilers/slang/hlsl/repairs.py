@@ -21,6 +21,7 @@ _NO_OVERLOAD = re.compile(r"no overload for '(.*)' applicable to arguments of ty
 _TYPE = re.compile(r"vector<(\w+),([2-4])>|matrix<(\w+),([2-4]),([2-4])>|(\w+)")
 _COMPONENTWISE = re.compile(r"[-+*/%&|^<>=!]+|dot|distance|min|max|clamp|lerp|pow|step|smoothstep|mad|fmod|reflect")
 _ASSIGNMENT = re.compile(r"(?:[-+*/%&|^]|<<|>>)=")
+_FLATTENS = re.compile(r"(?:[=,{]\s*\{|(?:\b(?:float|half|double|bool|u?int)(?:\d+_t)?[1-4](?:x[1-4])?|>)\s*\()\Z")
 _TOKEN = re.compile(r"\w+|::|[<>]{2}=|[<>=!]=|\S")
 _AROUND_AN_EXPRESSION = {",", ";", "{", "}", "=", "<<=", ">>=", "return"}
 _MUL = (
@@ -88,6 +89,8 @@ def _shape(type: str) -> tuple[str, tuple[int, ...]]:
 def _conversion(code: str, offset: int, expected: str, given: str) -> Iterator[Repair]:
     (scalar, wanted), (_, got) = _shape(expected), _shape(given)
     start, end = _expression(code, offset)
+    if _is_flattened(code, start):
+        return
     start, end = _operand_of_a_cast(code, start, offset, scalar) or (start, end)
     if re.search(r"\bmul\s*\(\s*\Z", code[max(start - 16, 0) : start]) or {len(wanted), len(got)} == {1, 2}:
         # Slang blames an argument for not fitting the one overload that it likes best.
@@ -147,6 +150,16 @@ def _expression(code: str, offset: int) -> tuple[int, int]:
         if depth < 0 or (depth == 0 and token[0] in ",;}"):
             return starts[-1], token.start()
     return starts[-1], len(code)
+
+
+def _is_flattened(code: str, start: int) -> bool:
+    """In a constructor or a list in braces, HLSL spreads a vector over several places, and cuts nothing."""
+    depth = 0
+    for at in range(start - 1, code.rfind(";", 0, start), -1):
+        depth += (code[at] in ")]}") - (code[at] in "([{")
+        if depth < 0:
+            return bool(_FLATTENS.search(code, max(at - 40, 0), at + 1))
+    return False
 
 
 def _operand_of_a_cast(code: str, start: int, offset: int, scalar: str) -> tuple[int, int] | None:

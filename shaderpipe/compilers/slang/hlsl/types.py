@@ -15,6 +15,7 @@ _MATRIX = re.compile(r"([a-z]\w*?)([1-4])x([1-4])|matrix(?:\s*<([^,<>]+),([^,<>]
 _ELEMENT = re.compile(r"((?:StructuredBuffer|ConstantBuffer)\s*<\s*)((?:row_major|column_major)\s+)?(.*?)\s*>", re.S)
 _IMAGE = re.compile(r"(?:RW|RasterizerOrdered)(?:Texture[123]D\w*|Buffer)\s*(?:<\s*(?:[su]norm\s+)?(.*?)\s*>)?", re.S)
 _TEXEL = re.compile(r"([a-z]\w*?)([1-4])?|vector\s*<\s*(\w+)\s*,\s*([1-4])\s*>")
+_RAW_ACCESS = re.compile(r"\.\s*(?:Load|Store)\s*<\s*(\w+)\s*>")
 _ORDERS = {"row_major": 1, "column_major": 2}
 _CHANNELS = {"1": "r", "2": "rg", "4": "rgba"}
 _TEXEL_FORMATS = {"float": "32f", "float32_t": "32f", "min16int": "16i", "min12int": "16i", "min16uint": "16ui"}
@@ -82,6 +83,14 @@ class Matrices:
                 order = order or self._order(each)
                 edits.update(self._spelled(each, matrix, order, each in passed))
                 faults += [Fault("shared-matrix", each.offset)] * (each in passed and order != "row_major")
+        for call in _RAW_ACCESS.finditer(found.code):
+            # In a byte address buffer DXC's matrices are column-major, whatever their qualifiers say.
+            each = Variable("", call.start(1), "", call[1], call.start(1), "", "", call.end(1))
+            if matrix := _MATRIX.fullmatch(found.aliases(each)[-1].type):
+                edits.add(Edit(*call.span(1), _with_order(matrix, "column_major") + " "))
+            for field in found.reach([each])[1:]:
+                if _MATRIX.fullmatch(found.aliases(field)[-1].type) and self._order(field) == "row_major":
+                    faults.append(Fault("raw-row-major", call.start(1)))
         return edits, faults
 
     def _order(self, variable: Variable) -> str:
@@ -98,9 +107,12 @@ class Matrices:
         plain = not varying and not any(each.dimensions for each in chain)
         if order == self._default or (plain and order in variable.qualifiers):
             return
-        scalar, rows, columns = matrix[1] or matrix[4] or "float", matrix[2] or matrix[5], matrix[3] or matrix[6]
-        type = f"matrix<{scalar}, {rows or 4}, {columns or 4}, {_ORDERS[order]}>"
-        yield Edit(variable.type_start, variable.type_start + len(variable.type), type)
+        yield Edit(variable.type_start, variable.type_start + len(variable.type), _with_order(matrix, order))
         if inner := "".join(each.dimensions for each in chain[1:]):
             end = variable.offset + len(variable.name) + len(variable.dimensions)
             yield Edit(end, end, inner)
+
+
+def _with_order(matrix: re.Match[str], order: str) -> str:
+    scalar, rows, columns = matrix[1] or matrix[4] or "float", matrix[2] or matrix[5], matrix[3] or matrix[6]
+    return f"matrix<{scalar}, {rows or 4}, {columns or 4}, {_ORDERS[order]}>"

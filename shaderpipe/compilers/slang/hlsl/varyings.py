@@ -173,6 +173,9 @@ class _Side:
             or (each.semantic == "SV_CLIPDISTANCE" and _lanes(found, each.variable) != [""])
             for each in side
         )
+        # Slang leaves a gap for a plane whose index is skipped.
+        planes = sorted(_index(each) for each in side if each.semantic == "SV_CLIPDISTANCE")
+        self.is_needed |= planes != list(range(len(planes)))
         self.fields: list[str] = []
         self.pairs: list[tuple[str, str]] = []
         """A place in the author's variables, and the field or the value that goes with it."""

@@ -23,7 +23,8 @@ PROGRAM = """
     Buffer buffers[] = {{make_buffer(64), make_buffer(64)}};
     struct {{ float ab[8]; int iu[8]; }} given = {{{{0.75f, 1.5f, 2, 3, 4, 5, 6, 7}}, {{2, 3, 0, 1, 1, 2, 3, 4}}}};
     memcpy(buffers[0].data, &given, sizeof given);
-    shaderpipe_shader shader = game_{0}_shader(0);
+    shaderpipe_shader shader;
+    CHECK(game_{0}_shaders(&game_{0}_embedded, &shader));
     Job job = prepare(&game_{0}_vk_layout, &shader, buffers, NULL);
     dispatch(begin(&job), &buffers[1]);
     for (int at = 0; at < {1}; at++) printf("%.9g ", ((const float *)buffers[1].data)[at]);

@@ -35,9 +35,9 @@ _EXTENSIONS = {
 }
 
 
-def settle(module: Module, stage: Stage) -> None:
+def settle(module: Module, stage: Stage, language: str) -> None:
     declared = {CAPABILITY_NAMES.get(each.operands[0], ""): each for each in module.find(Op.Capability)}
-    needed = _needed(module, stage, set(declared))
+    needed = _needed(module, stage, language, set(declared))
     module.remove(each for name, each in declared.items() if name not in needed)
     for name in sorted(needed - declared.keys()):
         module.add(Op.Capability, _NUMBERS[name])
@@ -53,7 +53,7 @@ def settle(module: Module, stage: Stage) -> None:
     _mark_subgroup_inputs(module, stage)
 
 
-def _needed(module: Module, stage: Stage, names: set[str]) -> set[str]:
+def _needed(module: Module, stage: Stage, language: str, names: set[str]) -> set[str]:
     """Of those that Slang asks for. Some code is rewritten so that it can do without one."""
     if names & _FORMATLESS or module.find(Op.ImageRead):
         names = names - _FORMATLESS | _formatless(module)
@@ -65,6 +65,8 @@ def _needed(module: Module, stage: Stage, names: set[str]) -> set[str]:
         names.remove("ImageGatherExtended")
     if stage in (Stage.VERTEX, Stage.TESS_EVALUATION) and "Geometry" in names:
         names = names - {"Geometry"} | _LAYERS
+    if (stage, language) == (Stage.FRAGMENT, "slang") and module.version >= (1, 5):
+        return names  # Either way of reading a layer takes a feature, and only HLSL must take DXC's.
     return names - _LAYERS | _layers(module, stage) if names & _LAYERS else names
 
 

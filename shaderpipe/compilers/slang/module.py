@@ -84,7 +84,7 @@ def finish(code: Code, job: CompileJob, text: bytes) -> bytes:
     _drop_unread_inputs(module, entry, varyings, job.stage)
     _bind_counters(module)
     _drop_interpolation(module, varyings, job.stage)
-    settle(module, job.stage)
+    settle(module, job.stage, job.language)
     _name(varyings, job.stage)
     for source in module.find(Op.Source):
         # Drivers and layers from before 2024 reject Slang's number. The module's header still says who wrote it.

@@ -62,15 +62,15 @@ def formatless_images(module: Module, found: Declarations) -> Iterator[Fault]:
             yield Fault("image-format", variable.offset, f"`{each.name}` has {ours}, where DXC gives it {guess}")
 
 
-def asks_for(module: Module, capability: str) -> bool:
+def _asks_for(module: Module, capability: str) -> bool:
     return any(CAPABILITY_NAMES.get(each.operands[0]) == capability for each in module.find(Op.Capability))
 
 
 def widths(module: Module, code: str) -> Iterator[Fault]:
     """Slang takes a device feature for each, where DXC moves words."""
     if "ByteAddressBuffer" in code and (typed := re.search(r"\.\s*(?:Load|Store)\s*<", code)):
-        wide = "int64_t" not in code and asks_for(module, "Int64")
-        if wide or ("StructuredBuffer" not in code and asks_for(module, "StorageBuffer16BitAccess")):
+        wide = "int64_t" not in code and _asks_for(module, "Int64")
+        if wide or ("StructuredBuffer" not in code and _asks_for(module, "StorageBuffer16BitAccess")):
             yield Fault("raw-width", typed.start())
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import posixpath
 import re
+import struct
 from collections.abc import Iterable, Iterator
 
 from shaderpipe.compilers.job import USE_DXC, CompileJob, Outcome
@@ -28,10 +29,13 @@ from shaderpipe.compilers.slang.hlsl.differences import Fault, report, suspects
 from shaderpipe.compilers.slang.hlsl.text import Text, from_marked, marked
 from shaderpipe.compilers.slang.log import parse_log
 from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.spirv.grammar import Op
 from shaderpipe.spirv.module import Module
 from shaderpipe.spirv.stage import Stage
 
 _ROUNDED = re.compile(r"from '(?:vector<)?float\b.*' to '(?:vector<)?u?int\b.*\[E30081\]")
+_INT64 = struct.pack("=2I", 2 << 16 | Op.Capability, 11)
+"""The words of `OpCapability Int64`."""
 
 
 def compile_hlsl(job: CompileJob) -> Outcome:
@@ -126,7 +130,7 @@ def _overloads(outcome: Outcome, text: Text) -> str:
     rounded = {(each.file, each.line) for each in outcome.diagnostics if _ROUNDED.search(each.message)}
     assignments = re.finditer(r"[-+*/%]=", text.code) if rounded else ()
     fractions = any(text.place(each.start()) in rounded for each in assignments)
-    signs = "int64_t" not in text.code and checks.asks_for(Module(outcome.output or b""), "Int64")
+    signs = "int64_t" not in text.code and _INT64 in (outcome.output or b"")[:256]
     return (intrinsics.for_fractions() if fractions else "") + (intrinsics.for_mixed_signs() if signs else "")
 
 
@@ -154,7 +158,7 @@ def _reaches_precise(found: Declarations, entry: Function) -> bool:
     if not (places := [each.start() for each in re.finditer(r"\bprecise\b", found.code)]):
         return False
     idle = [each for each in found.functions if each is not entry]
-    methods = (method for struct in found.structs.values() for method in struct.methods)
+    methods = (method for each in found.structs.values() for method in each.methods)
     reached = [entry, *methods]
     for function in reached:
         words = set(re.findall(r"\w+", found.code[function.result.start : function.body[1]]))
@@ -177,7 +181,7 @@ def _attribute_as_error(said: Diagnostic) -> Diagnostic:
 def _explained(said: tuple[Diagnostic, ...], job: CompileJob, text: Text) -> tuple[Diagnostic, ...]:
     """Slang's errors, or in their place the construct that is known to cause the first."""
     first = _errors(said)[0]
-    places = {(each.file, each.line) for each in (first, *first.related)}
+    places = {(first.file, first.line), *((each.file, each.line) for each in first.related)}
     for fault in suspects(text.code):
         file, line = text.place(fault.offset)
         # A template's own line is followed by that of its function.

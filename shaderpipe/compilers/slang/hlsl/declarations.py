@@ -78,9 +78,16 @@ class Aggregate(NamedTuple):
 
 class Function(NamedTuple):
     result: Variable
-    parameters: list[Variable]
-    body: tuple[int, int]
-    """The offsets of its braces."""
+    outlined: outline.Declaration
+
+    @property
+    def parameters(self) -> list[Variable]:
+        return [each for parameter in self.outlined.parameters() for each in _variables(parameter)[:1]]
+
+    @property
+    def body(self) -> tuple[int, int]:
+        """The offsets of its braces."""
+        return self.outlined.statement.head_end, self.outlined.statement.body_end
 
 
 class Declarations:
@@ -157,9 +164,7 @@ class Declarations:
                     self.prototypes.append((declared[0].name, statement.start, statement.end))
                     continue
             elif (found := outline.declarations(statement)) and found[0].kind == "function":
-                result = _variable(statement, head, found[0].offset, found[0].offset)
-                parameters = [each for parameter in found[0].parameters() for each in _variables(parameter)[:1]]
-                functions.append(Function(result, parameters, (statement.head_end, statement.body_end)))
+                functions.append(Function(_variable(statement, head, found[0].offset, found[0].offset), found[0]))
                 continue
             else:
                 declared = self._aggregate(statement, head, found) if found and _AGGREGATE.search(head) else []

@@ -65,7 +65,8 @@ def repairs(text: Text, errors: Iterable[Diagnostic]) -> Iterator[Repair]:
         if (offset := text.offset(error.line or 0, error.column or 1)) is None:
             continue
         if error.message.endswith(_NOT_MUTABLE):
-            for head, _, (start, end) in methods:
+            for method in methods:
+                head, (start, end) = method.result, method.body
                 if start < offset < end and "mutating" not in head.prefix and "static" not in head.qualifiers:
                     yield Repair(offset, (Edit(head.start, head.start, "[mutating] "),), truncates=False)
         elif error.message.endswith(_NOT_CONSTANT):

@@ -34,7 +34,7 @@ PROGRAM = """
 
 def test_results(project):
     need_lavapipe()
-    project.write({f"{each.key}.comp.hlsl": each.text for each in SAMPLES if each.key in EXPECTED})
+    project.write({f"{each.key}.comp.hlsl": each.text for each in reversed(SAMPLES) if each.key in EXPECTED})
     # For later targets Slang uses OpCopyLogical, which the lavapipe of Debian 12 cannot load.
     assert project.write({"shaderpipe.toml": 'project.name = "game"\ncompile.target = "vulkan1.1"'}).build().ok
     harness = Path(__file__).with_name("compute.h").read_text()

@@ -124,6 +124,7 @@ SAMPLES = [
         "float third(float3 v) { return v.z; }",
     ),
     compute("mixed", "int k = i.x + 3; k *= 1.5; o[0] = k; o[1] = max(i.x - 9, u.x); o[2] = min(i.xy - 9, u.xy).y;"),
+    compute("mixed", "int k = i.x + 3; k /= 0.5; o[0] = k;", "#pragma warning(disable : 30081)"),
     compute(
         "struct-cast",
         "N::S s = (N::S)(a.x + 2); o[0] = s.inner[1].v[1].y; o[1] = ((N::I)-1).v[0].x; o[2] = ((N::S)s).n;",

@@ -1,37 +1,28 @@
 """Compiles HLSL with Slang: rewrites what it would misread, mends the module, and reports what is left."""
 
 import contextlib
-import posixpath
 import re
 import struct
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from shaderpipe.compilers.job import USE_DXC, CompileJob, Outcome
 from shaderpipe.compilers.slang import run, source
 from shaderpipe.compilers.slang.compile import compile_text
 from shaderpipe.compilers.slang.hlsl import (
-    arithmetic,
-    bindings,
-    blocks,
     checks,
-    flags,
     intrinsics,
-    loops,
-    patches,
     repairs,
-    types,
-    varyings,
 )
 from shaderpipe.compilers.slang.hlsl.blame import PERHAPS, blame
-from shaderpipe.compilers.slang.hlsl.casts import struct_casts
-from shaderpipe.compilers.slang.hlsl.declarations import Declarations, Function, Unknown
-from shaderpipe.compilers.slang.hlsl.differences import Fault, report, suspects
+from shaderpipe.compilers.slang.hlsl.declarations import Declarations
+from shaderpipe.compilers.slang.hlsl.differences import report, suspects
+from shaderpipe.compilers.slang.hlsl.mend import mend
+from shaderpipe.compilers.slang.hlsl.rewrite import rewrite
 from shaderpipe.compilers.slang.hlsl.text import Text, from_marked, marked
 from shaderpipe.compilers.slang.log import parse_log
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.spirv.grammar import Op
 from shaderpipe.spirv.module import Module
-from shaderpipe.spirv.stage import Stage
 
 _ROUNDED = re.compile(r"from '(?:vector<)?float\b.*' to '(?:vector<)?u?int\b.*\[E30081\]")
 _INT64 = struct.pack("=2I", 2 << 16 | Op.Capability, 11)
@@ -49,51 +40,19 @@ def compile_hlsl(job: CompileJob) -> Outcome:
     inherited = checks.inherited_varyings(found, entry, job.stage) if entry else ()
     if fatal := [*suspects(text.code, fatal=True), *inherited]:
         return Outcome(None, (report(text, fatal[0]),))
-    job, rewritten, faults = _rewritten(job, text, found)
+    job, rewritten, faults = rewrite(job, text, found)
     outcome = _compile(job, rewritten)
     if outcome.output is None and repairs.may_help(_errors(outcome.diagnostics)):
         rewritten, warnings = _repaired(job, rewritten)
         outcome, said = _compile(job, rewritten), (*said, *warnings)
-    if outcome.output and (overloads := _overloads(outcome, rewritten)):
+    if outcome.output and (overloads := _overloads(job, outcome, rewritten)):
         outcome = _compile(job, rewritten.edited((), overloads))
     said = tuple(dict.fromkeys(map(_attribute_as_error, (*said, *outcome.diagnostics))))
     if outcome.output is None:
         return Outcome(None, _explained(said, job, text))
     module = Module(outcome.output)
-    faults += _mend(module, job, found)
+    faults += mend(module, job, found)
     return Outcome(module.write(), (*said, *dict.fromkeys(report(text, each) for each in faults)))
-
-
-def _rewritten(job: CompileJob, text: Text, found: Declarations) -> tuple[CompileJob, Text, list[Fault]]:
-    given, pragmas = job.compiler.flags, text.matrix_orders()
-    first = flags.matrix_order(given)
-    # With Slang's own option, the usual pragma at the top of a header needs no rewriting.
-    default = pragmas[0][1] if pragmas else first
-    if default != first:
-        given = (*given, f"-matrix-layout-{default.replace('_', '-')}")
-    entry = found.function(job.entry)
-    signature = varyings.signature(found, entry, job.stage) if entry else []
-    orders, faults = types.Matrices(found, pragmas, first, default).edits(signature)
-    calls, functions = intrinsics.replacements(text.code, {each.result.name for each in found.functions})
-    edits = [
-        *orders,
-        *types.format_attributes(found, flags.INFER_FORMATS in given),
-        *bindings.rewrite(found, dict(job.register_shifts)),
-        *varyings.builtin_semantics(text.code),
-        *loops.scopes(found),
-        *calls,
-        *struct_casts(found),
-        *intrinsics.sizes(text.code, found.structs),
-    ]
-    text = text.edited(edits, functions + intrinsics.for_enums(text.code))
-    text = text.edited(types.widths(text.code, flags.SIXTEEN_BITS in given))
-    found = found if text.code == found.code else Declarations(text.code)
-    if entry := found.function(job.entry):
-        text = text.edited(varyings.rewrite(found, entry, job.stage))
-    # An `import` in a header looks beside that header.
-    folders = (posixpath.dirname(text.place(each.start()).file) for each in re.finditer(r"\bimport\s", text.code))
-    sources = job.sources._replace(include_dirs=(*dict.fromkeys(folders), *job.sources.include_dirs))
-    return job._replace(sources=sources, compiler=job.compiler._replace(flags=given)), text, faults
 
 
 def _compile(job: CompileJob, text: Text) -> Outcome:
@@ -125,46 +84,14 @@ def _repaired(job: CompileJob, text: Text) -> tuple[Text, list[Diagnostic]]:
     return text, warnings
 
 
-def _overloads(outcome: Outcome, text: Text) -> str:
+def _overloads(job: CompileJob, outcome: Outcome, text: Text) -> str:
     """Those that a shader turns out to need. They would slow every other compile."""
     rounded = {(each.file, each.line) for each in outcome.diagnostics if _ROUNDED.search(each.message)}
+    unheard = "30081" in " ".join(job.compiler.flags) or any(b"30081" in each for each in job.sources.files.values())
     assignments = re.finditer(r"[-+*/%]=", text.code) if rounded else ()
-    fractions = any(text.place(each.start()) in rounded for each in assignments)
+    fractions = unheard or any(text.place(each.start()) in rounded for each in assignments)
     signs = "int64_t" not in text.code and _INT64 in (outcome.output or b"")[:256]
     return (intrinsics.for_fractions() if fractions else "") + (intrinsics.for_mixed_signs() if signs else "")
-
-
-def _mend(module: Module, job: CompileJob, found: Declarations) -> Iterator[Fault]:
-    arithmetic.choose_instructions(module)
-    arithmetic.expand_whole_mads(module)
-    arithmetic.mask_shifts(module)
-    with contextlib.suppress(Unknown):
-        yield from bindings.assign(module, bindings.resources(found, dict(job.register_shifts)))
-    yield from blocks.pack(module, found, job.compiler.flags)
-    yield from checks.widths(module, found.code)
-    yield from checks.quads(module, found.code, job.stage)
-    if set(job.compiler.flags).isdisjoint([*flags.NO_FORMATS, flags.INFER_FORMATS]):
-        yield from checks.formatless_images(module, found)
-    if entry := found.function(job.entry):
-        arithmetic.forbid_contraction(module, _reaches_precise(found, entry))
-        if job.stage in (Stage.TESS_CONTROL, Stage.TESS_EVALUATION):
-            with contextlib.suppress(Unknown):
-                yield from patches.place(module, found, entry, job.stage)
-        yield from checks.in_source(found, entry)
-
-
-def _reaches_precise(found: Declarations, entry: Function) -> bool:
-    """Whether it stands anywhere but in a function that the entry point never names."""
-    if not (places := [each.start() for each in re.finditer(r"\bprecise\b", found.code)]):
-        return False
-    idle = [each for each in found.functions if each is not entry]
-    methods = (method for each in found.structs.values() for method in each.methods)
-    reached = [entry, *methods]
-    for function in reached:
-        words = set(re.findall(r"\w+", found.code[function.result.start : function.body[1]]))
-        reached += [each for each in idle if each.result.name in words]
-        idle = [each for each in idle if each.result.name not in words]
-    return any(not any(each.result.start <= at < each.body[1] for each in idle) for at in places)
 
 
 def _errors(said: Iterable[Diagnostic]) -> list[Diagnostic]:

@@ -119,7 +119,7 @@ SAMPLES = [
     compute(
         "truncation",
         """float3 v = a; v += b; float x = b; float3x3 m = float4x4(a, b, a, b);
-        o[0] = v.z + x; o[1] = (a * b.xy).y; o[2] = dot(a, b.xyz); o[3] = (float)a + third(b);
+        o[0] = v.z + x; o[1] = (a * b.xy).y; o[2] = dot(a, b.xyz); o[3] = float2((float)a, 0).x + third(b);
         o[4] = mul(m, a).y; o[5] = mul(a.xyz, float4x4(a, b, a, b)).w;""",
         "float third(float3 v) { return v.z; }",
     ),
@@ -245,6 +245,7 @@ SAMPLES = [
         "RWByteAddressBuffer raw; [numthreads(1, 1, 1)] void main() { raw.Store<half>(0, raw.Load<half>(8)); } //!",
         ("-enable-16bit-types",),
     ),
+    compute("tail", "o[0] = sizeof(S); //!", "struct I { double d; int i; }; struct S { I inner; int last; };"),
     compute("bit-field", "o[0] = s[0].y;", "struct S { uint x : 1; int y : 1; }; StructuredBuffer<S> s; //!"),
     Sample(
         "quad",

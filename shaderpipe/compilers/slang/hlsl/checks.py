@@ -60,6 +60,16 @@ def formatless_images(module: Module, found: Declarations) -> Iterator[Fault]:
         if variable and each.used and format != guess and (format or accessed):
             ours = f"the format {format}" if format else "no format, which takes a device feature"
             yield Fault("image-format", variable.offset, f"`{each.name}` has {ours}, where DXC gives it {guess}")
+    for use in re.finditer(r"\bsizeof\s*\(\s*(\w+)|\b(?:Load|Store)\s*<\s*(\w+)", found.code):
+        outer = found.structs.get(use[1] or use[2])
+        for inner in filter(None, map(found.struct_of, found.reach(found.fields(outer)) if outer else ())):
+            bits = [_bits(found.aliases(each)[-1].type) for each in found.fields(inner)]
+            if bits and bits[-1] < max(bits):
+                yield Fault("tail", use.start())
+
+
+def _bits(type: str) -> int:
+    return 64 if re.search("double|64_t", type) else 16 if "16_t" in type else 32
 
 
 def _asks_for(module: Module, capability: str) -> bool:

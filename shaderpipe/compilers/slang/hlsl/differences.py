@@ -134,6 +134,9 @@ DIFFERENCES = {
     "raw-width": Difference(
         "A `double` or a 16-bit number in a byte address buffer", "error", advice="load and store whole words"
     ),
+    "tail": Difference(
+        "The size of a struct that holds one which ends in padding", "error", advice="put the widest member last"
+    ),
     "bit-field": Difference("Neighbouring bit fields of different types", "error", advice="give them one type"),
     "quad": Difference("Quads in a compute, mesh or amplification shader", "error"),
     "stride": Difference("A stride that Slang cannot give", "error"),

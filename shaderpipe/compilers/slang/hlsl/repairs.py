@@ -90,9 +90,10 @@ def _shape(type: str) -> tuple[str, tuple[int, ...]]:
 def _conversion(code: str, offset: int, expected: str, given: str) -> Iterator[Repair]:
     (scalar, wanted), (_, got) = _shape(expected), _shape(given)
     start, end = _expression(code, offset)
-    if _is_flattened(code, start):
+    if operand := _operand_of_a_cast(code, start, offset, scalar):
+        start, end = operand
+    elif _is_flattened(code, start):
         return
-    start, end = _operand_of_a_cast(code, start, offset, scalar) or (start, end)
     if re.search(r"\bmul\s*\(\s*\Z", code[max(start - 16, 0) : start]) or {len(wanted), len(got)} == {1, 2}:
         # Slang blames an argument for not fitting the one overload that it likes best.
         yield Repair(offset, declares=_MUL)

@@ -7,6 +7,8 @@ import re
 import shutil
 import subprocess
 from argparse import Namespace
+from base64 import b64decode
+from collections.abc import Iterator
 from contextlib import closing
 from importlib import metadata
 from queue import SimpleQueue
@@ -19,17 +21,25 @@ from shaderpipe.compilers.job import CompileJob, Outcome
 from shaderpipe.config.load import load
 from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import Compiler, Language, Limits
+from shaderpipe.coordinator.walk import split_name
 from shaderpipe.files.recorder import Files
 from shaderpipe.source.sources import Sources
 from shaderpipe.spirv.stage import Stage
 from shaderpipe.workers.executor import Executor
 from shaderpipe.workers.pool import Pool
 
-_NAMES: dict[Language, str] = {"glsl": "GLSL", "hlsl": "HLSL", "slang": "Slang"}
+_NAMES: dict[Language, str] = {"glsl": "GLSL", "hlsl": "HLSL", "slang": "Slang", "dxbc": "DXBC"}
+_SOURCE_LANGUAGES: tuple[Language, ...] = ("glsl", "hlsl", "slang")
 _SHADERS = {
     "glsl": b"#version 450\nlayout(location = 0) out vec4 pixel;\nvoid main() { pixel = vec4(1.0); }\n",
     "hlsl": b"float4 main() : SV_Target { return 1.0; }\n",
     "slang": b'[shader("fragment")] float4 main() : SV_Target { return 1.0; }\n',
+    # The HLSL above, from `fxc /T ps_4_0 /Qstrip_reflect`.
+    "dxbc": b64decode(
+        "RFhCQ51pweqa5hxlGl6jNKDgCFgBAAAAsAAAAAMAAAAsAAAAPAAAAHAAAABJU0dOCAAAAAAAAAAIAAAAT1NHTiwAAAABAAAACAAAACAA"
+        "AAAAAAAAAAAAAAMAAAAAAAAADwAAAFNWX1RhcmdldACrq1NIRFI4AAAAQAAAAA4AAABlAAAD8iAQAAAAAAA2AAAI8iAQAAAAAAACQAAA"
+        "AACAPwAAgD8AAIA/AACAPz4AAAE="
+    ),
 }
 _SECONDS = 60
 
@@ -38,14 +48,23 @@ def doctor(arguments: Namespace) -> int:
     request = request_of(arguments)
     settings = Settings(load(request.path, Files({})), request)
     programs = (settings.template, *(program for program, _ in settings.declared()))
-    compilers = [(language, Compiler()) for language in _NAMES]
-    compilers += ((language, program.options.compiler(language)) for program in programs for language in _NAMES)
+    compilers = [(language, Compiler()) for language in _SOURCE_LANGUAGES]
+    compilers += ((each, program.options.compiler(each)) for program in programs for each in _SOURCE_LANGUAGES)
+    compilers += (("dxbc", compiler) for compiler in _translators(settings))
     results = []
     for language, compiler in dict.fromkeys(compilers):
         # In a worker of its own, since one compiler can load a library that hides the lack of it in another.
         with closing(Pool(1)) as pool:
             results.append(_examine(language, compiler, pool, settings.root))
     return 0 if all(results) else 1
+
+
+def _translators(settings: Settings) -> Iterator[Compiler]:
+    """libvkd3d-shader is a package apart, which only a project with byte code needs."""
+    for program, stages in ((settings.template, []), *settings.declared()):
+        options, files = program.options, (each if isinstance(each, str) else each["file"] for each in stages)
+        if options.dxbc.library or "dxbc" in (options.language, *(split_name(file)[2] for file in files)):
+            yield options.dxbc
 
 
 def _examine(language: Language, chosen: Compiler, executor: Executor, folder: str | None) -> bool:
@@ -74,7 +93,7 @@ def _title(compiler: Compiler, language: Language) -> str:
     if compiler.kind == "command":
         return " ".join(compiler.command)
     if compiler.kind != "bundled":
-        return {"shaderc": "libshaderc", "dxc": "DXC"}[compiler.kind]
+        return {"shaderc": "libshaderc", "dxc": "DXC", "vkd3d": "libvkd3d-shader"}[compiler.kind]
     return "Slang" if compiler.library else f"the bundled {'glslang' if language == 'glsl' else 'Slang'}"
 
 
@@ -88,6 +107,10 @@ def _version(compiler: Compiler, path: str) -> str:
         above = os.path.dirname(os.path.dirname(os.path.realpath(path)))
         glslc = shutil.which("glslc", path=os.path.join(above, "bin"))
         return f"{version}, says the glslc beside it" if glslc and (version := _ask([glslc])) else "unknown"
+    if compiler.kind == "vkd3d":
+        with open(path, "rb") as file:
+            named = re.search(rb"vkd3d-shader (\d+\.[\d.]+)", file.read())
+        return named[1].decode() if named else "unknown"
     release = re.search(r"20\d\d(?:\.\d+)+", os.path.basename(os.path.realpath(path)))
     parts = [f"Slang release {release[0]}"] if release else []
     if os.path.basename(os.path.dirname(path)) == "slangpy":

@@ -40,6 +40,9 @@ def _fault(spirv: bytes, job: CompileJob) -> Diagnostic | None:
     if (reason := validate(spirv, job.target, job.compiler.validator)) is None:
         return None
     message = f"the SPIR-V validator rejects this shader: {reason}"
+    if job.language == "dxbc":
+        hint = "libvkd3d-shader mistranslates it: name a newer one as `library` under [compile.dxbc]"
+        return Diagnostic("error", "invalid-spirv", message, hint=hint)
     if job.language != "spirv" and job.compiler.kind == "bundled" and not job.compiler.library:
         return Diagnostic("error", "invalid-spirv", message)
     hint = "if the module uses something that is newer than the validator, allow `invalid-spirv` for this program"

@@ -13,6 +13,7 @@ _ADAPTERS = {
     ("bundled", "spirv"): "shaderpipe.compilers.prebuilt",
     ("shaderc", "glsl"): "shaderpipe.compilers.external.shaderc",
     ("dxc", "hlsl"): "shaderpipe.compilers.dxc.adapter",
+    ("vkd3d", "dxbc"): "shaderpipe.compilers.dxbc.adapter",
     ("command", "glsl"): "shaderpipe.compilers.external.command",
     ("command", "hlsl"): "shaderpipe.compilers.external.command",
     ("command", "slang"): "shaderpipe.compilers.external.command",
@@ -37,7 +38,8 @@ def find(compiler: Compiler, language: Language, folder: str | None = None) -> C
         found = adapter_of(compiler, language).find(compiler, folder)
     except CannotRun as error:
         raise CannotRun(f"[compile.{language}]: {error.message}", error.hint) from None
-    own = found.command[0] if found.command else found.library
+    # libvkd3d-shader lies among the system's libraries, and a validator there did not come with it.
+    own = found.command[0] if found.command else None if found.kind == "vkd3d" else found.library
     return found._replace(validator=own and validator_beside(own))
 
 

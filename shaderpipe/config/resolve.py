@@ -166,6 +166,7 @@ class Settings:
             glsl=self._compiler(merged("glsl")),
             hlsl=self._compiler(merged("hlsl")),
             slang=self._compiler(merged("slang")),
+            dxbc=self._compiler({**merged("dxbc"), "compiler": "vkd3d"}),
             **{key: layer[key] for layer in layers for key in _SCALARS if key in layer},
         )
 

@@ -66,6 +66,7 @@ Define = Annotated[
     bool | Integer | Annotated[float, Field(allow_inf_nan=False)] | Line,
     _either("a boolean, a number or one line of text"),
 ]
+Shifts = dict[Literal["b", "t", "s", "u"], Index]
 StageName = Annotated[str, *_one_of("stages", STAGE_BY_NAME)]
 Target = Annotated[str, *_one_of("targets", SPIRV_VERSION)]
 Code = Annotated[str, *_one_of("diagnostic codes", CODES)]
@@ -96,17 +97,24 @@ class Compiler(Table):
     flags: list[Line] = Field([], description="Passed to the compiler as they are.")
 
 
+class Dxbc(Table):
+    library: Path | None = Field(None, description="Your own libvkd3d-shader.")
+
+
 class Compile(Table):
     target: Target = Field("vulkan1.2", description="The Vulkan version to build for.")
     include_dirs: list[Path] = Field([], description="Folders that are searched for includes, in order.")
     defines: dict[Identifier, Define] = Field({}, description="Preprocessor macros.")
     optimize: Literal["none", "performance", "size"] = Field("none", description="What to optimise for.")
     debug: bool = Field(False, description="Keep names, and add source text and line numbers.")
-    language: Literal["glsl", "hlsl", "slang"] = Field("glsl", description="For files whose extension does not say.")
+    language: Literal["glsl", "hlsl", "slang", "dxbc"] = Field(
+        "glsl", description="For files whose extension does not say."
+    )
     glsl: Compiler | None = Field(None, description="The compiler of GLSL.")
     hlsl: Compiler | None = Field(None, description="The compiler of HLSL.")
     slang: Compiler | None = Field(None, description="The compiler of Slang.")
-    register_shifts: dict[Literal["b", "t", "s", "u"], Index] = Field({}, description="Added to HLSL registers.")
+    dxbc: Dxbc | None = Field(None, description="What translates Direct3D byte code.")
+    register_shifts: Shifts = Field({}, description="Added to HLSL registers.")
     libraries: list[Path] = Field([], description="SPIR-V libraries that resolve the stages' imports.")
     merge: bool = Field(False, description="Link a program's stages into one module.")
     flip_y: bool = Field(False, description="Negate the position's y before rasterization.")
@@ -126,6 +134,7 @@ class Stage(Table):
     file: Path
     stage: StageName | None = Field(None, description="Needed if the file does not say.")
     entry: Line | None = Field(None, description="The entry point's name.")
+    register_shifts: Shifts = Field({}, description="For this stage, in place of the program's.")
 
 
 def _path_or_table(value: object, handler: Callable[[object], object]) -> object:

@@ -4,15 +4,17 @@ from typing import Literal, NamedTuple
 
 from shaderpipe.spirv.stage import Stage
 
-Language = Literal["glsl", "hlsl", "slang", "spirv"]
+Language = Literal["glsl", "hlsl", "slang", "spirv", "dxbc"]
+BINARY_LANGUAGES = ("spirv", "dxbc")
+"""Their files are stages only where they are declared, and are never read as text."""
 Optimize = Literal["none", "performance", "size"]
 Value = bool | int | str
 
 
 class Compiler(NamedTuple):
-    """`[compile.glsl]`, `[compile.hlsl]` or `[compile.slang]`."""
+    """`[compile.glsl]`, `[compile.hlsl]`, `[compile.slang]` or `[compile.dxbc]`."""
 
-    kind: Literal["bundled", "shaderc", "dxc", "command"] = "bundled"
+    kind: Literal["bundled", "shaderc", "dxc", "vkd3d", "command"] = "bundled"
     library: str | None = None
     command: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()
@@ -32,6 +34,7 @@ class Options(NamedTuple):
     glsl: Compiler = Compiler()
     hlsl: Compiler = Compiler()
     slang: Compiler = Compiler()
+    dxbc: Compiler = Compiler("vkd3d")
     register_shifts: tuple[tuple[str, int], ...] = ()
     """By register letter: b, t, s or u."""
     libraries: tuple[str, ...] = ()
@@ -41,7 +44,7 @@ class Options(NamedTuple):
     pack: bool = False
 
     def compiler(self, language: Language) -> Compiler:
-        return {"glsl": self.glsl, "hlsl": self.hlsl, "slang": self.slang}.get(language, Compiler())
+        return {"glsl": self.glsl, "hlsl": self.hlsl, "slang": self.slang, "dxbc": self.dxbc}.get(language, Compiler())
 
 
 class SetBinding(NamedTuple):
@@ -91,6 +94,8 @@ class Shader(NamedTuple):
     language: Language
     label: str
     """Unique in its program, and part of its output's name: "vert", or "rmiss2" for a second miss stage."""
+    register_shifts: tuple[tuple[str, int], ...] = ()
+    """Those that it has in place of its program's."""
 
 
 class Axis(NamedTuple):

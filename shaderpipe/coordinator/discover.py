@@ -44,6 +44,7 @@ class _Stage(NamedTuple):
     entry: str | None = None
     written: str | None = None
     """As the config spells it, if it is declared."""
+    register_shifts: tuple[tuple[str, int], ...] = ()
 
 
 def discover(settings: Settings, files: Files, finder: EntryPoints) -> Catalogue:
@@ -145,7 +146,7 @@ class _Discovery:
 
     def _declared_stage(self, program: Program, item: str | dict[str, Any]) -> _Stage:
         settings = self._settings
-        table = {"file": item} if isinstance(item, str) else item
+        table: dict[str, Any] = {"file": item} if isinstance(item, str) else item
         written = table["file"]
         file = settings.relative(written)
         if not os.path.isfile(path := settings.absolute(file)) and self._files.digest(path) != disk.UNREADABLE:
@@ -156,10 +157,18 @@ class _Discovery:
         _, stage, language = split_name(posixpath.basename(file))
         stage = stage or split_name(posixpath.basename(file).lower())[1]
         stage = STAGE_BY_NAME[table["stage"]] if "stage" in table else stage
-        return _Stage(Question(program, file, language or program.options.language), stage, table.get("entry"), written)
+        question = Question(program, file, language or program.options.language)
+        shifts = tuple(table.get("register_shifts", {}).items())
+        if shifts and question.language in ("glsl", "spirv"):
+            hint = "`register_shifts` is for HLSL, Slang and DXBC; take it out of this stage"
+            raise self._error(program, f"{written} has no registers to shift", hint, written)
+        return _Stage(question, stage, table.get("entry"), written, shifts)
 
     def _choose(self, given: _Stage, marked: list[tuple[Stage, str]]) -> list[Shader]:
-        (program, file, language), stage, entry, written = given
+        (program, file, language), stage, entry, written, shifts = given
+        if language == "dxbc":
+            # Byte code has no name for its entry point, and takes any.
+            marked = [(each, entry or name) for each, name in marked]
         found = [each for each in marked if stage in (None, each[0])] or ([(stage, "main")] if stage else [])
         if entry is not None:
             found = [each for each in found if each[1] == entry] or ([(stage, entry)] if stage else [])
@@ -169,7 +178,7 @@ class _Discovery:
         if written and stage and stage.pipeline != "ray" and len(found) > 1:
             message = f"{written} has several {stage} entry points: {', '.join(name for _, name in found)}"
             raise self._error(program, message, "choose one with `entry`", written)
-        return [Shader(file, each, name, language, "") for each, name in found]
+        return [Shader(file, each, name, language, "", shifts) for each, name in found]
 
     def _error(self, program: Program, message: str, hint: str, word: str) -> ShaderpipeError:
         return self._settings.error(("programs", program.name, "stages"), message, hint, word)

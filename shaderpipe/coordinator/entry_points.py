@@ -1,4 +1,4 @@
-"""Finds the entry points that HLSL, Slang and SPIR-V files mark as such, and remembers them between builds.
+"""Finds the entry points that HLSL, Slang, SPIR-V and DXBC files mark as such, and remembers them between builds.
 
 A file with no directive and no macro is read as it stands. For any other, Slang's preprocessor has the say.
 """
@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from shaderpipe.cache.keys import digest_of, key_of
+from shaderpipe.compilers.dxbc.container import Container, Refused
 from shaderpipe.compilers.job import ScanJob
 from shaderpipe.config.settings import Compiler, Language, Program
 from shaderpipe.coordinator.inputs import InputReader, defines_in, search_of
@@ -96,6 +97,8 @@ class EntryPoints:
         sources = self._inputs.sources(program, file, language, paths)
         if language == "spirv":
             return _of_module(sources)
+        if language == "dxbc":
+            return _of_byte_code(sources)
         if hidden := _hidden_by_open_comment(sources):
             return Marked(None, (hidden,))
         text, known = (
@@ -152,6 +155,13 @@ def _hidden_by_open_comment(sources: Sources) -> Diagnostic | None:
             message, line = "this comment never ends, and hides an entry point", text.count(b"\n", 0, start) + 1
             return sources.explain(Diagnostic("error", "compile-error", message, file, line, hint="close it with */"))
     return None
+
+
+def _of_byte_code(sources: Sources) -> Marked:
+    try:
+        return Marked([(Container(sources.files[sources.root]).stage, "main")])
+    except Refused as refusal:
+        return Marked(None, (sources.explain(refusal.diagnostic),))
 
 
 def _of_module(sources: Sources) -> Marked:

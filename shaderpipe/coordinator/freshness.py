@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Collection
 
 from shaderpipe.cache.keys import digest_of
-from shaderpipe.config.settings import Compiler, Program
+from shaderpipe.config.settings import Program
 from shaderpipe.coordinator.discover import Catalogue
 from shaderpipe.coordinator.state import Record, State
 from shaderpipe.files import disk
@@ -78,8 +78,10 @@ class Freshness:
         """Most programs differ only in their names and shaders, so the text of the rest is made once."""
         rest = program._replace(name="", identifier="", shaders=())
         if rest not in settings or program.declared:
-            own_compiler = any(compiler.kind != "bundled" for compiler in program.options if type(compiler) is Compiler)
+            options = program.options
+            own_compiler = any(compiler.kind != "bundled" for compiler in (options.glsl, options.hlsl, options.slang))
+            own_compiler |= "dxbc" in (options.language, *(shader.language for shader in program.shaders))
             places = [os.environ.get(name) for name in disk.COMPILER_VARIABLES] if own_compiler else None
             settings[rest] = digest_of({"": repr((rest, self._werror, places))})
-        shaders = "\0".join(field for shader in program.shaders for field in shader)
+        shaders = "\0".join(str(field) for shader in program.shaders for field in shader)
         return digest_of({"name": program.name, "shaders": shaders, "settings": settings[rest]})

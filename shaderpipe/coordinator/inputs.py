@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from shaderpipe.config.settings import Compiler, Language, Program
+from shaderpipe.config.settings import BINARY_LANGUAGES, Compiler, Language, Program
 from shaderpipe.coordinator.toolchain import Toolchain
 from shaderpipe.source.gather import Reader, Search
 from shaderpipe.source.sources import Sources
@@ -25,7 +25,7 @@ class InputReader(NamedTuple):
         return StageInput(sources, tool.compiler, tool.identity, libraries)
 
     def sources(self, program: Program, file: str, language: Language, paths: set[str]) -> Sources:
-        if language == "spirv":
+        if language in BINARY_LANGUAGES:
             return Sources(file, {file: self.reader.module(file, paths)}, {}).sealed()
         return self.reader.gather(file, search_of(program, language), paths)
 

@@ -34,7 +34,7 @@ def labelled(shaders: Iterable[Shader]) -> tuple[Shader, ...]:
     for shader in sorted(shaders, key=lambda shader: shader.stage.order):
         counts[shader.stage] += 1
         number = str(counts[shader.stage]) if counts[shader.stage] > 1 else ""
-        found.append(Shader(*shader[:4], shader.stage.extension + number))
+        found.append(shader._replace(label=shader.stage.extension + number))
     return tuple(found)
 
 

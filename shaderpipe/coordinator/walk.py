@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 
 from shaderpipe.config.resolve import Settings
-from shaderpipe.config.settings import Language
+from shaderpipe.config.settings import BINARY_LANGUAGES, Language
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.files import disk
 from shaderpipe.files.paths import same_name
@@ -12,6 +12,7 @@ from shaderpipe.files.recorder import Files
 from shaderpipe.spirv.stage import STAGE_BY_EXTENSION, Stage
 
 _LANGUAGES: dict[str, Language] = {"glsl": "glsl", "hlsl": "hlsl", "slang": "slang", "spv": "spirv"}
+_LANGUAGES |= {"dxbc": "dxbc", "cso": "dxbc"}
 # A folder that holds one of these is an environment or another tool's build tree, with shaders that are not ours.
 _FOREIGN = frozenset(("pyvenv.cfg", "conda-meta/", "CMakeCache.txt", "meson-private/", "CACHEDIR.TAG"))
 _DEEPEST_FOLDER = 200
@@ -21,7 +22,8 @@ _SKIPPED = ("node_modules/", "__pycache__/", "CMakeFiles/", "lost+found/", "Syst
 def split_name(file: str) -> tuple[str, Stage | None, Language | None]:
     """A file's stem, and what its extensions say."""
     stem, _, extension = file.rpartition(".")
-    language = _LANGUAGES.get(extension)
+    # Old games often have their files' names in capitals.
+    language = _LANGUAGES.get(extension.lower() if extension in ("CSO", "DXBC") else extension)
     if language is None:
         return stem, STAGE_BY_EXTENSION.get(extension), None
     inner, _, extension = stem.rpartition(".")
@@ -32,7 +34,12 @@ def split_name(file: str) -> tuple[str, Stage | None, Language | None]:
 def is_discovered(name: str) -> bool:
     """Whether a file of this name can be a stage without being declared."""
     stem, stage, language = split_name(name)
-    return bool(stem) and name[0] != "." and language != "spirv" and (stage is not None or language == "slang")
+    return (
+        bool(stem)
+        and name[0] != "."
+        and language not in BINARY_LANGUAGES
+        and (stage is not None or language == "slang")
+    )
 
 
 class Walk:

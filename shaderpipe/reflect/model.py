@@ -75,6 +75,8 @@ class Descriptor:
     input_attachment: int | None = None
     raw: bool = False
     """True for a byte address buffer, whose one member is an array of words."""
+    flat: bool = False
+    """True if the module addresses the block as plain words, so that Vulkan's packing rules do not apply to `type`."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal
 
-from shaderpipe.reflect import resources, switches
+from shaderpipe.reflect import declared, resources, switches
 from shaderpipe.reflect.constants import Constants, Value
 from shaderpipe.reflect.model import EntryPoint, Reflection, SpecConstant, Variable, Varying
 from shaderpipe.reflect.type_reader import TypeReader
@@ -119,6 +119,8 @@ class _Reader:
                 off = optional and switches.is_switched_off(index, self._constants, entry.function, id)
                 variables.append(Variable(name, STORAGE_CLASS_NAMES[storage], type, *access, off))
 
+        if index.notes:
+            descriptors = declared.with_members(index, descriptors)
         in_heap = resources.heap_block_ids(index) if "DescriptorHeapEXT" in self._capabilities else ()
         heap_blocks = tuple(dict.fromkeys(block for id in in_heap if isinstance(block := types.read(id), Struct)))
         modes, size = self._modes(entry, stage)

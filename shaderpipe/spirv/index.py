@@ -3,13 +3,25 @@
 from typing import NamedTuple
 
 from shaderpipe.spirv import SpirvError
-from shaderpipe.spirv.binary import HEADER_WORDS, LEAST_WORDS, bad_length, corrupt, decode_string, to_words
+from shaderpipe.spirv.binary import (
+    HEADER_WORDS,
+    LEAST_WORDS,
+    bad_length,
+    corrupt,
+    decode_string,
+    encode_string,
+    to_words,
+)
 from shaderpipe.spirv.grammar import OPERANDS, TYPE_NAMES, Decoration, Op
 
 Decorations = dict[int, int]
 """From a decoration to its first operand, or to 0 if it has none. For a string, to its instruction's position."""
 
 NO_DECORATIONS: Decorations = {}
+
+NOTE = "shaderpipe: "
+"""How an `OpString` starts that is meant for reflection."""
+_NOTE_WORDS = encode_string(NOTE)[:-1]
 
 # Beyond this much work plus a share for each word, a module is small only because its parts multiply each other.
 _BASE_BUDGET = 1 << 20
@@ -59,6 +71,7 @@ class Index:
         self.constants: dict[int, int] = {}
         self.spec_constants: dict[int, int] = {}
         self.variables: dict[int, Global] = {}
+        self.notes: list[int] = []
         self._names: dict[int | tuple[int, int], int] = {}
         self._has_memory_model = False
         self._budget = _BASE_BUDGET + 4 * len(self.words)
@@ -170,6 +183,9 @@ class Index:
             self.modes.setdefault(words[at + 1], []).append(at)
         elif op == Op.Source and self.source_language is None:
             self.source_language = words[at + 1]
+        elif op == Op.String:
+            if words[at + 2 : at + 2 + len(_NOTE_WORDS)].tolist() == _NOTE_WORDS:
+                self.notes.append(at)
         elif op in _SPEC_CONSTANTS:
             self.spec_constants[words[at + 2]] = at
         elif op == Op.TypeForwardPointer:

@@ -43,7 +43,7 @@ def plan_stage(program: Program, shader: Shader, stage: StageInput, variants: Se
         options.defines,
         options.debug,
         stage.compiler,
-        () if glsl else options.register_shifts,
+        () if glsl else tuple(sorted(dict((*options.register_shifts, *shader.register_shifts)).items())),
         stage.libraries,
         program.limits,
         raised(program.device_limits) if glsl else (),

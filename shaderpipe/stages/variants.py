@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 
 from shaderpipe.compilers.job import CompileJob, ScanJob
 from shaderpipe.config.resolve import macro_text
-from shaderpipe.config.settings import Axis, Program, Value
+from shaderpipe.config.settings import BINARY_LANGUAGES, Axis, Program, Value
 from shaderpipe.source import macros
 from shaderpipe.source.tokens import without_comments
 
@@ -39,7 +39,7 @@ def combinations(program: Program) -> list[Values] | None:
 
 def visible_axes(axes: Sequence[Axis], job: CompileJob | ScanJob) -> list[int]:
     """The axes whose macro the stage could ever expand. To be safe, every word counts, even in a dead branch."""
-    if not axes or job.language == "spirv":
+    if not axes or job.language in BINARY_LANGUAGES:
         return []
     if job.compiler.kind == "command":
         return list(range(len(axes)))  # It may add text of its own.

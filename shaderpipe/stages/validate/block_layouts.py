@@ -94,7 +94,8 @@ def check(pipeline: Pipeline) -> Iterator[Finding]:
 def _blocks(unit: Unit) -> Iterator[tuple[str, Struct, bool]]:
     """Each with its variable's name, and whether it is a uniform buffer."""
     entry = unit.entry
-    found = [(each.name, each.type, each.kind is DescriptorKind.UNIFORM_BUFFER) for each in entry.descriptors]
+    typed = (each for each in entry.descriptors if not each.flat)
+    found = [(each.name, each.type, each.kind is DescriptorKind.UNIFORM_BUFFER) for each in typed]
     found += [(each.name, each.type, False) for each in entry.push_constants]
     found += [(each.name, each.type, False) for each in unit.variables("ShaderRecordBufferKHR")]
     found += [("", each, False) for each in (*entry.pointees, *entry.heap_blocks)]

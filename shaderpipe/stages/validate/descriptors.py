@@ -14,9 +14,14 @@ from shaderpipe.stages.validate.unit import Unit, article
 
 COMBINABLE = (DescriptorKind.SAMPLER, DescriptorKind.SAMPLED_IMAGE, DescriptorKind.COMBINED_IMAGE_SAMPLER)
 
-_SHIFTS = (
+_MOVE_APART = (
     "Registers b0, t0, s0 and u0 are all binding 0 in Vulkan. Move them apart with "
-    "`register_shifts = { t = 16, s = 32, u = 48 }` under `[compile]`, or with `[[vk::binding(N)]]`."
+    "`register_shifts = { t = 16, s = 32, u = 48 }` under `[compile]`"
+)
+_SHIFTS = f"{_MOVE_APART}, or with `[[vk::binding(N)]]`."
+_STAGE_SHIFTS = (
+    "Direct3D gives each stage its own registers, and Vulkan does not. If these are two resources, move one stage's: "
+    '`{{ file = "{}", register_shifts = {{ b = 8 }} }}` in `stages`, or likewise for `t`, `s` or `u`.'
 )
 
 
@@ -50,12 +55,27 @@ def _binding(program: Program, group: list[Use]) -> Iterator[Finding]:
         idle = [use for use in (first, second) if not use.descriptor.used]
         if first.descriptor == second.descriptor or not all(is_listed(program, use.unit) for use in idle):
             continue
-        for finding in _pair(program, first, second):
+        for finding in _with_byte_code(program, first, second, list(_pair(program, first, second))):
             if not idle:
                 found.setdefault(finding.code, finding)
             elif finding.severity == "error":
                 found.setdefault("unused-conflict", unreferenced(finding, str(idle[0]), idle[0].unit))
     yield from [finding for finding in found.values() if finding.severity == "error"] or found.values()
+
+
+def _with_byte_code(program: Program, first: Use, second: Use, findings: list[Finding]) -> list[Finding]:
+    """Byte code cannot be edited, so only a shift helps. Its stages were written for registers of their own."""
+    fixed = [program.shaders[use.unit.shader] for use in (first, second)]
+    fixed = [shader for shader in fixed if shader.language == "dxbc"]
+    if not fixed:
+        return findings
+    a, b = first.descriptor, second.descriptor
+    if a.kind != b.kind or first.unit is second.unit:
+        return [each._replace(hint=f"{_MOVE_APART}.") for each in findings]
+    if not findings and a.name != b.name and a.kind is not DescriptorKind.UNIFORM_BUFFER:
+        message = f"{first.place} is {first} in {first.unit} but {second} in {second.unit}"
+        findings = [Finding("warning", "shared-register", message, (second.subject(), first.subject("also here")))]
+    return [each._replace(hint=_STAGE_SHIFTS.format(fixed[-1].file)) for each in findings]
 
 
 def _pair(program: Program, first: Use, second: Use) -> Iterator[Finding]:

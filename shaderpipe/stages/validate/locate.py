@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from shaderpipe.config.settings import Program, Shader
+from shaderpipe.config.settings import BINARY_LANGUAGES, Program, Shader
 from shaderpipe.diagnostics import Diagnostic, Related
 from shaderpipe.source.search import Position, Sought, find
 from shaderpipe.source.sources import Sources
@@ -28,9 +28,7 @@ def locate(finding: Finding, program: Program, sources: Sequence[Sources], defin
 
 def locate_invalid(diagnostic: Diagnostic, shader: Shader, sources: Sources, defines: Defines) -> Diagnostic:
     """The validator knows no lines, but it quotes ids by the names of their declarations."""
-    for name in (
-        re.findall(r"%([A-Za-z]\w*)(?:\]| = OpVariable)", diagnostic.message) if shader.language != "spirv" else ()
-    ):
+    for name in re.findall(r"%([A-Za-z]\w*)(?:\]| = OpVariable)", diagnostic.message) if _has_text(shader) else ():
         if position := find(Sought((name,)), sources, shader.language, shader.entry, defines):
             file, line, _, source = _line_at(position, sources, "")
             return diagnostic._replace(file=file, line=line, source=source)
@@ -41,10 +39,14 @@ def _place(subject: Subject | Setting, program: Program, sources: Sequence[Sourc
     if isinstance(subject, Setting):
         return Related(program.config or program.shaders[0].file, subject.line, subject.note)
     shader, files = program.shaders[subject.shader], sources[subject.shader]
-    for sought in (Sought(subject.path, subject.role, subject.alias), Sought()) if shader.language != "spirv" else ():
+    for sought in (Sought(subject.path, subject.role, subject.alias), Sought()) if _has_text(shader) else ():
         if position := find(sought, files, shader.language, shader.entry, defines):
             return _line_at(position, files, subject.note)
     return Related(shader.file, None, subject.note)
+
+
+def _has_text(shader: Shader) -> bool:
+    return shader.language not in BINARY_LANGUAGES
 
 
 def _line_at(position: Position, sources: Sources, note: str) -> Related:

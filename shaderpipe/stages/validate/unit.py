@@ -62,7 +62,7 @@ def units_of(program: Program, entries: Sequence[EntryPoint]) -> list[Unit]:
         tag = ""
         if stages.count(shader.stage) > 1:
             tag = f" ({shader.file if shader.entry == 'main' else shader.entry})"
-        language = entry.language if shader.language == "spirv" else shader.language
+        language = entry.language if shader.language in ("spirv", "dxbc") else shader.language
         units.append(Unit(index, entry, shader.stage, language, tag))
     return units
 

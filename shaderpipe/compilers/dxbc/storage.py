@@ -1,0 +1,62 @@
+"""Turns structured and byte address buffers, and counters, from the library's texel buffers into storage buffers."""
+
+from collections.abc import Mapping
+
+from shaderpipe.compilers.dxbc.editor import Editor, unexpected
+from shaderpipe.spirv.grammar import Decoration, Op, StorageClass
+from shaderpipe.spirv.module import encode_string
+from shaderpipe.spirv.usage import id_operands
+
+
+def _storage_class(editor: Editor) -> int:
+    return StorageClass.StorageBuffer if editor.module.version >= (1, 3) else StorageClass.Uniform
+
+
+def declare(editor: Editor, name: str, qualifiers: list[int], length: int | None = None) -> int:
+    """A buffer of 32-bit words."""
+    module, word, storage = editor.module, editor.number("uint"), _storage_class(editor)
+    if length is None:
+        array = editor.define(Op.TypeRuntimeArray, word)
+    else:
+        array = editor.define(Op.TypeArray, word, editor.constant(length))
+    editor.decorate(array, Decoration.ArrayStride, 4)
+    block = editor.define(Op.TypeStruct, array)
+    module.add(Op.Decorate, block, Decoration.BufferBlock if storage == StorageClass.Uniform else Decoration.Block)
+    module.add(Op.MemberDecorate, block, 0, Decoration.Offset, 0)
+    for qualifier in qualifiers:
+        module.add(Op.MemberDecorate, block, 0, qualifier)
+    editor.name(block, name)
+    module.add(Op.MemberName, block, 0, *encode_string("data"))
+    return editor.variable(storage, block)
+
+
+def redirect(editor: Editor, buffers: Mapping[int, int]) -> None:
+    """Make each use of a texel buffer's variable a use of its storage buffer, and delete the former."""
+    word, zero = editor.number("uint"), editor.constant(0)
+    pointer_type = editor.pointer(_storage_class(editor), word) if buffers else 0
+    buffer_of = dict(buffers)
+
+    def pointer(image: int, index: int, result: int = 0) -> int:
+        return editor.emit(Op.AccessChain, pointer_type, buffer_of[image], zero, index, result=result)
+
+    for each in editor.code:
+        op, operands = each.op, each.operands
+        if op == Op.ExtInst or buffer_of.keys().isdisjoint(id_operands(op, operands)):
+            continue
+        editor.replace(each)
+        if op == Op.Load:
+            buffer_of[operands[1]] = buffer_of[operands[2]]
+        elif op in (Op.ImageFetch, Op.ImageRead):
+            value = editor.emit(Op.Load, word, pointer(operands[2], operands[3]))
+            editor.emit(Op.CompositeConstruct, operands[0], *[value] * 4, result=operands[1])
+        elif op == Op.ImageWrite:
+            editor.store(pointer(operands[0], operands[1]), editor.emit(Op.CompositeExtract, word, operands[2], 0))
+        elif op == Op.ImageTexelPointer:
+            pointer(operands[2], operands[3], operands[1])
+        elif op == Op.ImageQuerySize:
+            editor.emit(Op.ArrayLength, word, buffer_of[operands[2]], 0, result=operands[1])
+        else:
+            raise unexpected("a structured or byte address buffer")
+    editor.commit()
+    for variable in buffers:
+        editor.delete(variable)

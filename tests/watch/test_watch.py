@@ -16,6 +16,7 @@ import pytest
 from watchdog.events import EventsLostEvent
 
 from shaderpipe.watch.events import Listener
+from support import dxbc
 from support.project import COMMAND, FRAGMENT, VERTEX, floats, tree, wait_until
 from support.tools import CASES
 
@@ -311,3 +312,13 @@ def test_a_mended_config_is_seen_when_it_lies_in_the_output_folder(project, watc
     watcher.comes_to_rest()
     project.write({"shaderpipe.toml": good})
     assert watcher.report(lambda report: report["ok"])["diagnostics"] == []
+
+
+def test_byte_code_is_watched_through_a_half_written_save(project, watch, tmp_path):
+    dxbc.declare(project, dxbc.QUAD)
+    watcher = watch()
+    project.write({"quad_ps.cso": dxbc.case("quad_ps.cso")[:500]})
+    assert "damaged" in watcher.report(lambda report: not report["ok"])["diagnostics"][0]["message"]
+    project.write({"quad_ps.cso": dxbc.case("quad_ps_stripped.cso")})
+    watcher.settles(tmp_path)
+    assert "ps_b0" in (project.output / "include/game/a.h").read_text()

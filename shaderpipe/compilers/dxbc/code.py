@@ -119,4 +119,5 @@ def _resource(words: Sequence[int], letter: str, form: Form, model: tuple[int, i
     size = rest[3 if ranged else 1] if form in ("constants", "structured") else 0
     if (form == "constants" and size > 4096) or (form == "structured" and (size % 4 or not 0 < size <= 2048)):
         raise damaged(f"{register} has a size that Direct3D does not allow")
-    return Resource(register, form, size * 16 if form == "constants" else size, bool(words[0] & _COHERENT))
+    coherent = letter == "u" and bool(words[0] & _COHERENT)
+    return Resource(register, form, size * 16 if form == "constants" else size, coherent)

@@ -64,7 +64,7 @@ class _Reader:
                 if places := buffers.get((name, key)) or buffers.get((f"{name}[0]", key)):
                     type, size = self._buffer(name, places.pop(0) if len(places) > 1 else places[0], key == _ELEMENT)
             for offset in range(length):
-                label = f"{name}[{offset}]" if length > 1 else name
+                label = _plain(f"{name}[{offset}]" if length > 1 else name)
                 found[Register(_LETTERS[kind], first + offset, space)] = Definition(label, type, size)
         return found
 
@@ -84,7 +84,7 @@ class _Reader:
         # From model 5.1, `ConstantBuffer<T> name` is written as a buffer whose one member is `T name`.
         if structured or (self._model >= (5, 1) and isinstance(only, Struct) and members[0].name == name):
             return only, size
-        return Struct(name, tuple(members)), size
+        return Struct(_plain(name), tuple(members)), size
 
     def _type(self, at: int, in_registers: bool, depth: int) -> tuple[Type | None, int]:
         """With the bytes up to its last value. None for what holds no data, such as a texture in a struct.
@@ -128,6 +128,11 @@ class _Reader:
         self._parts += parts
         if self._parts > _MOST_PARTS:
             raise damaged(f"its resources and their members have over {_MOST_PARTS:,} parts")
+
+
+def _plain(name: str) -> str:
+    """As host code can spell it: `Globals` for `$Globals`, and `layers_2` for `layers[2]`."""
+    return name.removeprefix("$").replace("[", "_").replace("]", "")
 
 
 def _numbers(scalar: Scalar, rows: int, columns: int, column_major: bool, in_registers: bool) -> tuple[Type, int]:

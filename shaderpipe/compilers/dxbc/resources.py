@@ -38,18 +38,18 @@ def bind(
         if (id := variables.pop((0, at), 0)) == 0:
             raise unexpected(str(resource.register))
         known = definitions.get(resource.register, Definition("", None, 0))
-        name = known.name.replace("[", "_").replace("]", "") or f"{profile}_{resource.register}"
-        qualifiers = [Decoration.Coherent] * (resource.coherent and resource.register.letter == "u")
+        name = known.name or f"{profile}_{resource.register}"
         if resource.form in ("raw", "structured"):
-            qualifiers += [Decoration.NonWritable] * (resource.register.letter == "t")
-            buffers[id] = storage.declare(editor, name, qualifiers)
-        elif qualifiers:
-            editor.module.add(Op.Decorate, id, Decoration.Coherent)
+            buffers[id] = storage.declare(editor, name)
+            if resource.register.letter == "t":
+                editor.module.add(Op.Decorate, buffers[id], Decoration.NonWritable)
+        if resource.coherent:
+            editor.module.add(Op.Decorate, buffers.get(id, id), Decoration.Coherent)
         _place(editor, buffers.get(id, id), name, place, _members(resource, known, name, profile))
         if counter := variables.pop((1, at), None):
             free = next((place[0], each) for each in itertools.count(place[1]) if (place[0], each) not in taken)
             taken.add(free)
-            buffers[counter] = storage.declare(editor, "counter", [], 1)
+            buffers[counter] = storage.declare(editor, "counter", 1)
             _place(editor, buffers[counter], f"{name}_counter", free, Struct("Counter", (Member("count", _WORD, 0),)))
     if variables:
         raise unexpected("its resources")
@@ -112,6 +112,8 @@ def _drop_idle_image_types(editor: Editor) -> None:
     module, images = editor.module, editor.module.find(Op.TypeImage)
     idle = {each.operands[0] for each in images if each.operands[_DIMENSION] == _BUFFER_DIMENSION and each not in held}
     pointers = [each for each in module.find(Op.TypePointer) if each.operands[2] in idle]
+    if all(each.op != Op.ImageTexelPointer for each in editor.code):
+        pointers += (each for each in module.find(Op.TypePointer) if each.operands[1] == StorageClass.Image)
     module.remove([*pointers, *(editor.definitions[id] for id in idle)])
     kinds = {(each.operands[_DIMENSION] == _BUFFER_DIMENSION, each.operands[_SAMPLED]) for each in held & set(images)}
     needed = {

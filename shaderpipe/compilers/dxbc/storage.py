@@ -3,16 +3,18 @@
 from collections.abc import Mapping
 
 from shaderpipe.compilers.dxbc.editor import Editor, unexpected
-from shaderpipe.spirv.grammar import Decoration, Op, StorageClass
+from shaderpipe.spirv.grammar import OPERANDS, Decoration, Op, StorageClass
 from shaderpipe.spirv.module import encode_string
 from shaderpipe.spirv.usage import id_operands
+
+_ADDRESS_OPS = (Op.IAdd, Op.IMul, Op.ShiftRightLogical)
 
 
 def _storage_class(editor: Editor) -> int:
     return StorageClass.StorageBuffer if editor.module.version >= (1, 3) else StorageClass.Uniform
 
 
-def declare(editor: Editor, name: str, qualifiers: list[int], length: int | None = None) -> int:
+def declare(editor: Editor, name: str, length: int | None = None) -> int:
     """A buffer of 32-bit words."""
     module, word, storage = editor.module, editor.number("uint"), _storage_class(editor)
     if length is None:
@@ -23,8 +25,6 @@ def declare(editor: Editor, name: str, qualifiers: list[int], length: int | None
     block = editor.define(Op.TypeStruct, array)
     module.add(Op.Decorate, block, Decoration.BufferBlock if storage == StorageClass.Uniform else Decoration.Block)
     module.add(Op.MemberDecorate, block, 0, Decoration.Offset, 0)
-    for qualifier in qualifiers:
-        module.add(Op.MemberDecorate, block, 0, qualifier)
     editor.name(block, name)
     module.add(Op.MemberName, block, 0, *encode_string("data"))
     return editor.variable(storage, block)
@@ -60,3 +60,18 @@ def redirect(editor: Editor, buffers: Mapping[int, int]) -> None:
     editor.commit()
     for variable in buffers:
         editor.delete(variable)
+    if buffers:
+        _address_without_sign(editor)
+
+
+def _address_without_sign(editor: Editor) -> None:
+    """The library mixes `int` and `uint` in the arithmetic of an address. Vulkan allows that, and wgpu does not."""
+    word, signed = editor.number("uint"), editor.number("int")
+    values = (each for each in (*editor.definitions.values(), *editor.code) if each.op in OPERANDS)
+    ints = {each.operands[1] for each in values if OPERANDS[each.op][1][:1] == "t" and each.operands[0] == signed}
+    for each in editor.code:
+        if each.op in _ADDRESS_OPS and each.operands[0] == word and not ints.isdisjoint(each.operands[2:]):
+            editor.replace(each)
+            operands = [editor.emit(Op.Bitcast, word, id) if id in ints else id for id in each.operands[2:]]
+            editor.emit(each.op, word, *operands, result=each.operands[1])
+    editor.commit()

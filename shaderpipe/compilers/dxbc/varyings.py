@@ -54,6 +54,8 @@ class _Place(NamedTuple):
 def unpack(editor: Editor, stage: Stage, signatures: Signatures, version: tuple[int, int]) -> None:
     lanes: dict[tuple[int, int, int], _Lane] = {}
     old: list[_Packed] = []
+    if stage is Stage.TESS_CONTROL:
+        _place_passed_through(editor, signatures.outputs)
     for storage, elements in ((_INPUT, signatures.inputs), (_OUTPUT, signatures.outputs)):
         has_patch = (stage, storage) in ((Stage.TESS_CONTROL, _OUTPUT), (Stage.TESS_EVALUATION, _INPUT))
         # The library puts patch constants after the control points, which it has counted in two ways.
@@ -69,6 +71,22 @@ def unpack(editor: Editor, stage: Stage, signatures: Signatures, version: tuple[
     _Rewriter(editor, lanes).rewrite(old)
     for each in old:
         editor.delete(each.id)
+
+
+def _place_passed_through(editor: Editor, outputs: list[Element]) -> None:
+    """Where a hull shader only copies its control points, release 1.2 puts all of a register's at component 0."""
+    chains = {each.operands[1]: each.operands[2] for each in editor.code if each.op == Op.AccessChain}
+    copies: dict[int | None, list[list[int]]] = {}
+    for each in (each for each in editor.code if each.op == Op.CopyMemory):
+        ends = [chains.get(id, id) for id in each.operands[:2]]
+        if not any(editor.decoration(id, Decoration.Component) for id in ends):
+            copies.setdefault(editor.decoration(ends[0], Decoration.Location), []).append(ends)
+    for register, group in copies.items():
+        elements = [each for each in outputs if each.register == register]
+        if len({target for target, _ in group}) == len(group) == len(elements) > 1:
+            for element, ends in zip(elements, group, strict=True):
+                for id in ends:
+                    editor.decorate(id, Decoration.Component, element.components.start)
 
 
 def _packed(editor: Editor, id: int, first_location: int, arrayed: bool) -> _Packed:
@@ -97,10 +115,10 @@ class _Side:
         for element in elements:
             holders = [each for each in old if element.register in each.registers]
             holders = [each for each in holders if set(each.components) & set(element.components)]
+            if not holders and element.accessed and not element.system:
+                raise unexpected(element.semantic)
             if not holders and (element.system or (arrayed and not vertices)):
                 continue
-            if not holders and element.accessed and self._stage is not Stage.TESS_CONTROL:
-                raise unexpected(element.semantic)
             type = editor.number(element.kind, len(element.components))
             id = editor.variable(self._storage, editor.type(Op.TypeArray, type, vertices) if vertices else type)
             editor.name(id, f"{element.semantic}:{element.semantic}")

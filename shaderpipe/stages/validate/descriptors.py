@@ -45,7 +45,7 @@ def check(pipeline: Pipeline) -> Iterator[Finding]:
     for group in bindings.values():
         if len(group) > 1:
             yield from _binding(program, group)
-    yield from _moved_blocks(bindings)
+    yield from _moved_blocks(program, bindings)
 
 
 def _binding(program: Program, group: list[Use]) -> Iterator[Finding]:
@@ -70,7 +70,7 @@ def _with_byte_code(program: Program, first: Use, second: Use, findings: list[Fi
     if not fixed:
         return findings
     a, b = first.descriptor, second.descriptor
-    if a.kind != b.kind or first.unit is second.unit:
+    if first.unit is second.unit or (a.kind != b.kind and not program.options.register_shifts):
         return [each._replace(hint=f"{_MOVE_APART}.") for each in findings]
     if not findings and a.name != b.name and a.kind is not DescriptorKind.UNIFORM_BUFFER:
         message = f"{first.place} is {first} in {first.unit} but {second} in {second.unit}"
@@ -153,7 +153,7 @@ def _unrelated(first: Use, a: Struct, second: Use, b: Struct) -> bool:
     return registers and first.unit is not second.unit and blocks.leaf_names(a).isdisjoint(blocks.leaf_names(b))
 
 
-def _moved_blocks(bindings: Bindings) -> Iterator[Finding]:
+def _moved_blocks(program: Program, bindings: Bindings) -> Iterator[Finding]:
     # HLSL and Slang reuse one struct for many buffers, so there it is the variable that names the block.
     named: dict[str, list[Use]] = {}
     for group in bindings.values():
@@ -162,7 +162,9 @@ def _moved_blocks(bindings: Bindings) -> Iterator[Finding]:
                 named.setdefault(use.block_name if use.unit.language == "glsl" else use.descriptor.name, []).append(use)
     for name, uses in named.items():
         for first, second in combinations(uses if name else (), 2):
-            if first.unit is not second.unit and first.place != second.place:
+            # A stage with shifts of its own was moved on purpose.
+            shifts = {program.shaders[use.unit.shader].register_shifts for use in (first, second)}
+            if first.unit is not second.unit and first.place != second.place and len(shifts) == 1:
                 yield Finding(
                     "warning",
                     "block-at-two-bindings",

@@ -17,14 +17,14 @@ struct Output {
     float4 position : SV_Position;
     float2 uv : TEXCOORD0;
     float fade : FADE;
-    nointerpolation float gain : GAIN;
+    int gain : GAIN;
     uint index : INDEX;
 };
 
 // The same semantics, in other registers and components.
 struct Input {
     uint index : INDEX;
-    nointerpolation float gain : GAIN;
+    int gain : GAIN;
     float fade : FADE;
     float2 uv : TEXCOORD0;
 };
@@ -34,11 +34,11 @@ Output VSMain(float2 corner : POSITION, float2 uv : TEXCOORD, float3 unread : NO
     o.position = mul(view, float4(corner, 0, 1));
     o.uv = uv + scroll;
     o.fade = fade;
-    o.gain = 0.5;
+    o.gain = pick - 3;
     o.index = pick;
     return o;
 }
 
 float4 PSMain(Input i) : SV_Target {
-    return float4(picture.Sample(nearest, i.uv).rgb * tints[i.index] * i.gain, alpha * i.fade);
+    return float4(picture.Sample(nearest, i.uv).rgb * tints[i.index] * (1 + 0.5 * i.gain), alpha * i.fade);
 }

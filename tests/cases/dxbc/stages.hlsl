@@ -1,5 +1,6 @@
 // make: stages_vs.cso vs_5_0 VSMain
 // make: stages_hs.cso hs_5_0 HSMain
+// make: stages_hs_plain.cso hs_5_0 PassOn
 // make: stages_ds.cso ds_5_0 DSMain
 // make: stages_gs.cso gs_5_0 GSMain
 // make: stages_ps.cso ps_5_0 PSMain
@@ -26,6 +27,11 @@ Point HSMain(InputPatch<Point, 3> points, uint id : SV_OutputControlPointID) {
     return p;
 }
 
+// For this fxc writes no control point phase at all.
+[domain("tri")] [partitioning("integer")] [outputtopology("triangle_cw")] [outputcontrolpoints(3)]
+[patchconstantfunc("Constants")]
+Point PassOn(InputPatch<Point, 3> points, uint id : SV_OutputControlPointID) { return points[id]; }
+
 [domain("tri")]
 Point DSMain(Patch patch, float3 at : SV_DomainLocation, const OutputPatch<Point, 3> points) {
     Point p;
@@ -35,13 +41,15 @@ Point DSMain(Patch patch, float3 at : SV_DomainLocation, const OutputPatch<Point
     return p;
 }
 
+// A float and an integer in one register, which no Vulkan location can hold.
+struct Pixel { float4 position : SV_Position; float2 rg : RG; nointerpolation float b : B; uint more : MORE; };
+
 [maxvertexcount(3)]
-void GSMain(triangle Point points[3], inout TriangleStream<Point> stream) {
+void GSMain(triangle Point points[3], inout TriangleStream<Pixel> stream) {
     for (int i = 0; i < 3; i++) {
-        Point p = points[i];
-        p.b += 8;
+        Pixel p = { points[i], 8 };
         stream.Append(p);
     }
 }
 
-float4 PSMain(Point p) : SV_Target { return float4(EvaluateAttributeCentroid(p.rg), p.b, 1); }
+float4 PSMain(Pixel p) : SV_Target { return float4(EvaluateAttributeCentroid(p.rg), p.b + p.more, 1); }

@@ -45,7 +45,7 @@ def test_each_semantic_has_a_location_and_a_type_of_its_own(project):
     assert [(each.semantic, each.location, spell(each.type, "hlsl")) for each in entry.outputs] == [
         ("TEXCOORD0", 0, "float2"),
         ("FADE0", 1, "float"),
-        ("GAIN0", 2, "float"),
+        ("GAIN0", 2, "int"),
         ("INDEX0", 3, "uint"),
     ]
     inputs = [(each.name, each.location, each.read) for each in entry.inputs]
@@ -53,8 +53,8 @@ def test_each_semantic_has_a_location_and_a_type_of_its_own(project):
 
 
 def test_interpolation_stays_with_each_input(project):
-    flat = {each.name: "Flat" in each.decorations for each in entry_of(project, "quad_ps.cso").inputs}
-    assert flat == {"INDEX0": True, "GAIN0": True, "FADE0": False, "TEXCOORD0": False}
+    flat = {each.name: "Flat" in each.decorations for each in entry_of(project, "stages_ps.cso").inputs}
+    assert flat == {"RG0": False, "B0": True, "MORE0": True}
 
 
 def test_a_semantic_that_nothing_writes_is_an_error(project):
@@ -81,13 +81,11 @@ def test_each_used_element_of_a_texture_array_has_its_register(project):
 
 @pytest.mark.parametrize("target", ["vulkan1.0", "vulkan1.3"])
 def test_untyped_buffers_are_storage_buffers_and_a_counter_takes_a_free_binding(project, target):
-    spirv = module_of(project, "buffers.cso", settings=f'{SHIFTS}\ntarget = "{target}"')
-    (entry,) = reflect(spirv).entry_points
+    entry = entry_of(project, "buffers.cso", settings=f'{SHIFTS}\ntarget = "{target}"')
     bindings = {"words": 16, "places": 17, "totals": 48, "hits": 49, "sizes": 50, "hits_counter": 51}
     assert places(entry) == {name: (0, binding, "storage_buffer") for name, binding in bindings.items()}
     assert [each.name for each in entry.descriptors if each.readonly] == ["words", "places"]
     assert set(entry.capabilities) <= {"Shader", "ImageQuery"}
-    assert sum(each.operands[1] == Decoration.Coherent for each in Module(spirv).find(Op.Decorate)) == 1
 
 
 def test_typed_views_keep_their_kind_and_only_atomics_fix_a_format(project):
@@ -98,6 +96,12 @@ def test_typed_views_keep_their_kind_and_only_atomics_fix_a_format(project):
         "counts": ("storage_image", "r32ui"),
         "written": ("storage_texel_buffer", None),
     }
+
+
+def test_a_globally_coherent_view_stays_so(project):
+    module = Module(module_of(project, "images.cso"))
+    (id,) = (each.operands[0] for each in module.find(Op.Decorate) if each.operands[1] == Decoration.Coherent)
+    assert [id, *encode_string("counts")] in [each.operands for each in module.find(Op.Name)]
 
 
 def test_a_stripped_container_gives_registers_and_strides(project):
@@ -159,7 +163,7 @@ def test_a_wrong_stage_is_refused(project):
 
 
 def test_bytes_that_look_like_line_ends_are_kept(project):
-    chunks = chunks_of(case("quad_vs.cso"))
+    chunks = chunks_of(case("quad_ps.cso"))
     half, odd = struct.pack("<f", 0.5), b"\r\n\r?"
     assert chunks[b"SHEX"].count(half) == 1
     data = container_of({**chunks, b"SHEX": chunks[b"SHEX"].replace(half, odd)})

@@ -135,7 +135,8 @@ def test_every_kind_of_member_is_where_the_code_reads_it(built):
     bodies = module.bodies.sized(2)
     body = bodies.data[1]
     body.position, body.turn, body.flags = (42, 43, 44), [(45, 46, 47), (48, 49, 50)], (0, 51)
-    body.light.direction, body.light.on, body.light.cone = (52, 53, 54), True, (56, 57)
+    # In a structured buffer, fxc takes it for granted that true has every bit set.
+    body.light.direction, body.light.on, body.light.cone = (52, 53, 54), 0xFFFFFFFF, (56, 57)
     after = dispatch(
         module,
         Packed=buffer(packed),

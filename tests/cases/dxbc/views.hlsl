@@ -5,7 +5,7 @@
 struct Hit { uint thread; float2 place; };
 ByteAddressBuffer words : register(t0);
 StructuredBuffer<float2> places : register(t1);
-globallycoherent RWByteAddressBuffer totals : register(u0);
+RWByteAddressBuffer totals : register(u0);
 AppendStructuredBuffer<Hit> hits : register(u1);
 RWStructuredBuffer<uint> sizes : register(u2);
 
@@ -25,7 +25,7 @@ void Buffers(uint thread : SV_GroupIndex) {
 
 Buffer<float4> texels : register(t0);
 RWTexture2D<float4> canvas : register(u0);
-RWTexture2D<uint> counts : register(u1);
+globallycoherent RWTexture2D<uint> counts : register(u1);
 RWBuffer<float4> written : register(u2);
 
 [numthreads(8, 8, 1)]

@@ -111,6 +111,7 @@ def test_a_stripped_container_gives_registers_and_strides(project):
         "cs_b1": ("float4[3]", 16),
         "cs_b2": ("float4[1]", 16),
         "cs_t0": ("uint[][17]", 68),
+        "cs_t1": ("float4[]", 16),
         "cs_u0": ("uint[]", 4),
     }
 

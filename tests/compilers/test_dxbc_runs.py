@@ -142,10 +142,11 @@ def test_every_kind_of_member_is_where_the_code_reads_it(built):
         Packed=buffer(packed),
         Placed=buffer(module.Placed(early=(38, 39), late=40)),
         Globals=buffer(module.Globals(loose=41)),
+        Table=buffer(module.Table(rows=[(0, 0), (58, 59)], tag=60), "STORAGE"),
         bodies=buffer(bodies, "STORAGE"),
-        results=buffer(module.results.sized(57), "STORAGE"),
+        results=buffer(module.results.sized(60), "STORAGE"),
     )
-    expected = [1 if number in (26, 55) else number for number in range(1, 58)]
+    expected = [1 if number in (26, 55) else number for number in range(1, 61)]
     assert list(module.results.from_buffer(after["results"]).data) == expected
 
 

@@ -62,7 +62,7 @@ def compile_shader(job: CompileJob) -> Outcome:
         if is_native_crash(error):
             raise
         reason = str(error).replace(path, os.path.basename(path))
-        hint = f"`library` under [compile.dxbc] must name {_NAME}, of release 1.2 or later"
+        hint = f"`library` under [compile.dxbc] must name {_NAME}, of release 1.2 or later (1.4 on Windows)"
         return failure("compile-error", f"libvkd3d-shader cannot be used: {reason}", hint)
     try:
         return _translate(job, library)

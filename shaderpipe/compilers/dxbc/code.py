@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from shaderpipe.compilers.dxbc.container import Chunk, Container, Refused, damaged
 
-Form = Literal["constants", "sampler", "typed", "raw", "structured"]
+Form = Literal["constants", "sampler", "typed", "raw", "structured", "tbuffer"]
 
 _MOST_BYTES = 2 << 20
 # Opcodes and flags are those of Microsoft's d3d11TokenizedProgramFormat.hpp.
@@ -21,6 +21,7 @@ _RESOURCES: dict[int, tuple[str, Form]] = {
     161: ("t", "raw"),
     162: ("t", "structured"),
 }
+_MIXED_TEXELS = 0x6666
 _DOUBLES, _COHERENT, _RASTERIZER_ORDERED = 1 << 12, 1 << 16, 1 << 17
 # The library takes time or memory in proportion to these. By opcode: which word, Direct3D's limit, and what it counts.
 _COUNTS = {
@@ -116,6 +117,8 @@ def _resource(words: Sequence[int], letter: str, form: Form, model: tuple[int, i
         raise Refused(f"{register} is an array of resources in shader model 5.1, which is not supported", hint)
     if letter == "u" and words[0] & _RASTERIZER_ORDERED:
         raise Refused(f"{register} is a rasterizer ordered view, which is not supported")
+    if (letter, form) == ("t", "typed") and rest[3 if ranged else 1] == _MIXED_TEXELS:
+        form = "tbuffer"
     size = rest[3 if ranged else 1] if form in ("constants", "structured") else 0
     if (form == "constants" and size > 4096) or (form == "structured" and (size % 4 or not 0 < size <= 2048)):
         raise damaged(f"{register} has a size that Direct3D does not allow")

@@ -8,10 +8,11 @@ from shaderpipe.reflect.types import Array, Matrix, Member, Scalar, Struct, Type
 
 # By D3D_SHADER_INPUT_TYPE.
 _LETTERS = "bttsututuuuu"
-_CONSTANT_BUFFER, _STRUCTURED = 0, (5, 6, 9, 10, 11)
-# D3D_CBUFFER_TYPE and D3D_SHADER_VARIABLE_CLASS.
-_CONSTANTS, _ELEMENT = 0, 3
-_ROW_MAJOR, _COLUMN_MAJOR, _OBJECT, _STRUCT = 2, 3, 4, 5
+# From that to the D3D_CBUFFER_TYPE of the record that has its members.
+_ELEMENT = 3
+_RECORDS = {0: 0, 1: 1, **dict.fromkeys((5, 6, 9, 10, 11), _ELEMENT)}
+# D3D_SHADER_VARIABLE_CLASS.
+_COLUMN_MAJOR, _OBJECT, _STRUCT = 3, 4, 5
 # By D3D_SHADER_VARIABLE_TYPE. A `bool` and each minimum precision type take 32 bits.
 _SCALARS = {
     **dict.fromkeys((1, 19, 57), Scalar("uint", 32)),
@@ -58,11 +59,10 @@ class _Reader:
                 raise damaged(f"`{name}` is of no known kind of resource")
             self._spend(1 + length)
             type, size = None, 0
-            if kind == _CONSTANT_BUFFER or kind in _STRUCTURED:
-                key = _CONSTANTS if kind == _CONSTANT_BUFFER else _ELEMENT
-                # Two constant buffers may share a name, and then come in the order of their bindings.
-                if places := buffers.get((name, key)) or buffers.get((f"{name}[0]", key)):
-                    type, size = self._buffer(name, places.pop(0) if len(places) > 1 else places[0], key == _ELEMENT)
+            record = _RECORDS.get(kind, -1)
+            # Two constant buffers may share a name, and then come in the order of their bindings.
+            if places := buffers.get((name, record)) or buffers.get((f"{name}[0]", record)):
+                type, size = self._buffer(name, places.pop(0) if len(places) > 1 else places[0], record == _ELEMENT)
             for offset in range(length):
                 label = _plain(f"{name}[{offset}]" if length > 1 else name)
                 found[Register(_LETTERS[kind], first + offset, space)] = Definition(label, type, size)
@@ -131,8 +131,8 @@ class _Reader:
 
 
 def _plain(name: str) -> str:
-    """As host code can spell it: `Globals` for `$Globals`, and `layers_2` for `layers[2]`."""
-    return name.removeprefix("$").replace("[", "_").replace("]", "")
+    """As host code can spell it: `Globals` for `$Globals`, and `layers_2_map` for `layers[2].map`."""
+    return name.removeprefix("$").replace("[", "_").replace("]", "").replace(".", "_")
 
 
 def _numbers(scalar: Scalar, rows: int, columns: int, column_major: bool, in_registers: bool) -> tuple[Type, int]:

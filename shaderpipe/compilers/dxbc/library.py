@@ -1,4 +1,4 @@
-"""libvkd3d-shader, through the part of `vkd3d_shader.h` that has stayed the same since release 1.2."""
+"""libvkd3d-shader, through the structures of `vkd3d_shader.h`, which have stayed the same since release 1.2."""
 
 import ctypes
 import os
@@ -15,6 +15,7 @@ NEWER = "name a newer libvkd3d-shader as `library` under [compile.dxbc], or buil
 
 _COMPILE_INFO, _INTERFACE_INFO, _SPIRV_TARGET_INFO = 0, 1, 4
 _SOURCE_DXBC, _TARGET_SPIRV, _LOG_WARNINGS, _VULKAN, _BUFFER_OR_IMAGE = 1, 1, 2, 2, 3
+_API_VERSION = 4
 _DESCRIPTOR_TYPES = "tubs"
 # The library leaves out what it cannot translate, prints a `fixme`, and reports success. These lose nothing.
 _HARMLESS = (
@@ -96,7 +97,8 @@ class Vkd3d:
         self.title = f"libvkd3d-shader {major.value}.{minor.value}"
         self._log = bytearray()
         self._listener = None
-        if hasattr(library, "vkd3d_shader_set_log_callback"):
+        # A DLL has its own standard streams, which we cannot divert, so there this function is a must.
+        if os.name == "nt" or hasattr(library, "vkd3d_shader_set_log_callback"):
             self._listener = ctypes.CFUNCTYPE(None, c_char_p, c_void_p)(self._hear)
             library.vkd3d_shader_set_log_callback(self._listener)
 
@@ -125,6 +127,9 @@ class Vkd3d:
         interface.counters, interface.counter_count = counters, len(views)
         info = _Compile(_COMPILE_INFO, addressof(interface), _code(data), _SOURCE_DXBC, _TARGET_SPIRV)
         info.log_level = _LOG_WARNINGS
+        # Told nothing, a later release keeps to the types of 1.2, which has none for the texels of a `tbuffer`.
+        options = (c_uint * 2)(_API_VERSION, 3)
+        info.options, info.option_count = addressof(options), self.version >= (1, 3)
         output, messages = _Code(), c_char_p()
         with self._listening():
             status = self._library.vkd3d_shader_compile(byref(info), byref(output), byref(messages))

@@ -33,16 +33,18 @@ def bind(
         id = each.operands[1]
         variables[editor.decoration(id, Decoration.DescriptorSet), editor.decoration(id, Decoration.Binding)] = id
     places = [(each.register.space, each.register.number + shifts.get(each.register.letter, 0)) for each in resources]
-    taken, buffers = set(places), {}
+    taken, buffers, wide = set(places), {}, set()
     for at, (resource, place) in enumerate(zip(resources, places, strict=True)):
         if (id := variables.pop((0, at), 0)) == 0:
             raise unexpected(str(resource.register))
         known = definitions.get(resource.register, Definition("", None, 0))
         name = known.name or f"{profile}_{resource.register}"
-        if resource.form in ("raw", "structured"):
+        if resource.form in ("raw", "structured", "tbuffer"):
             buffers[id] = storage.declare(editor, name)
             if resource.register.letter == "t":
                 editor.module.add(Op.Decorate, buffers[id], Decoration.NonWritable)
+        if resource.form == "tbuffer":
+            wide.add(buffers[id])
         if resource.coherent:
             editor.module.add(Op.Decorate, buffers.get(id, id), Decoration.Coherent)
         _place(editor, buffers.get(id, id), name, place, _members(resource, known, name, profile))
@@ -53,7 +55,7 @@ def bind(
             _place(editor, buffers[counter], f"{name}_counter", free, Struct("Counter", (Member("count", _WORD, 0),)))
     if variables:
         raise unexpected("its resources")
-    storage.redirect(editor, buffers)
+    storage.redirect(editor, buffers, wide)
     _drop_idle_image_types(editor)
 
 
@@ -69,9 +71,11 @@ def _place(editor: Editor, id: int, name: str, place: tuple[int, int], members: 
 
 def _members(resource: Resource, known: Definition, name: str, profile: str) -> Struct | None:
     """Without a definition, a buffer is its registers or its words."""
-    if resource.form == "constants":
+    if resource.form in ("constants", "tbuffer"):
         if not isinstance(known.type, Struct):
-            registers = Array(Vector(Scalar("float", 32), 4), resource.size // 16, 16)
+            registers = Array(
+                Vector(Scalar("float", 32), 4), resource.size // 16 if resource.form == "constants" else None, 16
+            )
             # Each stage has its own `b0`. With no name in common, two of them at one binding get a warning.
             return Struct(name, (Member(f"{profile}_registers", registers, 0),))
         if resource.size > known.size:

@@ -1,6 +1,6 @@
-"""Turns structured and byte address buffers, and counters, from the library's texel buffers into storage buffers."""
+"""Structured buffers, byte address buffers, counters and each `tbuffer`, from texel buffers to storage buffers."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from shaderpipe.compilers.dxbc.editor import Editor, unexpected
 from shaderpipe.spirv.grammar import OPERANDS, Decoration, Op, StorageClass
@@ -30,8 +30,11 @@ def declare(editor: Editor, name: str, length: int | None = None) -> int:
     return editor.variable(storage, block)
 
 
-def redirect(editor: Editor, buffers: Mapping[int, int]) -> None:
-    """Make each use of a texel buffer's variable a use of its storage buffer, and delete the former."""
+def redirect(editor: Editor, buffers: Mapping[int, int], wide: Collection[int]) -> None:
+    """Make each use of a texel buffer's variable a use of its storage buffer, and delete the former.
+
+    A texel is one word, or four in the storage buffers that are `wide`.
+    """
     word, zero = editor.number("uint"), editor.constant(0)
     pointer_type = editor.pointer(_storage_class(editor), word) if buffers else 0
     buffer_of = dict(buffers)
@@ -46,6 +49,13 @@ def redirect(editor: Editor, buffers: Mapping[int, int]) -> None:
         editor.replace(each)
         if op == Op.Load:
             buffer_of[operands[1]] = buffer_of[operands[2]]
+        elif op == Op.ImageFetch and buffer_of[operands[2]] in wide:
+            first = editor.emit(Op.IMul, word, operands[3], editor.constant(4))
+            indices = [editor.emit(Op.IAdd, word, first, editor.constant(step)) for step in range(4)]
+            words = [editor.emit(Op.Load, word, pointer(operands[2], index)) for index in indices]
+            texel = editor.emit(Op.CompositeConstruct, editor.number("uint", 4), *words)
+            convert = Op.CopyObject if operands[0] == editor.number("uint", 4) else Op.Bitcast
+            editor.emit(convert, operands[0], texel, result=operands[1])
         elif op in (Op.ImageFetch, Op.ImageRead):
             value = editor.emit(Op.Load, word, pointer(operands[2], operands[3]))
             editor.emit(Op.CompositeConstruct, operands[0], *[value] * 4, result=operands[1])

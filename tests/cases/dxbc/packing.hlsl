@@ -27,6 +27,7 @@ cbuffer Placed : register(b1) {
 };
 
 float loose;
+tbuffer Table : register(t1) { float2 rows[2]; int tag; };
 
 struct Body { float3 position; float2x3 turn; uint flags[2]; Light light; };
 StructuredBuffer<Body> bodies : register(t0);
@@ -47,4 +48,5 @@ void main() {
     put(early); put(late); put(loose);
     Body body = bodies[index];
     put(body.position); put(body.turn[0]); put(body.turn[1]); put((float)body.flags[1]); put(body.light);
+    put(rows[index]); put((float)tag);
 }

@@ -62,6 +62,13 @@ def test_a_semantic_that_nothing_writes_is_an_error(project):
     assert not result.ok and "missing-semantic" in codes(result)
 
 
+def test_wines_compiler_gives_the_interface_that_fxc_does(project):
+    """It marks unread inputs as read, and counts the offsets within a struct in words."""
+    wine, fxc = (entry_of(project, f"scene_{maker}.cso") for maker in ("wine", "fxc"))
+    assert (wine.inputs, wine.outputs, wine.descriptors) == (fxc.inputs, fxc.outputs, fxc.descriptors)
+    assert [each.offset for each in wine.descriptors[0].type.members[1].type.element.members] == [0, 12, 16]
+
+
 def test_spaces_become_sets_and_a_constant_buffer_of_a_struct_is_that_struct(project):
     entry = entry_of(project, "spaces.cso")
     assert places(entry) == {
@@ -211,7 +218,8 @@ def test_a_struct_of_structs_that_multiply_is_refused_quickly(project):
     chunks = chunks_of(case("quad_ps.cso"))
     table = bytearray(chunks[b"RDEF"])
     variables = struct.unpack_from("<I", table, struct.unpack_from("<I", table, 4)[0] + 8)[0]
-    name, _, _, _, inner = struct.unpack_from("<5I", table, variables)
+    name = struct.unpack_from("<I", table, variables)[0]
+    inner, table = len(table), table + struct.pack("<6HI20x", 4, 7, 1, 1, 0, 0, 0)  # A texture, which takes no room.
     for _ in range(20):
         members, table = len(table), table + struct.pack("<3I", name, inner, 0) * 8
         inner, table = len(table), table + struct.pack("<6HI20x", 5, 0, 1, 1, 0, 8, members)

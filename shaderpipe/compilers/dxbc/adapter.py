@@ -88,12 +88,12 @@ def _translate(job: CompileJob, library: Vkd3d) -> Outcome:
     # The library writes SPIR-V 1.0, whose kind of storage buffer could not be merged with a newer module.
     module.version = max(module.version, min(SPIRV_VERSION[job.target], (1, 3)))
     module.add(Op.Source, SourceLanguage.HLSL, 100 * container.model[0] + 10 * container.model[1])
-    # Release 1.2 says `Patch` once for each tessellation factor in an array, which is invalid.
-    decorations = module.find(Op.Decorate)
-    module.remove(set(decorations) - set({tuple(each.operands): each for each in decorations}.values()))
     editor = Editor(module)
     varyings.unpack(editor, job.stage, sides, library.version)
     resources.bind(editor, code.resources, known, dict(job.register_shifts), profile_of(job.stage))
     if (features := container.chunk("SFI0")) and features.unpack("I", 0)[0] & _LOADS_ANY_FORMAT:
         resources.load_any_format(editor)
+    # To repeat a decoration is invalid. Release 1.2 repeats `Patch`, and a later one says `Coherent` as we do.
+    decorations = module.find(Op.Decorate)
+    module.remove(set(decorations) - set({tuple(each.operands): each for each in decorations}.values()))
     return Outcome(module.write(), tuple(Diagnostic("warning", "compile-warning", each) for each in warnings))

@@ -1,5 +1,6 @@
 """The names of resources and the members of buffers, from the RDEF chunk. `fxc /Qstrip_reflect` leaves that out."""
 
+import re
 from typing import NamedTuple
 
 from shaderpipe.compilers.dxbc.code import Register
@@ -42,6 +43,9 @@ class _Reader:
         minor, major = chunk.unpack("BB", 16)
         self._model = major, minor
         self._parts = 0
+        # Before vkd3d 1.12, Wine's compiler counted the offsets within a struct in words.
+        wine = re.match(r"vkd3d-shader 1\.(\d{1,4})", chunk.name(*chunk.unpack("I", 24)))
+        self._offset_unit = 4 if wine and int(wine[1]) < 12 else 1
 
     def definitions(self) -> dict[Register, Definition]:
         chunk, ranged = self._chunk, self._model >= (5, 1)
@@ -116,8 +120,11 @@ class _Reader:
             name_at, type_at, offset = self._chunk.unpack("3I", place)
             type, size = self._type(type_at, in_registers, depth + 1)
             if type:
+                offset *= self._offset_unit
                 members.append(Member(self._chunk.name(name_at), type, offset))
-                end = max(end, offset + size)
+                if offset < end or offset % 4:
+                    raise damaged(f"the member `{members[-1].name}` has a wrong offset")
+                end = offset + size
         # Model 4 keeps no names of types, and fxc calls a struct that has none `<unnamed>`.
         name_at = self._chunk.unpack("I", at + 32)[0] if self._model >= (5, 0) else 0
         name = self._chunk.name(name_at).rpartition("::")[2] if name_at else ""

@@ -3,6 +3,7 @@
 import ctypes
 import os
 import re
+import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -90,6 +91,8 @@ class Vkd3d:
     def __init__(self, path: str) -> None:
         # The user's own setting could silence the messages that tell of lost instructions.
         os.environ["VKD3D_SHADER_DEBUG"] = "fixme"
+        if sys.platform == "win32":
+            ctypes.cdll.msvcrt._putenv(b"VKD3D_SHADER_DEBUG=fixme")  # MinGW's C runtime has a copy of its own.
         self._library = library = ctypes.CDLL(path)
         major, minor = c_uint(), c_uint()
         library.vkd3d_shader_get_version(byref(major), byref(minor))
@@ -98,7 +101,7 @@ class Vkd3d:
         self._log = bytearray()
         self._listener = None
         # A DLL has its own standard streams, which we cannot divert, so there this function is a must.
-        if os.name == "nt" or hasattr(library, "vkd3d_shader_set_log_callback"):
+        if sys.platform == "win32" or hasattr(library, "vkd3d_shader_set_log_callback"):
             self._listener = ctypes.CFUNCTYPE(None, c_char_p, c_void_p)(self._hear)
             library.vkd3d_shader_set_log_callback(self._listener)
 

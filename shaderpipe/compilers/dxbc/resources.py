@@ -73,9 +73,8 @@ def _members(resource: Resource, known: Definition, name: str, profile: str) -> 
     """Without a definition, a buffer is its registers or its words."""
     if resource.form in ("constants", "tbuffer"):
         if not isinstance(known.type, Struct):
-            registers = Array(
-                Vector(Scalar("float", 32), 4), resource.size // 16 if resource.form == "constants" else None, 16
-            )
+            count = resource.size // 16 if resource.form == "constants" else None
+            registers = Array(Vector(Scalar("float", 32), 4), count, 16)
             # Each stage has its own `b0`. With no name in common, two of them at one binding get a warning.
             return Struct(name, (Member(f"{profile}_registers", registers, 0),))
         if resource.size > known.size:

@@ -22,7 +22,7 @@ class Element(NamedTuple):
     system: bool
     """Whether the pipeline gives or takes it, as it does `SV_Position`. A render target does not count."""
     accessed: bool
-    """Whether the code reads an input, or writes an output."""
+    """Whether the code may read an input, or write an output."""
 
 
 class Signatures(NamedTuple):

@@ -113,9 +113,9 @@ class _Side:
         editor = self._editor
         vertices = self._vertices(old) if arrayed else None
         for element in elements:
-            holders = [each for each in old if element.register in each.registers]
-            holders = [each for each in holders if set(each.components) & set(element.components)]
-            if not holders and element.accessed and not element.system:
+            near = [each for each in old if element.register in each.registers]
+            holders = [each for each in near if set(each.components) & set(element.components)]
+            if near and not holders and element.accessed and not element.system:
                 raise unexpected(element.semantic)
             if not holders and (element.system or (arrayed and not vertices)):
                 continue

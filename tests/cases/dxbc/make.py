@@ -4,6 +4,8 @@ python make.py [PATH_OF_d3dcompiler_47.dll]
 
 The library must be Microsoft's, which is the compiler inside fxc. Wine's own cannot compile most of these shaders.
 The files here are from its release 10.0.16299. Each line `// make: OUTPUT PROFILE ENTRY [stripped]` asks for one.
+
+`python make.py --wine`, under Wine 8, compiles those of the lines `// wine: ...` with Wine's own library.
 """
 
 import ctypes
@@ -32,7 +34,8 @@ def compile_hlsl(library, text, profile, entry, stripped):
 
 
 if __name__ == "__main__":
-    compiler = ctypes.WinDLL(sys.argv[1] if sys.argv[1:] else "d3dcompiler_47.dll")
+    marker, named = ("wine", []) if "--wine" in sys.argv else ("make", sys.argv[1:])
+    compiler = ctypes.WinDLL(named[0] if named else "d3dcompiler_47.dll")
     for path in Path(__file__).parent.glob("*.hlsl"):
-        for output, *request in re.findall(r"// make: (\S+) (\S+) (\S+)( stripped)?", path.read_text()):
+        for output, *request in re.findall(rf"// {marker}: (\S+) (\S+) (\S+)( stripped)?", path.read_text()):
             path.with_name(output).write_bytes(compile_hlsl(compiler, path.read_bytes(), *request))

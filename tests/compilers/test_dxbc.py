@@ -240,6 +240,11 @@ def test_a_count_that_would_exhaust_memory_is_refused(project):
     assert "temporary registers" in refusal(project, with_instruction("quad_ps.cso", 0x02000068, 0xFFFFFFFF))
 
 
+def test_a_space_that_no_layout_could_reach_is_refused(project):
+    sampler = (0x0600005A, 0x00306E46, 1, 7, 7, 1 << 30)
+    assert "descriptor sets" in refusal(project, with_instruction("spaces.cso", *sampler))
+
+
 def test_a_crash_of_the_library_fails_that_program_alone(project):
     """`mov r999.x, r999.x` trips an assertion."""
     data = with_instruction("quad_ps.cso", 0x05000036, 0x00100012, 999, 0x0010000A, 999)

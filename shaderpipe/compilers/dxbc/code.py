@@ -34,6 +34,8 @@ _COUNTS = {
 _INPUTS = range(95, 101)
 _MOST_VERTICES = 32
 _MOST_RESOURCES = 1024
+# A layout has every set below its last, and the bindings spell out each.
+_MOST_SPACES = 4096
 
 
 class Register(NamedTuple):
@@ -115,6 +117,8 @@ def _resource(words: Sequence[int], letter: str, form: Form, model: tuple[int, i
     if ranged and rest[2] != rest[1]:
         hint = "build this shader from its HLSL, or compile it for shader model 5.0, where each element has a register"
         raise Refused(f"{register} is an array of resources in shader model 5.1, which is not supported", hint)
+    if register.space >= _MOST_SPACES:
+        raise Refused(f"{register} would need a pipeline layout of over {_MOST_SPACES} descriptor sets")
     if letter == "u" and words[0] & _RASTERIZER_ORDERED:
         raise Refused(f"{register} is a rasterizer ordered view, which is not supported")
     if (letter, form) == ("t", "typed") and rest[3 if ranged else 1] == _MIXED_TEXELS:

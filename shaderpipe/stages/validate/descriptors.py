@@ -14,9 +14,14 @@ from shaderpipe.stages.validate.unit import Unit, article
 
 COMBINABLE = (DescriptorKind.SAMPLER, DescriptorKind.SAMPLED_IMAGE, DescriptorKind.COMBINED_IMAGE_SAMPLER)
 
-_SHIFTS = (
+_MOVE_APART = (
     "Registers b0, t0, s0 and u0 are all binding 0 in Vulkan. Move them apart with "
-    "`register_shifts = { t = 16, s = 32, u = 48 }` under `[compile]`, or with `[[vk::binding(N)]]`."
+    "`register_shifts = { t = 16, s = 32, u = 48 }` under `[compile]`"
+)
+_SHIFTS = f"{_MOVE_APART}, or with `[[vk::binding(N)]]`."
+_STAGE_SHIFTS = (
+    "Direct3D gives each stage its own registers, and Vulkan does not. If these are two resources, move one stage's: "
+    '`{{ file = "{}", register_shifts = {{ b = 8 }} }}` in `stages`, or likewise for `t`, `s` or `u`.'
 )
 
 
@@ -40,7 +45,7 @@ def check(pipeline: Pipeline) -> Iterator[Finding]:
     for group in bindings.values():
         if len(group) > 1:
             yield from _binding(program, group)
-    yield from _moved_blocks(bindings)
+    yield from _moved_blocks(program, bindings)
 
 
 def _binding(program: Program, group: list[Use]) -> Iterator[Finding]:
@@ -50,12 +55,27 @@ def _binding(program: Program, group: list[Use]) -> Iterator[Finding]:
         idle = [use for use in (first, second) if not use.descriptor.used]
         if first.descriptor == second.descriptor or not all(is_listed(program, use.unit) for use in idle):
             continue
-        for finding in _pair(program, first, second):
+        for finding in _with_byte_code(program, first, second, list(_pair(program, first, second))):
             if not idle:
                 found.setdefault(finding.code, finding)
             elif finding.severity == "error":
                 found.setdefault("unused-conflict", unreferenced(finding, str(idle[0]), idle[0].unit))
     yield from [finding for finding in found.values() if finding.severity == "error"] or found.values()
+
+
+def _with_byte_code(program: Program, first: Use, second: Use, findings: list[Finding]) -> list[Finding]:
+    """Byte code cannot be edited, so only a shift helps. Its stages were written for registers of their own."""
+    fixed = [program.shaders[use.unit.shader] for use in (first, second)]
+    fixed = [shader for shader in fixed if shader.language == "dxbc"]
+    if not fixed:
+        return findings
+    a, b = first.descriptor, second.descriptor
+    if first.unit is second.unit or (a.kind != b.kind and not program.options.register_shifts):
+        return [each._replace(hint=f"{_MOVE_APART}.") for each in findings]
+    if not findings and a.name != b.name and a.kind is not DescriptorKind.UNIFORM_BUFFER:
+        message = f"{first.place} is {first} in {first.unit} but {second} in {second.unit}"
+        findings = [Finding("warning", "shared-register", message, (second.subject(), first.subject("also here")))]
+    return [each._replace(hint=_STAGE_SHIFTS.format(fixed[-1].file)) for each in findings]
 
 
 def _pair(program: Program, first: Use, second: Use) -> Iterator[Finding]:
@@ -133,7 +153,7 @@ def _unrelated(first: Use, a: Struct, second: Use, b: Struct) -> bool:
     return registers and first.unit is not second.unit and blocks.leaf_names(a).isdisjoint(blocks.leaf_names(b))
 
 
-def _moved_blocks(bindings: Bindings) -> Iterator[Finding]:
+def _moved_blocks(program: Program, bindings: Bindings) -> Iterator[Finding]:
     # HLSL and Slang reuse one struct for many buffers, so there it is the variable that names the block.
     named: dict[str, list[Use]] = {}
     for group in bindings.values():
@@ -142,7 +162,9 @@ def _moved_blocks(bindings: Bindings) -> Iterator[Finding]:
                 named.setdefault(use.block_name if use.unit.language == "glsl" else use.descriptor.name, []).append(use)
     for name, uses in named.items():
         for first, second in combinations(uses if name else (), 2):
-            if first.unit is not second.unit and first.place != second.place:
+            # A stage with shifts of its own was moved on purpose.
+            shifts = {program.shaders[use.unit.shader].register_shifts for use in (first, second)}
+            if first.unit is not second.unit and first.place != second.place and len(shifts) == 1:
                 yield Finding(
                     "warning",
                     "block-at-two-bindings",

@@ -77,6 +77,7 @@ class Project:
         """Run `shaderpipe build --format json`, or another command, and return its report."""
         done = self.run(*(arguments or ["build"]), "--format", "json", env=env)
         assert "Traceback" not in done.stderr, done.stderr
+        assert done.stdout, f"no report, and exit status {done.returncode}:\n{done.stderr}"
         return json.loads(done.stdout)
 
     def manifest(self):

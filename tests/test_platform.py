@@ -3,15 +3,19 @@
 import os
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import ExitStack, closing
+from pathlib import Path
 
 import pytest
 from watchdog.events import DirModifiedEvent, FileModifiedEvent
 
+from shaderpipe.cache.shared_stores import Folder
+from shaderpipe.cache.store import Store
 from shaderpipe.compilers.glslang import library
 from shaderpipe.files import disk
 from shaderpipe.spirv.stage import Stage
 from shaderpipe.watch.events import Listener
+from shaderpipe.workers import warm_up
 from support.project import FRAGMENT, VERTEX, codes, only, tree
 from support.tools import CASES, need
 
@@ -102,6 +106,40 @@ def test_a_file_that_is_being_read_can_be_deleted(tmp_path):
         assert file.readall() == b"text"
     with pytest.raises(FileNotFoundError):
         disk.open_shared(str(path))
+
+
+def test_nothing_that_a_build_reads_is_kept_from_being_deleted(project, tmp_path):
+    """Windows refuses a plain `open` of a file that is open for deletion, just as it refuses the reverse."""
+    source = str(project.write({"a.frag": FRAGMENT}).root / "a.frag")
+    stores = Store(str(tmp_path / "stores/own"), 1 << 20), Folder(str(tmp_path / "stores/team"), writing=True)
+    for store in stores:
+        store.put("0" * 32, b"entry")
+    with ExitStack() as stack:
+        for path in [source, *(tmp_path / "stores").rglob("0" * 32)]:
+            stack.callback(os.close, os.open(path, os.O_RDONLY | getattr(os, "O_TEMPORARY", 0)))
+        assert project.build().compiled == 1
+        assert warm_up.hint(source, "vulkan1.2") == "vulkan1.2 450"
+        assert [store.get("0" * 32) for store in stores] == [b"entry"] * 2
+
+
+@pytest.mark.parametrize("change", [os.replace, os.unlink], ids=["replaced", "removed"])
+def test_a_build_waits_for_a_game_that_is_reading_a_pack(project, monkeypatch, change):
+    assert project.write({"a.frag": FRAGMENT, "b.frag": FRAGMENT}).build().ok
+    pack = project.output / "packs/a.pack"
+    before = pack.read_bytes()
+    project.edit("a.frag", "0.25", "0.5") if change is os.replace else (project.root / "a.frag").unlink()
+    with pack.open("rb") as game:
+
+        def then_the_game_lets_go(*paths):
+            try:
+                change(*paths)
+            finally:
+                if Path(paths[-1]) == pack:
+                    game.close()
+
+        monkeypatch.setattr(os, change.__name__, then_the_game_lets_go)
+        assert not project.build().diagnostics and game.closed
+    assert tree(pack.parent).get(pack.name) != before
 
 
 def test_a_piped_path_is_one_that_an_editor_opens(project):

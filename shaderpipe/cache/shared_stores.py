@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import io
 import os
 from contextlib import suppress
 from typing import Protocol
 
 from shaderpipe.cache.store import Store
+from shaderpipe.files.disk import open_shared
 
 LARGEST_ENTRY = 16 << 20
 
@@ -51,7 +53,7 @@ class Folder:
         path = f"{self.name}/entries/{key[0]}/{key}"
         try:
             try:
-                with open(path, "rb") as file:
+                with io.BufferedReader(open_shared(path)) as file:
                     data = file.read(min(os.fstat(file.fileno()).st_size, LARGEST_ENTRY))
             except FileNotFoundError:
                 self._require_folder()

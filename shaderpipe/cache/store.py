@@ -27,7 +27,7 @@ class Store:
     def get(self, key: str) -> bytes | None:
         path = self._path(key)
         try:
-            with open(path, "rb", buffering=0) as file:
+            with disk.open_shared(path) as file:
                 data = file.readall() if os.fstat(file.fileno()).st_size <= _LARGEST_ENTRY else None
         except OSError:
             return None

@@ -81,7 +81,7 @@ class Output:
         if not same_name(self.path(name), self.path(other)):
             return False
         with suppress(OSError):
-            os.rename(self.path(name), self.path(other))
+            disk.patiently(os.rename, self.path(name), self.path(other))
         return True
 
     def names_below(self, folder: str) -> Iterator[str]:
@@ -107,7 +107,7 @@ class Output:
         places = (self.path(f"{ASIDE}/{name}{f'.{number}' if number else ''}") for number in itertools.count())
         place = next(each for each in places if not os.path.lexists(each))
         os.makedirs(os.path.dirname(place), exist_ok=True)
-        os.rename(self.path(name), place)
+        disk.patiently(os.rename, self.path(name), place)
         return os.path.normpath(place)
 
     def remove(self, name: str) -> None:
@@ -115,7 +115,7 @@ class Output:
         path = self.path(name)
         self._files.seen.pop(path, None)
         with suppress(FileNotFoundError):
-            os.unlink(path)
+            disk.patiently(os.unlink, path)
             self.written += 1
         _forget_bytecode(path)
         top, folder = os.path.join(os.path.realpath(self.folder), ""), os.path.realpath(os.path.dirname(path))

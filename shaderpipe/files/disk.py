@@ -10,6 +10,10 @@ from operator import attrgetter
 
 from xxhash import xxh3_64_intdigest, xxh3_128, xxh3_128_digest, xxh3_128_hexdigest
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 ABSENT = "absent"
 """The digest of a path at which there is no file."""
 UNREADABLE = "unreadable"
@@ -93,7 +97,7 @@ def digest_of_listing(names: list[str]) -> str:
 
 
 def open_shared(path: str) -> io.FileIO:
-    """For reading, in a way that does not keep an editor from deleting or replacing the file meanwhile."""
+    """For reading, in a way that does not keep an editor from deleting or moving the file meanwhile."""
     if sys.platform == "win32":
         from shaderpipe.files.windows import opener
 
@@ -119,24 +123,27 @@ def digest(path: str) -> str:
         return UNREADABLE
 
 
+def patiently(change: "Callable[..., object]", *paths: str) -> None:
+    """Windows will not replace, move or delete a file while it is open, as it briefly is in a game that reloads it."""
+    for wait in (0.01, 0.05, 0.25, 1) if sys.platform == "win32" else ():
+        try:
+            change(*paths)
+            return
+        except PermissionError:
+            time.sleep(wait)
+    change(*paths)
+
+
 def replace(path: str, data: bytes, temporary: str) -> os.stat_result:
     """Write a file so that a reader sees all of the old bytes or all of the new."""
     try:
         with open(temporary, "wb", buffering=1 << 16) as file:
             file.write(data)
-        for wait in (0.01, 0.05, 0.25, 1, None):
-            try:
-                os.replace(temporary, path)
-                break
-            except FileNotFoundError:
-                os.makedirs(os.path.dirname(path), exist_ok=True)
-                os.replace(temporary, path)
-                break
-            except PermissionError:
-                # Windows refuses while another process has the file open, as a game that reloads it briefly does.
-                if sys.platform != "win32" or wait is None:
-                    raise
-                time.sleep(wait)
+        try:
+            patiently(os.replace, temporary, path)
+        except FileNotFoundError:
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            patiently(os.replace, temporary, path)
         return os.stat(path)
     except BaseException:
         if os.path.lexists(temporary):

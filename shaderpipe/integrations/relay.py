@@ -90,7 +90,7 @@ def _update(path: str, text: str, watched: Iterable[str] = ()) -> None:
 def _remove_others(folder: str, kept: set[str]) -> None:
     for path in (os.path.join(parent, name) for parent, _, names in os.walk(folder) for name in names):
         if path not in kept and _read(path).startswith(_NOTICE):
-            os.unlink(path)
+            disk.patiently(os.unlink, path)
 
 
 def _read(path: str) -> bytes:

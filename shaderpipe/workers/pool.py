@@ -79,6 +79,11 @@ class _Worker:
 
             scratch.remove(self._scratch_name)
 
+    def was_killed(self) -> bool:
+        status = self.process.returncode or 0
+        # On Windows the killer chooses the status. That of a crash starts with 0xC.
+        return status >> 28 != 0xC if sys.platform == "win32" else status in (-9, -15)
+
     def cause_of_death(self, job: Job) -> Diagnostic:
         said = self._printed.decode(errors="replace").strip()
         last_words = f"; it had said:\n{said}" if said else ""
@@ -168,7 +173,7 @@ class Pool:
                 return
             culprit = worker.tasks.popleft()
             # A kill from outside says nothing about the job, unless it happens twice, as it will for want of memory.
-            if pardoned := worker.process.returncode in (-9, -15) and not worker.timed_out and not culprit.second_try:
+            if pardoned := worker.was_killed() and not worker.timed_out and not culprit.second_try:
                 worker.tasks.appendleft(culprit._replace(second_try=True))
             for task in reversed(worker.tasks):
                 self._waiting.setdefault(task.kind, deque()).appendleft(task)

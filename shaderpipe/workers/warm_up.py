@@ -10,6 +10,7 @@ from contextlib import suppress
 
 from shaderpipe.compilers.job import CompileJob, Job, LinkJob
 from shaderpipe.config.settings import Compiler, Language, Options, Program
+from shaderpipe.files.disk import open_shared
 from shaderpipe.source.sources import Sources
 from shaderpipe.spirv.stage import Stage
 
@@ -61,7 +62,7 @@ def for_hint(text: str) -> list[Job]:
 
 
 def _version(path: str) -> str | None:
-    with suppress(OSError), open(path, "rb") as file:
+    with suppress(OSError), open_shared(path) as file:
         if found := re.search(_VERSION, file.read(4096)):
             return found[1].decode()
     return None

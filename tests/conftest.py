@@ -24,8 +24,12 @@ def cache_folder(tmp_path, monkeypatch):
     return folder
 
 
+class NoLinks(OSError):
+    pass
+
+
 @pytest.fixture(autouse=sys.platform == "win32")
-def links_or_skip(monkeypatch):
+def honest_links(monkeypatch):
     """Wine says that it has made a symbolic link, and makes none. Windows makes one only in developer mode."""
     make = os.symlink
 
@@ -33,9 +37,18 @@ def links_or_skip(monkeypatch):
         with suppress(OSError):
             make(target, link, *more, **options)
         if not os.path.islink(link):
-            pytest.skip("needs symbolic links")
+            raise NoLinks
 
     monkeypatch.setattr(os, "symlink", symlink)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    """Only a test that cannot do without a link is skipped."""
+    try:
+        return (yield)
+    except NoLinks:
+        pytest.skip("needs symbolic links")
 
 
 @pytest.fixture

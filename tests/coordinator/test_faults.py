@@ -5,7 +5,6 @@ import os
 import random
 import re
 import shutil
-import signal
 import subprocess
 import sys
 import time
@@ -16,10 +15,10 @@ import pytest
 from shaderpipe.coordinator import runner
 from shaderpipe.files import disk
 from shaderpipe.source import gather as preprocess
+from support import processes
 from support.project import COMMAND, FRAGMENT, VERTEX, Project, codes, floats, only, tree, wait_until
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals and limits")
-
+ON_WINDOWS = sys.platform == "win32"
 KILLS = int(os.environ.get("SHADERPIPE_TEST_KILLS", "6"))
 # Doubles at each of 40 levels, which keeps glslang busy for ever in little memory.
 ENDLESS = "#version 450\n#define M0\n" + "".join(f"#define M{n + 1} M{n} M{n}\n" for n in range(40)) + "M40\n"
@@ -42,7 +41,7 @@ def clean_outputs(project, tmp_path):
 
 def start(project, *arguments, **options):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return psutil.Popen([*COMMAND, "build", *map(str, arguments)], cwd=project.root, **pipes, **options)
+    return processes.start([*COMMAND, "build", *map(str, arguments)], cwd=project.root, **pipes, **options)
 
 
 def is_gone(process):
@@ -57,13 +56,13 @@ def test_a_build_that_is_ended_at_a_random_moment(project, tmp_path, how):
     chance = random.Random(how)
     for attempt in range(KILLS // 2):
         project.write(programs(40, attempt))
-        build = start(project)
+        build = start(project, ending=how)
         # It has begun to publish.
         journal = project.output / ".shaderpipe-lock"
         wait_until(lambda: build.poll() is not None or (disk.stamp(str(journal)) and os.path.getsize(journal)))  # noqa: B023
-        workers = build.children()
+        workers = processes.workers(build)
         time.sleep(chance.uniform(0, 0.15))
-        build.send_signal(getattr(signal, how))
+        processes.send(build, how)
         assert b"Traceback" not in build.communicate()[1]
         wait_until(lambda: all(map(is_gone, workers)))  # noqa: B023
         if how == "SIGINT":
@@ -75,13 +74,13 @@ def test_a_build_that_is_ended_at_a_random_moment(project, tmp_path, how):
         assert tree(project.output) == clean_outputs(project, tmp_path)
 
 
-@pytest.mark.parametrize("how", ["SIGKILL", "SIGINT", "SIGTERM"])
+@pytest.mark.parametrize("how", ["SIGKILL", "SIGINT"] + ["SIGTERM"] * (not ON_WINDOWS))
 def test_a_worker_in_a_hang_ends_with_its_parent(project, how):
-    build = start(project.write({"a.vert": ENDLESS}))
-    (worker,) = wait_until(build.children)
+    build = start(project.write({"a.vert": ENDLESS}), ending=how)
+    (worker,) = wait_until(lambda: processes.workers(build))
     wait_until(lambda: worker.cpu_times().user > 0.5)
-    build.send_signal(getattr(signal, how))
-    assert build.communicate()[1] == b"" and build.returncode == (-9 if how == "SIGKILL" else 130)
+    processes.send(build, how)
+    assert build.communicate()[1] == b"" and build.returncode == (processes.KILLED if how == "SIGKILL" else 130)
     wait_until(lambda: is_gone(worker))
 
 
@@ -89,6 +88,8 @@ def test_a_worker_in_a_hang_ends_with_its_parent(project, how):
     ("text", "code"), [(ENDLESS, "compiler-timeout"), (CRASHING, "compiler-crash")], ids=["hang", "crash"]
 )
 def test_a_hang_or_a_crash_costs_one_shader(project, text, code):
+    if ON_WINDOWS and code == "compiler-crash":
+        pytest.skip("Wine ends only the thread whose stack has overflowed")
     limit = 4 if code == "compiler-timeout" else 100
     project.write({**programs(10), "p3_bad.frag": text, "shaderpipe.toml": f"limits.compile_seconds = {limit}"})
     report = project.json("build", "-j", "1")
@@ -98,7 +99,7 @@ def test_a_hang_or_a_crash_costs_one_shader(project, text, code):
 
 def test_a_worker_that_is_killed_from_outside_costs_nothing(project):
     build = start(project.write(programs(20)), "-j", "1")
-    wait_until(build.children)[0].kill()
+    wait_until(lambda: processes.workers(build))[0].kill()
     assert build.communicate()[1] == b"" and build.returncode == 0
 
 
@@ -222,6 +223,7 @@ def test_a_shared_header_edited_after_the_build_chose_what_to_rebuild(project, t
     assert project.build().compiled == 1 and tree(project.output) == clean_outputs(project, tmp_path)
 
 
+@pytest.mark.skipif(ON_WINDOWS, reason="Wine does not list the files that a process has open")
 def test_a_config_edited_while_the_build_waits_for_the_output_folder(project):
     from shaderpipe.files.lock import locked
 
@@ -284,6 +286,7 @@ NESTED += "layout(binding = 0) buffer B { S300 s; };\nvoid main() {}"
     ],
     ids=["bomb", "conditional bomb", "cycle", "source", "include", "module", "variants", "types"],
 )
+@pytest.mark.skipif(ON_WINDOWS, reason="needs setrlimit")
 def test_each_limit_refuses_under_a_cap_on_memory_and_time(project, files, limit):
     import resource
 
@@ -300,6 +303,7 @@ def test_each_limit_refuses_under_a_cap_on_memory_and_time(project, files, limit
     assert build.returncode == 1 and limit in said and "Traceback" not in said, said
 
 
+@pytest.mark.skipif(ON_WINDOWS, reason="needs mkfifo and /dev/zero")
 def test_an_include_that_is_a_pipe_or_a_device_is_not_read(project):
     os.mkfifo(project.root / "pipe")
     project.write({"a.vert": '#version 450\n#include "pipe"', "b.vert": '#version 450\n#include "/dev/zero"'})

@@ -64,6 +64,11 @@ def header(name, digit):
     return f'#include "k.glsl"\nlayout(binding = 0) uniform U {{ float m[2]; float n{digit}; }} u;\n'
 
 
+def restore_times(path, before):
+    if sys.platform != "win32":  # There the edit would be missed, as the manual says.
+        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
 def plain(result):
     return json.loads(render.json_line(BuildSummary(result, ""), explain=False))["diagnostics"]
 
@@ -124,7 +129,7 @@ class Edits(RuleBasedStateMachine):
             before, text = path.stat(), path.read_text()
             at = text.rfind(".5")
             path.write_text(text[: at - 1] + str(digit) + text[at:] if at > 0 else text.replace(" n", " o"))
-            os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+            restore_times(path, before)
 
     @rule(number=PICKS, folder=st.sampled_from(["s", "first"]))
     def delete(self, number, folder):
@@ -198,7 +203,7 @@ class Edits(RuleBasedStateMachine):
             path.unlink()
         else:
             path.write_bytes(data[: len(data) // 2] if how == "truncate" else data.swapcase())
-            os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+            restore_times(path, before)
 
     @rule(number=PICKS)
     def damage_the_cache(self, number):
@@ -216,8 +221,8 @@ class Edits(RuleBasedStateMachine):
         self.sources = now
         with mock.patch.dict(os.environ, SHADERPIPE_CACHE_DIR=str(self.folder / "cache")):
             if self.way == "watcher":
-                folders = {f"{parent}/" for name in changed for parent in (root / name).parents}
-                hints = {str(root / name) for name in changed} | folders
+                touched = {path for name in changed for path in (root / name, *(root / name).parents)}
+                hints = {path for path in self.watcher.inputs() if Path(path) in touched}
                 fresh, self.watching = not self.watching, True
                 return plain(self.watcher.run(None if fresh else hints).result)
             self.watching = False

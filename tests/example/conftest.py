@@ -7,6 +7,7 @@ import signal
 import struct
 import subprocess
 import sys
+import sysconfig
 import threading
 from contextlib import ExitStack
 from pathlib import Path
@@ -14,6 +15,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from shaderpipe.files.disk import patiently
 from support.bindings import need_lavapipe
 from support.project import COMMAND, Project
 from support.tools import REPOSITORY, missing, need, run
@@ -60,7 +62,7 @@ class Example(Project):
     def __init__(self, root, cache):
         shutil.copytree(REPOSITORY / "example_project", root, ignore=shutil.ignore_patterns("build", "*.bmp"))
         super().__init__(root)
-        path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
+        path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
         self.environment = {**os.environ, "PATH": path, "SHADERPIPE_CACHE_DIR": str(cache)}
         self.processes = ExitStack()
 
@@ -68,7 +70,7 @@ class Example(Project):
         """Saves by renaming, so that a watcher builds once."""
         shutil.copyfile(self.root / name, self.root / "draft")
         super().edit("draft", old, new)
-        (self.root / "draft").replace(self.root / name)
+        patiently(os.replace, self.root / "draft", self.root / name)
 
     def command(self, *command):
         return run(*command, cwd=self.root, env=self.environment, encoding="utf-8")

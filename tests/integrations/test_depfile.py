@@ -12,7 +12,7 @@ from shaderpipe.integrations.depfile import write_depfile
 from support.project import FRAGMENT
 from support.tools import need, run
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows allows few of these names")
+odd_names = pytest.mark.skipif(sys.platform == "win32", reason="Windows allows few of these names")
 
 NAMES = [
     *(f"a{character}b" for character in " !\"#$%&'()*+,:;<=>?@[\\]^`{|}~\t\n\ré影"),
@@ -51,6 +51,7 @@ def set_age(path, seconds):
 
 
 @pytest.mark.parametrize("tool", ["make", "ninja", "Ninja", "Unix Makefiles"])
+@odd_names
 def test_every_name_is_followed(tmp_path, tool):
     files = [tmp_path / "in" / name for name in NAMES]
     files[0].parent.mkdir()
@@ -86,6 +87,7 @@ def listed(path):
     return [line[:-1] for line in path.read_text().split("\n\n")[1].splitlines()]
 
 
+@odd_names
 def test_usual_names_are_escaped_in_the_usual_way(tmp_path):
     (tmp_path / "a #1: $2").touch()
     write_depfile(str(tmp_path / "x.d"), "my stamp", [str(tmp_path / "a #1: $2")])
@@ -104,6 +106,7 @@ def test_an_absent_file_is_stood_for_by_the_folder_where_it_would_appear(tmp_pat
     assert listed(tmp_path / "x.d") == [f"{tmp_path}/{name}" for name in ("here", "real", "there")]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic links")
 def test_links_that_are_no_longer_needed_go(tmp_path):
     for name in ("a;b", "a=b"):
         (tmp_path / name).touch()

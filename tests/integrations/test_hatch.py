@@ -10,6 +10,7 @@ import zipfile
 
 import pytest
 
+from support.project import Project
 from support.tools import REPOSITORY, run
 
 
@@ -47,6 +48,9 @@ def test_a_wheel_built_from_the_sdist_runs_in_a_clean_environment(game, tmp_path
 
 
 def test_an_editable_install_follows_later_builds(game, tmp_path):
+    if sys.platform == "win32":
+        # Hatch writes its .pth file in UTF-8, and Python 3.11 reads it in the system's code page.
+        game = Project(game.root.rename(tmp_path / "my game"))
     # With this, hatch needs no further package to make an editable wheel.
     game.edit("pyproject.toml", "[tool.hatch", '[tool.hatch.build]\ndev-mode-dirs = ["src"]\n\n[tool.hatch')
     assert hatchling(game, "build_editable").returncode == 0

@@ -90,7 +90,8 @@ def checked(name, stages, axes=None, exclude=(), project="game", **settings):
 
 def need_header(header, package):
     roots = ["/usr/include", "/usr/local/include", "/opt/homebrew/include"]
-    if not any(Path(root, header).exists() for root in roots):
+    # Wine sees Linux's folders, and can use nothing in them.
+    if sys.platform == "win32" or not any(Path(root, header).exists() for root in roots):
         missing(package)
 
 

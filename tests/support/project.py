@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import shaderpipe
+from shaderpipe.files.disk import open_shared
 from shaderpipe.spirv.grammar import Op
 from shaderpipe.spirv.module import Module
 from support.audit import AUDIT
@@ -31,10 +32,16 @@ void main() { pixel = vec4(uv, 0.25, 1.0); }
 """
 
 
+def read(path):
+    """Without getting in the way of a watcher that is removing or moving the file, on Windows."""
+    with open_shared(str(path)) as file:
+        return file.readall()
+
+
 def tree(folder):
     """Every file below a folder, with its bytes."""
     files = (path for path in Path(folder).rglob("*") if path.is_file() and "__pycache__" not in path.parts)
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+    return {path.relative_to(folder).as_posix(): read(path) for path in files}
 
 
 class Project:
@@ -96,7 +103,7 @@ def only(result):
 
 def floats(spirv):
     """The values of a module's 32-bit constants, read as floats."""
-    constants = Module(spirv.read_bytes() if isinstance(spirv, Path) else spirv).find(Op.Constant)
+    constants = Module(read(spirv) if isinstance(spirv, Path) else spirv).find(Op.Constant)
     return [struct.unpack("<f", struct.pack("<I", constant.operands[2]))[0] for constant in constants]
 
 

@@ -4,27 +4,27 @@ import json
 import os
 import queue
 import shutil
-import signal
 import subprocess
 import sys
 import threading
 import time
 from contextlib import closing
 
-import psutil
 import pytest
 from watchdog.events import EventsLostEvent
 
+from shaderpipe.files.disk import patiently
 from shaderpipe.watch.events import Listener
+from support import processes
 from support.project import COMMAND, FRAGMENT, VERTEX, floats, tree, wait_until
 from support.tools import CASES
 
 
 class Watcher:
-    def __init__(self, project, *arguments):
-        self.project = project
+    def __init__(self, project, *arguments, ending="SIGKILL" if sys.platform == "win32" else "SIGINT"):
+        self.project, self.ending = project, ending
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
-        self.process = psutil.Popen([*COMMAND, "watch", *arguments], cwd=project.root, **pipes)
+        self.process = processes.start([*COMMAND, "watch", *arguments], ending, cwd=project.root, **pipes)
         self.lines = queue.Queue()
         self.seen = []
         threading.Thread(target=lambda: [self.lines.put(line) for line in self.process.stdout], daemon=True).start()
@@ -60,8 +60,8 @@ class Watcher:
         wait_until(rests)
 
     def close(self):
-        workers = self.process.children()
-        self.process.send_signal(signal.SIGINT if sys.platform != "win32" else signal.SIGTERM)
+        workers = processes.workers(self.process)
+        processes.send(self.process, self.ending)
         self.process.wait(60)
         assert self.process.stderr.read() == ""
         wait_until(lambda: not any(worker.is_running() for worker in workers))
@@ -82,7 +82,7 @@ def watch(project):
 
 def by_rename(path, text):
     path.with_suffix(".tmp").write_text(text)
-    os.replace(path.with_suffix(".tmp"), path)
+    patiently(os.replace, path.with_suffix(".tmp"), path)
 
 
 def by_delete_and_create(path, text):
@@ -181,7 +181,7 @@ def test_a_branch_switch_saves_during_builds_a_killed_compiler_and_another_build
     watcher = watch()
     watcher.report()
     branch(range(100, 300), 2)
-    wait_until(watcher.process.children)[0].kill()
+    wait_until(lambda: processes.workers(watcher.process))[0].kill()
     for blue in range(20):
         project.write({"d3/p150.frag": FRAGMENT.replace("0.25", f"{blue}.0")})
         time.sleep(0.01)
@@ -191,6 +191,13 @@ def test_a_branch_switch_saves_during_builds_a_killed_compiler_and_another_build
     assert project.run("build", "--profile", "x").returncode == 0
     project.edit("d3/p150.frag", "19.0", "20.0")
     watcher.settles(tmp_path)
+
+
+def test_ctrl_c_ends_a_watcher_that_is_at_rest(project):
+    with closing(Watcher(project.write({"a.frag": FRAGMENT}), "--format", "json", ending="SIGINT")) as watcher:
+        watcher.report()
+        watcher.comes_to_rest()
+    assert watcher.process.returncode == 0
 
 
 def test_lost_events_mean_that_everything_is_checked(tmp_path):

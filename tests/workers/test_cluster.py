@@ -25,7 +25,9 @@ from support.servers import free_port, is_listening, wait_until
 from support.shaders import compile_glsl
 from support.tools import missing
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-in compilers are scripts")
+pytestmark = pytest.mark.skipif(
+    sys.platform == "win32", reason="Dask never starts under Wine: it waits for Windows' coarse clock"
+)
 
 SCHEDULER = """
 import asyncio, sys, distributed

@@ -6,8 +6,8 @@ import os
 from collections.abc import Mapping
 from contextlib import closing
 
-from shaderpipe.config.resolve import checked_define, macro_text
-from shaderpipe.config.settings import Request
+from shaderpipe.config.resolve import checked_define
+from shaderpipe.config.settings import Request, macro_text
 from shaderpipe.coordinator.builder import Builder
 from shaderpipe.coordinator.result import Result
 from shaderpipe.diagnostics import Diagnostic

@@ -19,6 +19,15 @@ class Document(NamedTuple):
     text: str = ""
     data: dict[str, Any] = {}  # noqa: RUF012
     lines: dict[tuple[str, ...], int] = {}  # noqa: RUF012
+    included: tuple[tuple[Any, ...], ...] = ()
+    """The fields of each file that `include` leads to, however deep. Their names are relative to `root`."""
+
+    def every(self) -> list["Document"]:
+        return [self, *(Document(*fields) for fields in self.included)]
+
+    def declaring(self, section: str, name: str) -> "Document":
+        """The file that has a program or a set."""
+        return next((each for each in self.every() if name in each.data.get(section, ())), self)
 
     def line(self, key: Key, word: str | None = None) -> int | None:
         """The line of a key, or of `word` in its value. Inside inline tables it is the first likely line."""

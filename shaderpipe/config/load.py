@@ -1,13 +1,16 @@
 """Finds a project's config file, and reads it."""
 
 import os
+import posixpath
 import re
 
 from shaderpipe.config.document import CONFIG_NAME, Document
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
+from shaderpipe.files.paths import Spellings, relative_to
 from shaderpipe.files.recorder import Files, TooLarge
 
 _LARGEST = 16 << 20
+_DEEPEST = 64
 
 
 def candidates(path: str) -> list[str]:
@@ -28,27 +31,63 @@ def load(path: str, files: Files, known: Document | None = None) -> Document:
     root = os.path.dirname(options[0])
     for option in options:
         name = os.path.basename(option)
-        try:
-            content = files.read(option, _LARGEST)
-        except TooLarge:
-            message = f"the config is larger than the limit of {_LARGEST >> 20} MiB"
-            raise ShaderpipeError(Diagnostic("error", "config-error", message, name)) from None
+        content = _read(files, option, name)
         if content is None or (name == "pyproject.toml" and b"shaderpipe" not in content and option != path):
             continue
-        # A comment in a legacy encoding is harmless. Such a byte in a value is refused by `_parse`.
-        document = Document(
-            root, name, content.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n").replace("\r", "\n")
-        )
-        if known and known[:3] == document[:3]:
-            return known
-        if parsed := _parse(document):
-            return parsed
+        if parsed := _checked(root, name, content, known):
+            return parsed._replace(included=tuple(map(tuple, _included(parsed, files, known))))
         if option == path:
-            raise ShaderpipeError(document.error_at(None, "there is no [tool.shaderpipe] table", None))
+            raise ShaderpipeError(Document(root, name).error_at(None, "there is no [tool.shaderpipe] table", None))
     return Document(root)
 
 
-def _parse(document: Document) -> Document | None:
+def _read(files: Files, path: str, name: str) -> bytes | None:
+    try:
+        return files.read(path, _LARGEST)
+    except TooLarge:
+        message = f"the config is larger than the limit of {_LARGEST >> 20} MiB"
+        raise ShaderpipeError(Diagnostic("error", "config-error", message, name)) from None
+
+
+def _checked(root: str, name: str, content: bytes, known: Document | None, included: bool = False) -> Document | None:
+    # A comment in a legacy encoding is harmless. Such a byte in a value is refused by `_parse`.
+    text = content.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n").replace("\r", "\n")
+    same = (each for each in (known.every() if known else ()) if each[:3] == (root, name, text))
+    return next(same, None) or _parse(Document(root, name, text), included)
+
+
+def _included(main: Document, files: Files, known: Document | None) -> list[Document]:
+    """Each file once, however many include it."""
+    spellings = Spellings(main.root)
+    found: dict[str, Document] = {}
+
+    def follow(document: Document, above: tuple[str, ...]) -> None:
+        for written in document.data.get("include", ()):
+            path = os.path.join(main.root, posixpath.dirname(above[-1]), written.replace("\\", "/"))
+            name = spellings.first(relative_to(main.root, os.path.normpath(path)))
+            if name in above or len(above) > _DEEPEST:
+                circle = ", ".join((*above[above.index(name) :], name)) if name in above else None
+                message = f"the includes make a circle: {circle}" if circle else f"includes nest deeper than {_DEEPEST}"
+                raise ShaderpipeError(document.diagnostic(("include",), message, "take one of them out", written))
+            if name not in found:
+                content = _read(files, included_path(main, name), name)
+                if content is None or not (parsed := _checked(main.root, name, content, known, included=True)):
+                    hint = f"the path is relative to {document.name}"
+                    raise ShaderpipeError(
+                        document.diagnostic(("include",), f"there is no file {written}", hint, written)
+                    )
+                found[name] = parsed
+                follow(parsed, (*above, name))
+
+    follow(main, (spellings.first(main.name or ""),))
+    return list(found.values())
+
+
+def included_path(main: Document, name: str) -> str:
+    return os.path.normpath(os.path.join(main.root, name))
+
+
+def _parse(document: Document, included: bool) -> Document | None:
     import tomllib
 
     from shaderpipe.config import schema
@@ -60,14 +99,14 @@ def _parse(document: Document) -> Document | None:
     except (ValueError, RecursionError) as error:
         raise ShaderpipeError(_syntax_error(document, str(error))) from None
     lines = _key_lines(document.text)
-    if document.name == "pyproject.toml":
+    if document.name == "pyproject.toml" and not included:
         tool = data.get("tool")
         if not isinstance(tool, dict) or "shaderpipe" not in tool:
             return None
         data = tool["shaderpipe"]
         lines = {key[2:]: line for key, line in lines.items() if key[:2] == ("tool", "shaderpipe")}
     document = document._replace(data=data, lines=lines)
-    if problems := schema.check(document):
+    if problems := schema.check(document, included):
         raise ShaderpipeError(*problems)
     return document
 

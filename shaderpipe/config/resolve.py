@@ -8,20 +8,28 @@ import posixpath
 import re
 import sys
 from fnmatch import fnmatchcase
-from typing import Any
+from typing import Any, NamedTuple
 
+from shaderpipe.config.axes import as_defines, falses, read_axes, read_exclusion
 from shaderpipe.config.document import Document, Key, suggest
-from shaderpipe.config.settings import Axis, Cache, Compiler, Host, Limits, Options, Program, Request, SetBinding
-from shaderpipe.diagnostics import ShaderpipeError
+from shaderpipe.config.settings import (
+    LANGUAGES,
+    Cache,
+    Compiler,
+    Defines,
+    Host,
+    Limits,
+    Options,
+    Program,
+    Request,
+    SetBinding,
+)
+from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
 from shaderpipe.files.paths import relative_to
 from shaderpipe.spirv.stage import STAGE_BY_NAME
 
 Table = dict[str, Any]
 _SCALARS = ("target", "optimize", "debug", "language", "merge", "flip_y", "remap_depth", "pack")
-
-
-def macro_text(value: object) -> str:
-    return str(int(value) if isinstance(value, bool) else value)
 
 
 def checked_define(name: str, value: str) -> tuple[str, str]:
@@ -30,6 +38,14 @@ def checked_define(name: str, value: str) -> tuple[str, str]:
     if not re.fullmatch(r"[^\x00-\x08\n-\x1f\ud800-\udfff]*(?<!\\)", value):
         raise ValueError(f"the value of {name} is not one line of text")
     return name, value
+
+
+class _Declared(NamedTuple):
+    """A program or a set."""
+
+    name: str
+    table: Table
+    document: Document
 
 
 class Settings:
@@ -41,7 +57,9 @@ class Settings:
         data = document.data
         project = data.get("project", {})
         self.name: str = project.get("name", "shaders")
-        if keyword.iskeyword(self.name) or self.name in sys.stdlib_module_names:
+        self.generate = tuple(each for each in LANGUAGES if each in project.get("generate", LANGUAGES))
+        self.excluded: list[str] = [self.relative(pattern) for pattern in project.get("exclude", ())]
+        if "python" in self.generate and (keyword.iskeyword(self.name) or self.name in sys.stdlib_module_names):
             hint = "choose another, since the generated package takes this name"
             raise self.error(("project", "name"), f"Python already has `{self.name}`", hint)
         self.sources = [self.relative(folder) for folder in project.get("sources", ["."])]
@@ -58,7 +76,7 @@ class Settings:
                 hint = suggest(request.profile, profiles, "profiles")
                 raise self.error(("profiles",), f"there is no profile `{request.profile}`", hint)
             self._layers.append(profiles[request.profile])
-        self._sets = [(table.get("programs", ["*"]), self._set(name, table)) for name, table in self._tables("sets")]
+        self._sets = [(each.table.get("programs", ["*"]), self._set(*each)) for each in self._tables("sets")]
         check = data.get("check", {})
         self.template = Program(
             "",
@@ -67,41 +85,56 @@ class Settings:
             self.name,
             self._options({}),
             declared=False,
-            allow=tuple(check.get("allow", ())),
+            allow=(*check.get("allow", ()), *["no-host-layout"] * (not self.generate)),
             device_limits=tuple(check.get("limits", {}).items()),
-            host=self._host({}, ()),
+            host=self._host(document, {}, ()),
             limits=Limits(**data.get("limits", {})),
             config=document.name,
+            generate=self.generate,
+            falses=self._falses({}),
         )
 
     def error(self, key: Key, message: str, hint: str | None = None, word: str | None = None) -> ShaderpipeError:
-        return ShaderpipeError(self.document.diagnostic(key, message, hint, word))
+        return ShaderpipeError(self.diagnostic(key, message, hint, word))
+
+    def diagnostic(self, key: Key, message: str, hint: str | None = None, word: str | None = None) -> Diagnostic:
+        """In whichever file has the key."""
+        document = self.document.declaring(str(key[0]), str(key[1])) if len(key) > 1 else self.document
+        return document.diagnostic(key, message, hint, word)
 
     def absolute(self, name: str) -> str:
         # If the project is reached through a link, its parent is that of the link's target.
         return os.path.normpath(os.path.join(os.path.realpath(self.root) if name[:2] == ".." else self.root, name))
 
-    def relative(self, path: str) -> str:
-        """A path from the config, in the one spelling that names and keys use."""
+    def relative(self, path: str, config: str | None = None) -> str:
+        """A path from the config, or from a file that it includes, in the one spelling that names and keys use."""
         path = path.replace("\\", "/")
+        path = path if os.path.isabs(path) else posixpath.join(posixpath.dirname(config or ""), path)
         return relative_to(self.root, path) if os.path.isabs(path) else posixpath.normpath(path)
 
     def declared(self) -> list[tuple[Program, list[Any]]]:
         """Each declared program, without its shaders yet, and its `stages` as they were written."""
-        return [(self._program(name, table), table["stages"]) for name, table in self._tables("programs")]
+        return [(self._program(*each), each.table["stages"]) for each in self._tables("programs")]
+
+    def stage_defines(self, program: Program, stage: Table) -> Defines:
+        """`-D` and an axis come before them."""
+        taken = {*dict(self._defines), *(axis.name for axis in program.axes if axis.name in axis.macro_names())}
+        return tuple(each for each in as_defines(stage.get("defines", {})) if each[0] not in taken)
 
     def named_files(self) -> set[str]:
         """The absolute path of each stage and library that the config names, in any profile."""
-        data, programs = self.document.data, [table for _, table in self._tables("programs")]
-        layers = [data.get("compile", {}), *data.get("profiles", {}).values(), *programs]
-        names = [path for layer in layers for path in layer.get("libraries", ())]
-        names += (item if isinstance(item, str) else item["file"] for table in programs for item in table["stages"])
-        return {self.absolute(self.relative(name)) for name in names}
+        layers = [self.document.data.get("compile", {}), *self.document.data.get("profiles", {}).values()]
+        names = {self.relative(path) for layer in layers for path in layer.get("libraries", ())}
+        for _, table, document in self._tables("programs"):
+            stages = (item if isinstance(item, str) else item["file"] for item in table["stages"])
+            names.update(self.relative(path, document.name) for path in (*stages, *table.get("libraries", ())))
+        return set(map(self.absolute, names))
 
     def compiler_key(self, program: str, language: str, key: str) -> Key:
         """Where the config gives a program one key of a language's compiler."""
         places: list[Key] = [("programs", program), ("profiles", self._profile or ""), ("compile",)]
-        tables = [self.document.data.get("programs", {}).get(program, {}), *(self._layers[1:] or [{}]), self._layers[0]]
+        own = self.document.declaring("programs", program).data.get("programs", {}).get(program, {})
+        tables = [own, *(self._layers[1:] or [{}]), self._layers[0]]
         found = (place for place, table in zip(places, tables, strict=True) if key in table.get(language, {}))
         return (*next(found, ("compile",)), language, key)
 
@@ -116,34 +149,54 @@ class Settings:
                 chosen[first.set] = bindings
         return tuple(binding for number in sorted(chosen) for binding in chosen[number])
 
-    def _tables(self, section: str) -> list[tuple[str, Table]]:
-        return list(self.document.data.get(section, {}).items())
+    def _tables(self, section: str) -> list[_Declared]:
+        found: dict[str, _Declared] = {}
+        for document in self.document.every():
+            for name, table in document.data.get(section, {}).items():
+                if name in found:
+                    message = f"{found[name].document.name} declares this too"
+                    raise ShaderpipeError(document.diagnostic((section, name), message, "rename one of them"))
+                found[name] = _Declared(name, table, document)
+        return list(found.values())
 
-    def _program(self, name: str, table: Table) -> Program:
+    def _program(self, name: str, table: Table, document: Document) -> Program:
         key = ("programs", name)
-        axes = tuple(Axis(axis, tuple(values)) for axis, values in table.get("variants", {}).items())
-        for axis in axes:
-            if len(set(map(macro_text, axis.values))) < len(axis.values):
-                raise self.error((*key, "variants", axis.name), "a value stands twice")
+        axes = read_axes(document, (*key, "variants"), table.get("variants", {}))
         return self.template._replace(
             name=name,
+            table=name,
             declared=True,
-            options=self._options(table),
+            partial=table.get("partial", False),
+            options=self._options(self._rebased(table, document.name)),
             axes=axes,
-            exclude=tuple(self._exclusion((*key, "exclude"), rule, axes) for rule in table.get("exclude", ())),
+            exclude=tuple(read_exclusion(document, (*key, "exclude"), rule, axes) for rule in table.get("exclude", ())),
             allow=(*self.template.allow, *table.get("allow", ())),
-            host=self._host(table, key),
-            line=self.document.line(key),
+            host=self._host(document, table, key),
+            falses=self._falses(table),
+            config=document.name,
+            line=document.line(key),
         )
 
-    def _exclusion(self, key: Key, rule: Table, axes: tuple[Axis, ...]) -> tuple[tuple[str, Any], ...]:
-        values = {axis.name: {macro_text(value): value for value in axis.values} for axis in axes}
-        for name, value in rule.items():
-            if name not in values:
-                raise self.error(key, f"`{name}` is not in `variants`", suggest(name, values, "axes"), name)
-            if macro_text(value) not in values[name]:
-                raise self.error(key, f"{name} is never {value}", suggest("", values[name], "values"), name)
-        return tuple((name, values[name][macro_text(value)]) for name, value in rule.items())
+    def _rebased(self, table: Table, config: str | None) -> Table:
+        """With the paths of its options as the main config would write them."""
+        if "/" not in (config or ""):
+            return table
+        moved = {
+            key: [self.relative(path, config) for path in table.get(key, ())] for key in ("include_dirs", "libraries")
+        }
+        compilers = {key: dict(table[key]) for key in ("glsl", "hlsl", "slang", "dxbc") if key in table}
+        for each in compilers.values():
+            if "library" in each:
+                each["library"] = self.relative(each["library"], config)
+            if isinstance(command := each.get("compiler"), list) and re.search(r"[/\\]", command[0]):
+                each["compiler"] = [self.absolute(self.relative(command[0], config)), *command[1:]]
+        return table | moved | compilers
+
+    def _falses(self, program: Table) -> tuple[str, ...]:
+        merged = {name: value for layer in (*self._layers, program) for name, value in layer.get("defines", {}).items()}
+        stages = [item.get("defines", {}) for item in program.get("stages", ()) if isinstance(item, dict)]
+        found = falses([merged, *stages], program.get("variants", {}))
+        return tuple(name for name in found if name not in dict(self._defines))
 
     def _options(self, program: Table) -> Options:
         """Tables merge by key, and lists of paths join with the most specific first. Any other value is replaced."""
@@ -155,9 +208,10 @@ class Settings:
         def paths(key: str) -> tuple[str, ...]:
             return tuple(dict.fromkeys(self.relative(path) for layer in layers[::-1] for path in layer.get(key, ())))
 
-        defines = {name: macro_text(value) for name, value in merged("defines").items()} | dict(self._defines)
-        for axis in program.get("variants", ()):
-            defines.pop(axis, None)
+        defines = dict(as_defines(merged("defines"))) | dict(self._defines)
+        for name, axis in program.get("variants", {}).items():
+            if not isinstance(axis, dict):
+                defines.pop(name, None)
         return Options(
             include_dirs=paths("include_dirs"),
             libraries=paths("libraries"),
@@ -180,7 +234,7 @@ class Settings:
         library = self.absolute(table["library"]) if "library" in table else None
         return Compiler(choice, library, flags=flags)
 
-    def _host(self, program: Table, key: Key) -> Host:
+    def _host(self, document: Document, program: Table, key: Key) -> Host:
         layers = [self.document.data.get("bindings", {}), program.get("bindings", {})]
 
         def joined(key: str) -> tuple[str, ...]:
@@ -189,12 +243,12 @@ class Settings:
         def merged(key: str) -> tuple[tuple[str, Any], ...]:
             return tuple((layers[0].get(key, {}) | layers[1].get(key, {})).items())
 
-        places = zip(layers, (("bindings",), (*key, "bindings")), strict=True)
-        lines = {name: line for layer, at in places for name in layer if (line := self.document.line((*at, name)))}
+        places = zip(layers, (self.document, document), (("bindings",), (*key, "bindings")), strict=True)
+        lines = {name: (file.name, file.line((*at, name))) for layer, file, at in places for name in layer}
         tables = (merged("array_sizes"), merged("vertex_formats"), merged("c_types"))
         return Host(joined("dynamic"), *tables, joined("c_includes"), tuple(lines.items()))
 
-    def _set(self, name: str, table: Table) -> tuple[SetBinding, ...]:
+    def _set(self, name: str, table: Table, document: Document) -> tuple[SetBinding, ...]:
         bindings: dict[int, SetBinding] = {}
         key = ("sets", name, "bindings")
         for item in table["bindings"]:
@@ -204,6 +258,6 @@ class Settings:
             if item.get("dynamic") and item["kind"] not in ("uniform_buffer", "storage_buffer"):
                 raise self.error(key, "only a uniform or storage buffer can be dynamic", word=word)
             stages = tuple(STAGE_BY_NAME[stage] for stage in item.get("stages", ()))
-            fields: Table = {**item, "stages": stages, "line": self.document.line(key, word)}
+            fields: Table = {**item, "stages": stages, "line": document.line(key, word), "config": document.name}
             bindings[item["binding"]] = SetBinding(name, table["set"], **fields)
         return tuple(bindings[number] for number in sorted(bindings))

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Callable, Collection, Iterator
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, WrapValidator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, WrapValidator
 from pydantic_core import ErrorDetails, PydanticCustomError
 
 from shaderpipe.config.device_limits import DEVICE_LIMITS
@@ -86,6 +87,8 @@ class Project(Table):
     )
     sources: list[Path] = Field(["."], description="Folders that are searched for programs.")
     output: Path = Field("build/shaders", description="The folder that outputs are written to.")
+    exclude: list[Path] = Field([], description="Patterns for paths that are not searched for programs.")
+    generate: list[Literal["c", "python"]] = Field(["c", "python"], description="The bindings to write.")
 
 
 class Compiler(Table):
@@ -135,6 +138,8 @@ class Stage(Table):
     stage: StageName | None = Field(None, description="Needed if the file does not say.")
     entry: Line | None = Field(None, description="The entry point's name.")
     register_shifts: Shifts = Field({}, description="For this stage, in place of the program's.")
+    defines: dict[Identifier, Define] = Field({}, description="Macros for this stage alone.")
+    output: Path | None = Field(None, description="The module's name below spv/, with each axis in braces.")
 
 
 def _path_or_table(value: object, handler: Callable[[object], object]) -> object:
@@ -143,12 +148,32 @@ def _path_or_table(value: object, handler: Callable[[object], object]) -> object
     return _either("a path, or a table with `file`, `stage` and `entry`").func(value, handler)  # type: ignore[call-arg,arg-type]
 
 
+Values = Annotated[list[Value], Field(min_length=1)]
+NamedValues = Annotated[
+    dict[Annotated[str, _matching(r"\w+", "a word")], dict[Identifier, Define]], Field(min_length=1)
+]
+
+
+def _axis(value: object, handler: Callable[[object], object]) -> object:
+    if isinstance(value, list | dict):
+        return _adapter(isinstance(value, list)).validate_python(value, strict=True)
+    if value != "ifdef":
+        raise _refuse('expected a list of values, "ifdef", or a table of named values')
+    return value
+
+
+@functools.cache
+def _adapter(listed: bool) -> TypeAdapter[Any]:
+    return TypeAdapter(Values if listed else NamedValues)
+
+
 class Program(Compile):
     stages: list[Annotated[Path | Stage, WrapValidator(_path_or_table)]] = Field(
         min_length=1, description="The program's shaders."
     )
-    variants: dict[Identifier, Annotated[list[Value], Field(min_length=1)]] = Field(
-        {}, description="Macros and their values. Every combination is built."
+    partial: bool = Field(False, description="The engine pairs these stages with others.")
+    variants: dict[Identifier, Annotated[Values | Literal["ifdef"] | NamedValues, WrapValidator(_axis)]] = Field(
+        {}, description='Axes: a macro with its values, "ifdef", or named sets of macros. Every combination is built.'
     )
     exclude: list[dict[str, Value]] = Field([], description="Combinations to leave out.")
     allow: list[Code] = Field([], description="Diagnostic codes to silence in this program.")
@@ -196,6 +221,7 @@ class Cluster(Table):
 class Config(Table):
     model_config = ConfigDict(title="shaderpipe.toml")
 
+    include: list[Path] = Field([], description="Files with more [programs] and [sets].")
     project: Project | None = None
     compile: Compile | None = None
     profiles: dict[str, Compile] = Field({}, description="Overrides of [compile], chosen with --profile.")
@@ -208,7 +234,11 @@ class Config(Table):
     cluster: Cluster | None = None
 
 
-def check(document: Document) -> list[Diagnostic]:
+def check(document: Document, included: bool = False) -> list[Diagnostic]:
+    strays = [key for key in document.data if key in Config.model_fields and key not in ("include", "programs", "sets")]
+    if included and strays:
+        message = "an included file has only `include`, [programs] and [sets]"
+        return [document.diagnostic((strays[0],), message, "move it to the main config")]
     undecoded = next(_undecoded(document.data, ()), None)
     if undecoded is not None:
         return [document.diagnostic(undecoded, "this text is not UTF-8", "save the file as UTF-8")]
@@ -248,7 +278,7 @@ def _explain(document: Document, details: ErrorDetails) -> Diagnostic:
         case "list_type":
             return document.diagnostic(key, "expected a list", f'write ["{word}"]' if word else None)
         case "too_short":
-            return document.diagnostic(key, "this list cannot be empty")
+            return document.diagnostic(key, f"this {'table' if isinstance(given, dict) else 'list'} cannot be empty")
         case "bool_type":
             return document.diagnostic(key, "expected true or false, without quotes")
     return document.diagnostic(key, details["msg"].replace("Input should be", "expected").replace("a valid ", "a "))

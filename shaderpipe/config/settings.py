@@ -9,6 +9,13 @@ BINARY_LANGUAGES = ("spirv", "dxbc")
 """Their files are stages only where they are declared, and are never read as text."""
 Optimize = Literal["none", "performance", "size"]
 Value = bool | int | str
+Defines = tuple[tuple[str, str], ...]
+LANGUAGES = ("c", "python")
+"""Those that bindings can be generated in."""
+
+
+def macro_text(value: object) -> str:
+    return str(int(value) if isinstance(value, bool) else value)
 
 
 class Compiler(NamedTuple):
@@ -61,7 +68,8 @@ class SetBinding(NamedTuple):
     """Empty for all stages."""
     dynamic: bool = False
     line: int | None = None
-    """Where the config declares it."""
+    config: str | None = None
+    """With `line`, where it is declared."""
 
 
 class Host(NamedTuple):
@@ -72,8 +80,8 @@ class Host(NamedTuple):
     vertex_formats: tuple[tuple[str, str], ...] = ()
     c_types: tuple[tuple[str, str], ...] = ()
     c_includes: tuple[str, ...] = ()
-    lines: tuple[tuple[str, int], ...] = ()
-    """Where the config sets each of those."""
+    lines: tuple[tuple[str, tuple[str | None, int | None]], ...] = ()
+    """The file and the line that set each of those."""
 
 
 class Limits(NamedTuple):
@@ -96,11 +104,32 @@ class Shader(NamedTuple):
     """Unique in its program, and part of its output's name: "vert", or "rmiss2" for a second miss stage."""
     register_shifts: tuple[tuple[str, int], ...] = ()
     """Those that it has in place of its program's."""
+    defines: Defines = ()
+    """Those that it has beside its program's, or in their place."""
+    output: str | None = None
+    """Its file's name below `spv/`, with each axis in braces. None for the usual name."""
+    line: int | None = None
+    """Of `output`."""
 
 
 class Axis(NamedTuple):
     name: str
     values: tuple[Value, ...]
+    macros: tuple[Defines, ...] | None = None
+    """What each value defines. None if the axis is a macro, which has its values."""
+
+    def defines(self, value: Value) -> Defines:
+        return ((self.name, macro_text(value)),) if self.macros is None else self.macros[self.values.index(value)]
+
+    def macro_names(self) -> set[str]:
+        return {self.name} if self.macros is None else {name for each in self.macros for name, _ in each}
+
+
+def output_name(template: str, axes: tuple[Axis, ...], values: tuple[Value, ...]) -> str:
+    """A stage's `output` for one variant."""
+    for axis, value in zip(axes, values, strict=True):
+        template = template.replace(f"{{{axis.name}}}", macro_text(value))
+    return template
 
 
 class Program(NamedTuple):
@@ -115,6 +144,8 @@ class Program(NamedTuple):
     options: Options = Options()
     declared: bool = True
     """False if its files were grouped by name, in which case it may be only part of a pipeline."""
+    partial: bool = False
+    """True if the engine pairs its stages with others."""
     closed: bool = False
     """True if its stages can be taken to run only with each other, so that what none of them reads can go."""
     strays: tuple[Shader, ...] = ()
@@ -127,9 +158,24 @@ class Program(NamedTuple):
     host: Host = Host()
     limits: Limits = Limits()
     config: str | None = None
-    """The config file's name, for diagnostics that point into it."""
+    """The name of the config file that declares it, for diagnostics that point there."""
     line: int | None = None
-    """Where the config declares it."""
+    """Where that file declares it."""
+    table: str = ""
+    """Its name under `[programs]`, which may be a pattern."""
+    generate: tuple[str, ...] = LANGUAGES
+    falses: tuple[str, ...] = ()
+    """The macros that the config sets to `false`, and the axes that are ever 0."""
+
+    @property
+    def whole(self) -> bool:
+        """Whether its author says that it has every stage of its pipeline."""
+        return self.declared and not self.partial
+
+    def for_stage(self, defines: Defines) -> "Program":
+        """As a stage with some defines of its own sees it."""
+        merged = tuple(sorted((dict(self.options.defines) | dict(defines)).items()))
+        return self._replace(options=self.options._replace(defines=merged)) if defines else self
 
 
 class Cache(NamedTuple):

@@ -1,25 +1,21 @@
 """Decides which programs a project has: those that the config declares, and those that file names make."""
 
-import os
 import posixpath
-import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from shaderpipe.config.document import suggest
 from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import Program, Shader
 from shaderpipe.coordinator import naming
+from shaderpipe.coordinator.declared import Declared, StageFile, stages_error
 from shaderpipe.coordinator.entry_points import EntryPoints, Question
 from shaderpipe.coordinator.walk import Walk, split_name
-from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
-from shaderpipe.files import disk
+from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.files.paths import Spellings
 from shaderpipe.files.recorder import Files
-from shaderpipe.spirv.stage import STAGE_BY_NAME, Stage
+from shaderpipe.spirv.stage import Stage
 
-_NOT_A_NAME = r'(?:^|/)\.{0,2}(?:/|$)|[\\:*?"<>|\x00-\x1f]'
 _MIDDLE_STAGES = (Stage.TESS_CONTROL, Stage.TESS_EVALUATION, Stage.GEOMETRY)
 # One more than a hint shows, so that it can tell when there are more.
 _MOST_STRAYS = 5
@@ -34,17 +30,8 @@ class Catalogue(NamedTuple):
     """The files whose programs are not known, and such folders, with a final slash. What came of them must stay."""
     inputs: set[str]
     """The folders and files that were looked at."""
-
-
-class _Stage(NamedTuple):
-    """A file, and what its name or the config says of it."""
-
-    question: Question
-    stage: Stage | None
-    entry: str | None = None
-    written: str | None = None
-    """As the config spells it, if it is declared."""
-    register_shifts: tuple[tuple[str, int], ...] = ()
+    endings: tuple[str, ...]
+    """A new file whose name ends so may match a pattern."""
 
 
 def discover(settings: Settings, files: Files, finder: EntryPoints) -> Catalogue:
@@ -57,7 +44,8 @@ def program_of_file(
     """The first declared program that names the file, or the file alone, with only that file's shaders."""
     discovery = _Discovery(settings, files, finder)
     declared = (
-        (program, [each for each in stages if each.question.file == file]) for program, stages in discovery.declared()
+        (program, [each for each in stages if each.question.file == file])
+        for program, stages in discovery.declared.programs
     )
     program, stages = next((each for each in declared if each[1]), (settings.template, [discovery.found(file)]))
     (shaders,) = discovery.shaders([(program.name, stages)])
@@ -78,15 +66,16 @@ class _Discovery:
     def __init__(self, settings: Settings, files: Files, finder: EntryPoints) -> None:
         self.diagnostics: list[Diagnostic] = []
         self._settings = settings
-        self._files = files
         self._finder = finder
+        self._walk = Walk(settings, files)
+        self.declared = Declared(settings, files, self._walk)
 
     def catalogue(self) -> Catalogue:
-        settings, walk = self._settings, Walk(self._settings, self._files)
-        declared = self.declared()
+        settings, walk, declared = self._settings, self._walk, self.declared.programs
+        self.diagnostics += self.declared.diagnostics
         spellings = Spellings(settings.root)
         named = {spellings.first(each.question.file) for _, stages in declared for each in stages}
-        groups: dict[tuple[str, str], list[_Stage]] = {}
+        groups: dict[tuple[str, str], list[StageFile]] = {}
         for source in settings.sources:
             for file, below in walk.shaders_in(source):
                 if spellings.first(file) not in named:
@@ -95,7 +84,7 @@ class _Discovery:
         self.diagnostics += (each for each in walk.unread.values() if each.code not in settings.template.allow)
         if "skipped-file" not in settings.template.allow:
             self.diagnostics += (_skipped(file) for file in walk.miscased if spellings.first(file) not in named)
-        catalogue = Catalogue({}, set(), self.diagnostics, set(walk.unread), walk.paths)
+        catalogue = Catalogue({}, set(), self.diagnostics, set(walk.unread), walk.paths, tuple(self.declared.endings))
 
         taken = {program.name for program, _ in declared}
         owners = [(program.name, program, stages) for program, stages in declared]
@@ -114,21 +103,12 @@ class _Discovery:
         self._add(catalogue, found)
         return catalogue
 
-    def declared(self) -> list[tuple[Program, list[_Stage]]]:
-        programs = []
-        for program, items in self._settings.declared():
-            if re.search(_NOT_A_NAME, program.name):
-                hint = 'a name becomes a path below the output folder, such as "pbr/mesh"'
-                raise self._settings.error(("programs", program.name), "this cannot be a program's name", hint)
-            programs.append((program, [self._declared_stage(program, item) for item in items]))
-        return programs
-
-    def found(self, file: str) -> _Stage:
+    def found(self, file: str) -> StageFile:
         template = self._settings.template
         _, stage, language = split_name(posixpath.basename(file))
-        return _Stage(Question(template, file, language or template.options.language), stage)
+        return StageFile(Question(template, file, language or template.options.language), stage)
 
-    def shaders(self, groups: Sequence[tuple[str, Sequence[_Stage]]]) -> Iterable[list[Shader] | None]:
+    def shaders(self, groups: Sequence[tuple[str, Sequence[StageFile]]]) -> Iterable[list[Shader] | None]:
         """The entry points of each group of files, or None where one of the files is too broken to tell."""
         answers = iter(self._finder.find(each.question for _, stages in groups for each in stages))
         for name, stages in groups:
@@ -144,28 +124,8 @@ class _Discovery:
                     for one in self._choose(each, found.entries or [])
                 ]
 
-    def _declared_stage(self, program: Program, item: str | dict[str, Any]) -> _Stage:
-        settings = self._settings
-        table: dict[str, Any] = {"file": item} if isinstance(item, str) else item
-        written = table["file"]
-        file = settings.relative(written)
-        if not os.path.isfile(path := settings.absolute(file)) and self._files.digest(path) != disk.UNREADABLE:
-            folder, name = os.path.split(path)
-            near = suggest(name, os.listdir(folder) if os.path.isdir(folder) else (), "files")
-            hint = near if near.startswith("did you") else "paths are relative to the config file"
-            raise self._error(program, f"there is no file {written}", hint, written)
-        _, stage, language = split_name(posixpath.basename(file))
-        stage = stage or split_name(posixpath.basename(file).lower())[1]
-        stage = STAGE_BY_NAME[table["stage"]] if "stage" in table else stage
-        question = Question(program, file, language or program.options.language)
-        shifts = tuple(table.get("register_shifts", {}).items())
-        if shifts and question.language in ("glsl", "spirv"):
-            hint = "`register_shifts` is for HLSL, Slang and DXBC; take it out of this stage"
-            raise self._error(program, f"{written} has no registers to shift", hint, written)
-        return _Stage(question, stage, table.get("entry"), written, shifts)
-
-    def _choose(self, given: _Stage, marked: list[tuple[Stage, str]]) -> list[Shader]:
-        (program, file, language), stage, entry, written, shifts = given
+    def _choose(self, given: StageFile, marked: list[tuple[Stage, str]]) -> list[Shader]:
+        (program, _, language, _), stage, entry, written, _ = given
         if language == "dxbc":
             # Byte code has no name for its entry point, and takes any.
             marked = [(each, entry or name) for each, name in marked]
@@ -174,14 +134,13 @@ class _Discovery:
             found = [each for each in found if each[1] == entry] or ([(stage, entry)] if stage else [])
         if written and not found:
             hint = f'write {{ file = "{written}", stage = "fragment", entry = "{entry or "main"}" }}'
-            raise self._error(program, f"the stage of {written} cannot be told from the file", hint, written)
+            raise stages_error(
+                self._settings, program, f"the stage of {written} cannot be told from the file", hint, written
+            )
         if written and stage and stage.pipeline != "ray" and len(found) > 1:
             message = f"{written} has several {stage} entry points: {', '.join(name for _, name in found)}"
-            raise self._error(program, message, "choose one with `entry`", written)
-        return [Shader(file, each, name, language, "", shifts) for each, name in found]
-
-    def _error(self, program: Program, message: str, hint: str, word: str) -> ShaderpipeError:
-        return self._settings.error(("programs", program.name, "stages"), message, hint, word)
+            raise stages_error(self._settings, program, message, "choose one with `entry`", written)
+        return [given.shader(each, name) for each, name in found]
 
     def _add(self, catalogue: Catalogue, found: list[tuple[str, Program, Sequence[Shader]]]) -> None:
         # A stage that lacks a partner, or that we could not read, may be fed by any vertex shader of the project.
@@ -193,23 +152,28 @@ class _Discovery:
         identifiers, first = naming.identifiers({name for name, _, _ in found}), dict[str, Program]()
         for name, program, shaders in found:
             # A declared program is whole by its author's word, unless they also say that its outputs have other users.
-            whole = program.declared and "unused-output" not in program.allow
+            whole = program.table == name and "unused-output" not in program.allow
             nearby = () if program.declared or not strays else strays.get(posixpath.dirname(shaders[0].file), ())
             program = program._replace(
                 name=name,
                 identifier=identifiers[name],
                 shaders=tuple(shaders),
-                closed=whole or not borrowing,
+                closed=not program.partial and (whole or not borrowing),
                 strays=tuple(nearby[:_MOST_STRAYS]),
                 sets=self._settings.sets_for(name),
             )
             # Windows and macOS would give two names that differ in case one file.
-            if message := _collision(program, first.setdefault(program.identifier.lower(), program)):
+            key = program.identifier if program.generate or program.options.pack else name
+            if message := _collision(program, first.setdefault(key.lower(), program)):
                 hint = "rename one, or declare it in the config under another name, as [programs.NAME]"
                 catalogue.broken.add(name)
                 catalogue.diagnostics.append(Diagnostic("error", "name-collision", message, shaders[0].file, hint=hint))
             else:
                 catalogue.programs[name] = program
+        for name, fault in dict(naming.output_faults(catalogue.programs.values())).items():
+            catalogue.diagnostics.append(fault)
+            catalogue.broken.add(name)
+            del catalogue.programs[name]
 
 
 def _collision(program: Program, rival: Program) -> str | None:

@@ -27,6 +27,9 @@ from shaderpipe.stages.compile import Steps
 from shaderpipe.stages.log import DiagnosticLog
 from shaderpipe.stages.variants import combinations, defines_of, visible_axes
 
+_PRAGMA_STAGES = STAGE_BY_NAME | {"tesscontrol": Stage.TESS_CONTROL, "tesseval": Stage.TESS_EVALUATION}
+_PRAGMA_STAGES["raygen"] = Stage.RAY_GENERATION
+
 Remembered = dict[str, tuple[dict[str, str], list[tuple[str, str]]]]
 """By a digest of a file's name and settings: the digest of each path that was read, and the stages and names found."""
 
@@ -42,6 +45,8 @@ class Question(NamedTuple):
     """Whose settings the file is read with."""
     file: str
     language: Language
+    unknown: bool = False
+    """Whether it is declared, and neither the config nor its name gives its stage."""
 
 
 class EntryPoints:
@@ -68,9 +73,9 @@ class EntryPoints:
                 self.remembered[key] = digests, [(stage.value, name) for stage, name in entries]
 
         for question in questions:
-            program, file, language = question
+            program, file, language, unknown = question
             answers.append(Marked([]))
-            if language != "glsl":
+            if language != "glsl" or unknown:
                 if id(program) not in settings:
                     settings[id(program)] = repr((program.options, program.axes, program.exclude, program.limits))
                 key = digest_of({file: language, "": settings[id(program)]})
@@ -93,8 +98,10 @@ class EntryPoints:
         return [(Stage(stage), name) for stage, name in entries]
 
     def _read(self, question: Question, paths: set[str]) -> Steps[Marked]:
-        program, file, language = question
+        program, file, language, _ = question
         sources = self._inputs.sources(program, file, language, paths)
+        if language == "glsl":
+            return _of_pragma(sources)
         if language == "spirv":
             return _of_module(sources)
         if language == "dxbc":
@@ -118,7 +125,7 @@ class EntryPoints:
 
     def _scan(self, question: Question, sources: Sources, most: int, paths: set[str]) -> Steps[Marked]:
         """An entry point of any variant is one of the program, and a variant that lacks it fails to compile."""
-        program, _, language = question
+        program, _, language, _ = question
         compiler = program.options.compiler(language)
         if compiler.kind != "bundled":
             compiler = Compiler(flags=tuple(f"-D{name}={value or 1}" for name, value in defines_in(compiler)))
@@ -155,6 +162,16 @@ def _hidden_by_open_comment(sources: Sources) -> Diagnostic | None:
             message, line = "this comment never ends, and hides an entry point", text.count(b"\n", 0, start) + 1
             return sources.explain(Diagnostic("error", "compile-error", message, file, line, hint="close it with */"))
     return None
+
+
+def _of_pragma(sources: Sources) -> Marked:
+    """glslc's way to give the stage. Where there are several, a macro may choose, and the config must say."""
+    found = (each for text in sources.files.values() for each in directives(without_comments(text)))
+    pragmas = (
+        re.fullmatch(rb"shader_stage\s*\(\s*(\w+)\s*\)", each.argument) for each in found if each.name == b"pragma"
+    )
+    stages = {_PRAGMA_STAGES.get(match[1].decode()) for match in pragmas if match}
+    return Marked([(stage, "main") for stage in stages if stage and len(stages) == 1])
 
 
 def _of_byte_code(sources: Sources) -> Marked:

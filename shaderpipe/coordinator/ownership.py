@@ -39,7 +39,7 @@ class Ownership:
             return None
         if digest in (recorded, output.journaled.get(name), _EMPTY):
             return digest
-        marked = digest in self._packed_modules() if name.endswith(".spv") else marks.is_marked(name, self._read(name))
+        marked = digest in self._packed_modules() if name[:4] == "spv/" else marks.is_marked(name, self._read(name))
         return digest if marked else None
 
     def unlisted(self, project: str, listed: Collection[str]) -> Iterator[tuple[str, str | None]]:

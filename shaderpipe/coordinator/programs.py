@@ -64,7 +64,9 @@ class ProgramBuilds:
         stages, faults = [], []
         for shader in program.shaders:
             try:
-                stages.append(self._inputs.stage(program, shader.file, shader.language, paths))
+                stages.append(
+                    self._inputs.stage(program.for_stage(shader.defines), shader.file, shader.language, paths)
+                )
             except Unreadable as problem:
                 faults.append(problem.diagnostic._replace(program=program.name))
         if faults:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from shaderpipe.codegen import manifest
 from shaderpipe.config.document import CONFIG_NAME
-from shaderpipe.config.load import load
+from shaderpipe.config.load import included_path, load
 from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import Request
 from shaderpipe.coordinator.discover import Catalogue
@@ -54,11 +54,12 @@ class Project:
         return settings
 
     def config_paths(self) -> set[str]:
+        document = self.state.document
+        paths = {included_path(document, each.name or "") for each in document.every()[1:]} if document else set()
         if self.request.path != self.root:
-            return {self.request.path}
-        found = self.state.document and self.state.document.name
-        names = [CONFIG_NAME] + ["pyproject.toml"] * (found != CONFIG_NAME)
-        return {os.path.join(self.root, name) for name in names}
+            return paths | {self.request.path}
+        names = [CONFIG_NAME] + ["pyproject.toml"] * (not document or document.name != CONFIG_NAME)
+        return paths | {os.path.join(self.root, name) for name in names}
 
     def inputs(self, catalogue: Catalogue | None) -> set[str]:
         """Every path that the last build depended on. After an aborted one, all that it looked at."""

@@ -50,7 +50,9 @@ class ProjectChecks:
                 diagnostic = diagnostic._replace(severity="error") if self._werror else diagnostic
             # A fault in a shared file counts once.
             distinct.setdefault(diagnostic._replace(program=None), diagnostic)
-        quoted = (_with_config_lines(each, settings.document) for each in distinct.values())
+        quoted = list(distinct.values())
+        for document in settings.document.every():
+            quoted = [_with_config_lines(each, document) for each in quoted]
         return (*quoted, *(note for note in notes if note.code not in allowed)), len(failed)
 
 
@@ -58,13 +60,11 @@ def _ignored_settings(settings: Settings, catalogue: Catalogue) -> Iterator[Diag
     asked = set()
     for program in catalogue.programs.values():
         for language in (shader.language for shader in program.shaders):
-            compiler, owner = program.options.compiler(language), program.name if program.declared else ""
+            compiler, owner = program.options.compiler(language), program.table
             if compiler != Compiler() and (owner, language) not in asked and "ignored-setting" not in program.allow:
                 asked.add((owner, language))
                 for key, word, message, hint in adapter_of(compiler, language).ignored(compiler, program.options):
-                    found = settings.document.diagnostic(
-                        settings.compiler_key(owner, language, key), message, hint, word
-                    )
+                    found = settings.diagnostic(settings.compiler_key(owner, language, key), message, hint, word)
                     yield found._replace(severity="warning", code="ignored-setting")
 
 

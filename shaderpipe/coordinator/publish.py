@@ -20,6 +20,8 @@ from shaderpipe.interface.changes import layout_changes
 
 # Common to Linux, macOS and Windows, whose limit counts characters where the others count bytes.
 _LONGEST_NAME = 255
+_MAIN_FILES = {"c": "include/{}.h", "python": "python/{}/__init__.py"}
+_PROGRAM_FILES = {"c": "include/{}/{}.h", "python": "python/{}/_packs/{}.pack"}
 _MOVE_IT = "move it, or choose another output folder"
 
 
@@ -36,7 +38,7 @@ class Publisher:
         self.layout_changes: list[tuple[str, str]] = []
         self.updated: list[str] = []
         self.warnings: list[Diagnostic] = []
-        self._project = settings.name
+        self._project, self._languages = settings.name, settings.generate
         self._inventory = inventory
         self._ownership = Ownership(output, settings.named_files())
         self._entries: dict[str, str] | None = None
@@ -51,7 +53,8 @@ class Publisher:
             self._recover(settings)
         self.disturbed = not self.trusted or not all(map(output.is_as_we_left_it, inventory.files))
         """True if they have, or if a build of other sources has, which the revision files show."""
-        self._list_changed = self.disturbed or self._project != inventory.project
+        generated = [each for each, path in _MAIN_FILES.items() if path.format(self._project) in inventory.files]
+        self._list_changed = self.disturbed or self._project != inventory.project or generated != [*self._languages]
 
     def put(self, name: str, generated: Generated) -> None:
         """Raises Blocked before anything is touched."""
@@ -130,8 +133,10 @@ class Publisher:
         from shaderpipe.codegen.generate import project_files, revision_files
 
         inventory, output = self._inventory, self.output
-        last = revision_files(self._project, sum(program.revision for program in inventory.programs.values()) % 2**64)
-        first = project_files(self._project, self._identifiers()) if self._list_changed else {}
+        programs = inventory.programs.values()
+        packed = "c" not in self._languages and any(f"packs/{each.identifier}.pack" in each.files for each in programs)
+        last = revision_files(self._project, sum(each.revision for each in programs) % 2**64, self._languages, packed)
+        first = project_files(self._project, self._identifiers(), self._languages) if self._list_changed else {}
         files = first | last
         digests = {name: xxh3_128_hexdigest(data) for name, data in files.items()}
         unchanged = (
@@ -157,10 +162,13 @@ class Publisher:
             output.write(name, files[name], differing[name])
 
     def _identifiers(self) -> list[str]:
-        """Not those of failed programs whose last good outputs have the project's former name."""
+        """Not those of failed programs whose last good outputs have the project's former name, or other bindings."""
+        paths = [_PROGRAM_FILES[each] for each in self._languages]
         programs = self._inventory.programs.values()
         return sorted(
-            each.identifier for each in programs if f"include/{self._project}/{each.identifier}.h" in each.files
+            each.identifier
+            for each in programs
+            if all(path.format(self._project, each.identifier) in each.files for path in paths)
         )
 
     def _prepare(self, digests: dict[str, str], before: dict[str, str]) -> dict[str, bool]:

@@ -67,7 +67,7 @@ def _compile(
     variants = (combinations(program) or [tuple(axis.values[0] for axis in program.axes)])[:1]
     for shader in program.shaders:
         try:
-            stage = inputs.stage(program, shader.file, shader.language, set())
+            stage = inputs.stage(program.for_stage(shader.defines), shader.file, shader.language, set())
         except Unreadable as problem:
             return diagnostics.append(problem.diagnostic)
         plan, log = plan_stage(program, shader, stage, variants), DiagnosticLog(program, False, [stage.sources])

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import BINARY_LANGUAGES, Language
+from shaderpipe.coordinator.patterns import Pattern, matcher
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.files import disk
 from shaderpipe.files.paths import same_name
@@ -52,6 +53,7 @@ class Walk:
         """The files that would have been found, had their extensions been in lower case."""
         self._settings = settings
         self._files = files
+        self._is_excluded = matcher(settings.excluded)
         self._ours = (settings.output, disk.cache_folder(), settings.cache.shared)
 
     def shaders_in(self, source: str) -> Iterator[tuple[str, str]]:
@@ -61,10 +63,26 @@ class Walk:
             self._files.digest(folder)  # So that a watcher waits for it.
             raise self._settings.error(("project", "sources"), f"there is no folder {source}", word=source)
         prefix = "" if source == "." else source + "/"
-        return ((prefix + below, below) for below in self._walk(folder, prefix, "", set()))
+        for below in self._walk(folder, prefix, "", set(), _DEEPEST_FOLDER):
+            name = below.rpartition("/")[2]
+            if is_discovered(name):
+                yield prefix + below, below
+            elif is_discovered(name.lower()):
+                self.miscased.append(prefix + below)
 
-    def _walk(self, folder: str, prefix: str, below: str, above: set[str]) -> Iterator[str]:
-        """`above` has the folders that we left by a link. A link that leads back over one of them is a circle."""
+    def stems(self, pattern: Pattern) -> list[str]:
+        """What its wildcard stands for in each file that it matches."""
+        folder = os.path.join(self._settings.absolute(pattern.folder), "")[:-1] + "/"
+        prefix = "" if pattern.folder == "." else pattern.folder.removesuffix("/") + "/"
+        depth = _DEEPEST_FOLDER if pattern.deep else pattern.end.count("/") - 1
+        files = (below for below in self._walk(folder, prefix, "", set(), depth) if below.rpartition("/")[2][0] != ".")
+        return [stem for below in files if (stem := pattern.stem(prefix + below))]
+
+    def _walk(self, folder: str, prefix: str, below: str, above: set[str], depth: int) -> Iterator[str]:
+        """Every file, down to one folder past `depth`.
+
+        `above` has the folders that we left by a link. A link that leads back over one of them is a circle.
+        """
         if below.count("/") > _DEEPEST_FOLDER:
             raise self._settings.error(("project", "sources"), f"folders nest deeper than {_DEEPEST_FOLDER}")
         try:
@@ -87,16 +105,15 @@ class Walk:
                 self.paths.add(folder + name[:-1])
                 self._files.digest(folder + name[:-1])
                 name = name.removesuffix(disk.DANGLING)
+            if self._is_excluded(prefix + below + name):
+                continue
             if name[-1] != "/":
-                if is_discovered(name):
-                    yield below + name
-                elif is_discovered(name.lower()):
-                    self.miscased.append(prefix + below + name)
-            elif name[0] != "." and name not in _SKIPPED:
+                yield below + name
+            elif name[0] != "." and name not in _SKIPPED and below.count("/") <= depth:
                 path = folder + name[:-1]
                 if os.path.islink(path):
                     target, here = (os.path.join(os.path.realpath(each), "") for each in (path, folder))
                     if not any(left.startswith(target) for left in (here, *above)):
-                        yield from self._walk(path + "/", prefix, below + name, above | {here})
+                        yield from self._walk(path + "/", prefix, below + name, above | {here}, depth)
                 elif not any(same_name(os.path.normpath(path), each) for each in self._ours if each):
-                    yield from self._walk(path + "/", prefix, below + name, above)
+                    yield from self._walk(path + "/", prefix, below + name, above, depth)

@@ -11,6 +11,7 @@ CODES = frozenset(
         "cluster-unavailable",
         "no-shaders",
         "unused-axis",
+        "ifdef-of-false",
         "compile-error",
         "compile-warning",
         "compiler-crash",

@@ -83,7 +83,8 @@ class Interface:
         self.layout_axes, self.layout_cells = _deciding(list(range(len(program.axes))), cells)
         """The axes that decide the layout, and the layout for each of their combinations."""
         labels = [shader.label for shader in program.shaders]
-        whole = json.dumps([program.name, labels, program.axes, self.layout_by_slot, [text for text, _ in by_text]])
+        axes = [(axis.name, axis.values) for axis in program.axes]
+        whole = json.dumps([program.name, labels, axes, self.layout_by_slot, [text for text, _ in by_text]])
         self.layout_hash = xxh3_64_intdigest(whole.encode())
 
         flags: dict[tuple[int, int], int] = {}

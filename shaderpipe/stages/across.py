@@ -31,20 +31,21 @@ def facts_of(program: Program, entries: Iterable[EntryPoint]) -> bytes:
                 block = (binding.set_name, binding.name, getattr(descriptor.type, "name", ""))
                 members = getattr(descriptor.type, "members", ())
                 offsets.update(((*block, member.name), member.offset) for member in members if member.name)
-    return marshal.dumps((sorted(names), sorted(offsets)))
+    return marshal.dumps((program.table, sorted(names), sorted(offsets)))
 
 
 def check(document: Document, facts: Mapping[str, bytes], complete: bool) -> Iterator[Diagnostic]:
     """`facts` is by program. Unless they are `complete`, a name may belong to a program that has failed."""
     distinct = {data: name for name, data in sorted(facts.items(), reverse=True) if data}
     known = {name: marshal.loads(data) for data, name in sorted(distinct.items(), key=lambda item: item[1])}
-    yield from _moved_members(document, {name: offsets for name, (_, offsets) in known.items()})
+    yield from _moved_members(document, {name: offsets for name, (_, _, offsets) in known.items()})
     if complete:
-        yield from _unknown_names(document, ("bindings",), {name for names, _ in known.values() for name in names})
-        for program, table in document.data.get("programs", {}).items():
-            if "bindings" in table and facts.get(program):
-                names = set(marshal.loads(facts[program])[0])
-                yield from _unknown_names(document, ("programs", program, "bindings"), names)
+        yield from _unknown_names(document, ("bindings",), {name for _, names, _ in known.values() for name in names})
+        for each in document.every():
+            for written, table in each.data.get("programs", {}).items():
+                own = [names for of, names, _ in known.values() if of == written] if "bindings" in table else []
+                if own:
+                    yield from _unknown_names(each, ("programs", written, "bindings"), set().union(*own))
 
 
 def _unknown_names(document: Document, key: tuple[str, ...], names: set[str]) -> Iterator[Diagnostic]:
@@ -70,5 +71,6 @@ def _moved_members(document: Document, offsets: dict[str, list[tuple[tuple[str, 
                 reported.add((set_name, binding))
                 message = f"`{block}.{member}` is at offset {there} in `{other}` but at {offset} in `{program}`"
                 hint = "one buffer serves both, so declare the block once, in a file that both include"
-                found = document.diagnostic(("sets", set_name, "bindings"), message, hint, f'"{binding}"')
+                key = ("sets", set_name, "bindings")
+                found = document.declaring(*key[:2]).diagnostic(key, message, hint, f'"{binding}"')
                 yield found._replace(severity="warning", code="set-block-mismatch")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from shaderpipe.cache.keys import digest_of, key_of
 from shaderpipe.codegen.generate import generate
 from shaderpipe.codegen.manifest import Generated
+from shaderpipe.codegen.modules import OutputClash
 from shaderpipe.codegen.pack import TooLarge
 from shaderpipe.compilers.job import Job, LinkJob, Outcome, not_optimized
 from shaderpipe.config.settings import Program, Shader
@@ -18,7 +19,7 @@ from shaderpipe.interface.model import Interface
 from shaderpipe.reflect import SpirvError
 from shaderpipe.reflect.model import EntryPoint
 from shaderpipe.reflect.reader import read
-from shaderpipe.stages import link
+from shaderpipe.stages import ifdefs, link
 from shaderpipe.stages.across import facts_of
 from shaderpipe.stages.compile import StageInput, Steps
 from shaderpipe.stages.log import DiagnosticLog
@@ -68,7 +69,7 @@ class Assembly:
                     if said not in explained:
                         explained[said] = sources.explain(said)
                         if said.code == "invalid-spirv":
-                            defines = defines_of(program, log.variants[index])
+                            defines = defines_of(program.for_stage(shader.defines), log.variants[index])
                             explained[said] = locate_invalid(explained[said], shader, sources, defines)
                     log.add(explained[said], (index,), fatal=output is None)
                     sound &= said.severity == "warning" or said.code in program.allow
@@ -93,6 +94,9 @@ class Assembly:
             return generate(interface, modules, choices)
         except BadSetting as error:
             self._refuse(error)
+        except OutputClash as clash:
+            hint = "put each axis that the stage depends on into `output`, in braces"
+            log.add(Diagnostic("error", "name-collision", str(clash), program.config, clash.line, hint=hint))
         except TooLarge as error:
             hint = "exclude variants, or split the program in two"
             log.add(Diagnostic("error", "limit-exceeded", str(error), program.config, program.line, hint=hint))
@@ -147,9 +151,12 @@ class Assembly:
                 having.setdefault(finding, []).extend(shape.variants)
         for finding, variants in having.items():
             log.add(locate(finding, program, log.sources, defines_of(program, log.variants[min(variants)])), variants)
+        misread = list(ifdefs.check(program, log.sources)) if program.falses else []
+        for _, diagnostic in misread:
+            log.add(diagnostic)
         if program.axes:
             results = {log.variants[at]: number for number, group in enumerate(self._groups) for at in group.variants}
-            for axis in idle_axes(program.axes, results):
+            for axis in (each for each in idle_axes(program.axes, results) if each.name not in dict(misread)):
                 message = f"`{axis.name}` has no effect on `{program.name}`: each of its values gives the same modules"
                 hint = "check its spelling against the shaders, or take it out of `variants`"
                 log.add(Diagnostic("warning", "unused-axis", message, program.config, program.line, hint=hint))
@@ -186,7 +193,7 @@ class Assembly:
 
     def _refuse(self, error: BadSetting) -> None:
         program = self._program
-        file, line = program.config or program.shaders[0].file, dict(program.host.lines).get(error.setting)
+        file, line = dict(program.host.lines).get(error.setting, (program.config or program.shaders[0].file, None))
         self._log.add(Diagnostic("error", "bad-bindings-setting", str(error), file, line, hint=error.hint))
 
 

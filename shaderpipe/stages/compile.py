@@ -6,9 +6,9 @@ from typing import NamedTuple, TypeVar
 from shaderpipe.cache.keys import Description, describe_options, key_of
 from shaderpipe.compilers.job import CompileJob, Job, Outcome
 from shaderpipe.compilers.resource_limits import raised
-from shaderpipe.config.settings import Compiler, Program, Shader
+from shaderpipe.config.settings import Compiler, Defines, Program, Shader
 from shaderpipe.source.sources import Sources
-from shaderpipe.stages.variants import Defines, Values, defines_of, visible_axes
+from shaderpipe.stages.variants import Values, defines_of, visible_axes
 
 T = TypeVar("T")
 Steps = Generator[dict[str, Job], dict[str, Outcome], T]
@@ -33,6 +33,7 @@ class StageJobs(NamedTuple):
 
 
 def plan_stage(program: Program, shader: Shader, stage: StageInput, variants: Sequence[Values]) -> StageJobs:
+    program = program.for_stage(shader.defines)
     options, glsl = program.options, shader.language == "glsl"
     base = CompileJob(
         stage.sources,

@@ -7,13 +7,11 @@ import math
 from collections.abc import Iterable, Sequence
 
 from shaderpipe.compilers.job import CompileJob, ScanJob
-from shaderpipe.config.resolve import macro_text
-from shaderpipe.config.settings import BINARY_LANGUAGES, Axis, Program, Value
+from shaderpipe.config.settings import BINARY_LANGUAGES, Axis, Defines, Program, Value, macro_text
 from shaderpipe.source import macros
 from shaderpipe.source.tokens import without_comments
 
 Values = tuple[Value, ...]
-Defines = tuple[tuple[str, str], ...]
 
 # Exclusions may bring a large product under the limit, but we will not count through an endless one to find out.
 _LARGEST_PRODUCT = 16
@@ -49,18 +47,19 @@ def visible_axes(axes: Sequence[Axis], job: CompileJob | ScanJob) -> list[int]:
     reached = macros.reachable(
         code, macros.table((name.encode(), value.encode()) for name, value in every_define(axes, job.defines))
     )
-    return [index for index, axis in enumerate(axes) if axis.name.encode() in reached]
+    return [index for index, axis in enumerate(axes) if any(name.encode() in reached for name in axis.macro_names())]
 
 
 def every_define(axes: Sequence[Axis], defines: Defines) -> Defines:
     """With each value that an axis can have."""
-    return (*defines, *((axis.name, macro_text(value)) for axis in axes for value in axis.values))
+    return (*defines, *(each for axis in axes for value in axis.values for each in axis.defines(value)))
 
 
 def defines_of(program: Program, values: Values, axes: Iterable[int] | None = None) -> Defines:
     """The macros of one variant, with only some of its axes if they are given."""
     chosen = range(len(program.axes)) if axes is None else axes
-    return program.options.defines + tuple((program.axes[at].name, macro_text(values[at])) for at in chosen)
+    own = (each for at in chosen for each in program.axes[at].defines(values[at]))
+    return tuple(dict((*program.options.defines, *own)).items())
 
 
 def idle_axes(axes: Sequence[Axis], results: dict[Values, int]) -> list[Axis]:

@@ -51,6 +51,8 @@ class Hints:
 class Listener(events.FileSystemEventHandler):
     def __init__(self) -> None:
         self.inputs: Collection[str] = ()
+        self.endings: tuple[str, ...] = ()
+        """Of the files that the config's patterns could match."""
         self._places = Places((), "")
         self._watches: dict[tuple[str, bool], ObservedWatch] = {}
         self._queue: SimpleQueue[events.FileSystemEvent] = SimpleQueue()
@@ -121,7 +123,7 @@ class Listener(events.FileSystemEventHandler):
                 listing and name[:1] != "." and (event.is_directory or os.path.isdir(path))
             ):
                 hints.everything = True
-            elif known or (listing and is_discovered(name.lower())):
+            elif known or (listing and (is_discovered(name.lower()) or name.endswith(self.endings))):
                 hints.paths.update(known)
                 hints.files.add(path)
                 # Most saves leave the folder's names as they were, and a large folder is slow to list.

@@ -65,6 +65,7 @@ def _listen(builder: Builder, last: list[BuildSummary]) -> Iterator[Hint]:
             is_new = builder.catalogue is None or builder.catalogue is not followed
             if is_new or not listener.inputs or not all(path in listener.inputs for path in read):
                 followed = builder.catalogue
+                listener.endings = followed.endings if followed else ()
                 listener.follow(builder.inputs().difference(own_files()), builder.root)
                 # What we have only now begun to listen for may have changed since the build read it.
                 if builder.has_changes():

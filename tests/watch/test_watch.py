@@ -328,3 +328,19 @@ def test_byte_code_is_watched_through_a_half_written_save(project, watch, tmp_pa
     project.write({"quad_ps.cso": dxbc.case("quad_ps_stripped.cso")})
     watcher.settles(tmp_path)
     assert "ps_b0" in (project.output / "include/game/a.h").read_text()
+
+
+def test_a_file_that_a_pattern_matches_and_an_included_config_are_followed(project, watch):
+    more = '[programs."*"]\nstages = [{ file = "*_ps.txt", stage = "fragment", defines = { K = 0.5 } }]\npartial = true'
+    shader = FRAGMENT.replace("0.25", "K")
+    project.write({"shaderpipe.toml": 'include = ["gen/more.toml"]', "gen/more.toml": more, "gen/a_ps.txt": shader})
+    watcher = watch()
+    assert watcher.report()["updated"] == ["a"]
+    watcher.comes_to_rest()
+    project.write({"gen/b_ps.txt": shader})
+    watcher.report(lambda report: report["updated"] == ["b"])
+    project.edit("gen/more.toml", "0.5 }", "0.75")
+    watcher.report(lambda report: not report["ok"])
+    project.edit("gen/more.toml", "0.75", "0.75 }")
+    watcher.report(lambda report: report["updated"] == ["a", "b"])
+    assert 0.75 in floats(project.output / "spv/b.frag.spv")

@@ -41,7 +41,7 @@ def _compare(use: Use, layout: dict[int, SetBinding]) -> Finding | None:
             "error",
             "set-unknown-binding",
             f"{use.unit} has {use} at {use.place}, but the set `{first.set_name}` has no binding {descriptor.binding}",
-            (use.subject(), Setting(first.line, f"`{first.set_name}` has {known}")),
+            (use.subject(), Setting(first.line, f"`{first.set_name}` has {known}", first.config)),
             f"Add the binding to `[sets.{first.set_name}]`, or move the variable to another set.",
         )
 
@@ -61,5 +61,5 @@ def _compare(use: Use, layout: dict[int, SetBinding]) -> Finding | None:
         hint = f'Add "{use.unit.stage}" to the binding\'s `stages`.'
     else:
         return None
-    subjects = (use.subject(), Setting(owned.line, f"the engine's {name}"))
+    subjects = (use.subject(), Setting(owned.line, f"the engine's {name}", owned.config))
     return Finding("error", code, f"{name}, at {use.place}, {fault}", subjects, hint)

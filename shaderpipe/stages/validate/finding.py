@@ -26,6 +26,8 @@ class Setting(NamedTuple):
 
     line: int | None
     note: str = ""
+    file: str | None = None
+    """None for the one that declares the program."""
 
 
 class Finding(NamedTuple):

@@ -43,7 +43,8 @@ class _Counted(NamedTuple):
         return str(self.source) if isinstance(self.source, Use) else f"`{self.source.set_name}.{self.source.name}`"
 
     def subject(self) -> Subject | Setting:
-        return self.source.subject() if isinstance(self.source, Use) else Setting(self.source.line)
+        source = self.source
+        return source.subject() if isinstance(source, Use) else Setting(source.line, file=source.config)
 
 
 def excesses(pipeline: Pipeline, limits: dict[str, int]) -> Iterator[Excess]:

@@ -5,13 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from shaderpipe.config.settings import BINARY_LANGUAGES, Program, Shader
+from shaderpipe.config.settings import BINARY_LANGUAGES, Defines, Program, Shader
 from shaderpipe.diagnostics import Diagnostic, Related
 from shaderpipe.source.search import Position, Sought, find
 from shaderpipe.source.sources import Sources
 from shaderpipe.stages.validate.declare import real_pipeline
 from shaderpipe.stages.validate.finding import Finding, Setting, Subject
-from shaderpipe.stages.variants import Defines
 
 
 def locate(finding: Finding, program: Program, sources: Sequence[Sources], defines: Defines) -> Diagnostic:
@@ -37,10 +36,10 @@ def locate_invalid(diagnostic: Diagnostic, shader: Shader, sources: Sources, def
 
 def _place(subject: Subject | Setting, program: Program, sources: Sequence[Sources], defines: Defines) -> Related:
     if isinstance(subject, Setting):
-        return Related(program.config or program.shaders[0].file, subject.line, subject.note)
+        return Related(subject.file or program.config or program.shaders[0].file, subject.line, subject.note)
     shader, files = program.shaders[subject.shader], sources[subject.shader]
     for sought in (Sought(subject.path, subject.role, subject.alias), Sought()) if _has_text(shader) else ():
-        if position := find(sought, files, shader.language, shader.entry, defines):
+        if position := find(sought, files, shader.language, shader.entry, (*defines, *shader.defines)):
             return _line_at(position, files, subject.note)
     return Related(shader.file, None, subject.note)
 

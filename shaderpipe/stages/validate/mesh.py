@@ -17,7 +17,7 @@ def check(pipeline: Pipeline) -> Iterator[Finding]:
     program, units = pipeline.program, pipeline.units
     mesh, task = find(units, Stage.MESH), find(units, Stage.TASK)
     # A mesh shader that was found by name may have a task shader of another name.
-    if not mesh or not (task or program.declared):
+    if not mesh or not (task or program.whole):
         return
     yield from _payload(task, mesh)
     if task and any(input.builtin == "DrawIndex" for input in mesh.entry.builtin_inputs):

@@ -61,7 +61,7 @@ def _incoming(program: Program, units: Sequence[Unit]) -> Iterator[Finding]:
             yield from varying_lints.crossed_members(unit, variable, sent)
             if sent and not _fits(variable, sent):
                 yield _mismatch("payload-mismatch", unit, variable, sent, noun, verb)
-            elif not sent and program.declared:
+            elif not sent and program.whole:
                 yield Finding(
                     "warning",
                     "unused-payload",
@@ -89,7 +89,7 @@ def _attributes(program: Program, units: Sequence[Unit]) -> Iterator[Finding]:
         pair = unit.declare(Vector(Scalar("float", 32), 2), "")
         if floats == 2:
             continue
-        if floats == 3 or not (intersections or program.declared):
+        if floats == 3 or not (intersections or program.whole):
             message = f"{reads}, but a triangle's is {pair}"
             hint = f"Declare it as {pair}, unless an intersection stage writes it: then add that to the program."
             yield Finding("warning", "triangle-attribute", message, (unit.subject(variable),), hint)

@@ -1,4 +1,4 @@
-"""Which stages make a pipeline. Only a declared program has to be a whole one."""
+"""Which stages make a pipeline. Only a declared program that is not `partial` has to be a whole one."""
 
 from __future__ import annotations
 
@@ -43,8 +43,8 @@ def check(pipeline: Pipeline) -> Iterator[Finding]:
 
     stages = [unit.stage for unit in units]
     if "ray" in pipelines:
-        if Stage.RAY_GENERATION not in stages:
-            hint = 'Add one to `stages`. If this is a pipeline library, give it `allow = ["missing-stage"]`.'
+        if program.whole and Stage.RAY_GENERATION not in stages:
+            hint = "Add one to `stages`. If this is a pipeline library, set `partial = true`."
             yield missing(units[0], "ray generation", hint)
         return
 
@@ -63,8 +63,10 @@ def check(pipeline: Pipeline) -> Iterator[Finding]:
         hint = "Task and mesh stages replace the vertex, tessellation and geometry stages. Declare a program for each."
         yield error("mixed-stages", fault, [vertex[0], mesh[0]], hint)
         return
+    if program.partial:
+        return
     if not mesh and Stage.VERTEX not in stages:
-        hint = "Add the shader that starts the pipeline to `stages`."
+        hint = "Add the shader that starts the pipeline to `stages`. If the engine pairs it, set `partial = true`."
         yield missing(units[0], "vertex" if vertex else "vertex or mesh", hint)
     for present, needed in _NEEDS:
         if present in stages and needed not in stages:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from typing import NamedTuple
 
-from shaderpipe.compilers.job import END_OF_JOB, Job, Outcome
+from shaderpipe.compilers.job import END_OF_JOB, Job, LinkJob, Outcome
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.workers import spawn, warm_up
 from shaderpipe.workers.executor import needs_scratch
@@ -88,6 +88,8 @@ class _Worker:
         status = self.process.returncode or 0
         how = signal.strsignal(-status) if status < 0 else f"exit status {status:#x}"
         hint = "this is a fault in the compiler; try another, or cut the shader down to find the line that it trips on"
+        if not isinstance(job, LinkJob) and job.language == "dxbc":
+            hint = "unless the file was altered, name a newer libvkd3d-shader as `library` under [compile.dxbc]"
         return Diagnostic("error", "compiler-crash", f"the compiler crashed ({how}){last_words}", hint=hint)
 
 

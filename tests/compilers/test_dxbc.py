@@ -251,6 +251,7 @@ def test_a_crash_of_the_library_fails_that_program_alone(project):
     result = declare(project, QUAD, more='[programs.b]\nstages = ["x.cso"]', files={"x.cso": data}).build()
     error = only(result)
     assert (error.program, error.file) == ("b", "x.cso") and error.code in ("compiler-crash", "compile-error")
+    assert "libvkd3d-shader" in error.hint
     assert "Traceback" not in error.message and (project.output / "spv/a.frag.spv").exists()
 
 

@@ -30,6 +30,7 @@ from shaderpipe.stages.wiring import wire
 
 Entries = tuple[EntryPoint, ...]
 Modules = tuple[bytes, ...]
+_MOST_SETS = 4096
 
 
 class _Shape(NamedTuple):
@@ -128,6 +129,12 @@ class Assembly:
     def _derive(self) -> Interface | None:
         shape_of = {index: group.shape for group in self._groups for index in group.variants}
         variants = [(values, shape_of[index]) for index, values in enumerate(self._log.variants)]
+        sets = (each.set for shape in self._shapes for entry in shape.wired for each in entry.descriptors)
+        if (highest := max(sets, default=0)) >= _MOST_SETS:
+            # A pipeline layout lists every set below its highest.
+            message, file = f"set {highest} is past the limit of {_MOST_SETS - 1}", self._program.shaders[0].file
+            self._log.add(Diagnostic("error", "limit-exceeded", message, file, hint="number the sets or spaces from 0"))
+            return None
         try:
             return Interface(self._program, [shape.wired for shape in self._shapes], variants)
         except BadSetting as error:

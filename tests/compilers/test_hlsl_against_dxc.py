@@ -15,6 +15,7 @@ from shaderpipe.compilers.slang.hlsl.differences import DIFFERENCES
 from shaderpipe.compilers.slang.hlsl.flags import INFER_FORMATS, RELAXED
 from shaderpipe.config.settings import Compiler
 from support.hlsl_samples import SAMPLES, Sample, compute
+from support.jobs import in_a_worker
 from support.random_blocks import random_program, shader
 from support.tools import need_dxc
 
@@ -27,11 +28,11 @@ def by_dxc(sample):
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.key)
-def test_the_table_is_true(sample):
+def test_the_table_is_true(_workers, sample):
     theirs = by_dxc(sample)
     assert theirs.output, theirs.diagnostics
     job = sample.job()
-    ours = execute(job)
+    ours = in_a_worker(_workers, job)
     verdict, details = judge(job, ours, theirs.output)
     outcome = DIFFERENCES[sample.key].outcome
     assert verdict.partition(",")[0] == {"warning": "warned", "error": "refused"}.get(outcome, outcome), details

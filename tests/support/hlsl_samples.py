@@ -72,6 +72,13 @@ PLACED_CONSTANTS = "[[vk::location(7)]] float z : Z; [[vk::location(0)]] float y
 SAMPLES = [
     pixel("half", "half4(lift * gain, at.y + n + m) * tail * 0.5h", NARROW, "half2 uv : UV"),
     pixel("half", "gain + at.y", "cbuffer C { half gain, pad; min16float2 at; };", flags=("-enable-16bit-types",)),
+    compute(
+        "half",
+        """float3 half = a.xyz; half3 h = half * (half.x + 1); uint dword = u.x;
+        o[0] = square(a.x) + square(h.y) + dword;""",
+        """typedef half real; real square(real x) { return x * x; } float square(float x) { return x * x; }
+        half idle(half x) { return 1; } float idle(float x) { return msad4(1, 2, 3).x; }""",
+    ),
     pixel("sampler", "t.Sample(s, uv) * (dword)uv.x", "sampler s; Texture2D t;"),
     compute("enum", "Kind k = Y; o[0] = (int)k; o[1] = (int)Kind::Z + (i.x == Y);", "enum Kind { X, Y = 2, Z };"),
     pixel("macros", "__SHADER_TARGET_STAGE - __SHADER_STAGE_VERTEX + __SPIRV_MINOR_VERSION__ * __SHADER_TARGET_MAJOR"),
@@ -79,6 +86,11 @@ SAMPLES = [
     pixel("pack-matrix", "m[1] + k[1]", "cbuffer C { float3x4 m; column_major float3x4 k; };", flags=("-Zpr",)),
     pixel("row-major", "bones[1][2] + tail", "cbuffer C { row_major float3x4 bones[2]; float tail; };"),
     pixel("row-major", "m[2]", "#define ROWS row_major\ntypedef ROWS float3x4 M; cbuffer C { M m; };"),
+    pixel(
+        "row-major",
+        "first(bones)",
+        "cbuffer C { row_major float3x4 bones[2]; }; float4 first(float3x4 all[2]) { return all[1][0]; }",
+    ),
     pixel("register-c", "x + y + z", "float x : register(c10); float y; float4 z : register(c1);"),
     pixel("implicit-binding", "t.Sample(s, uv) * tint", "Texture2D t; SamplerState s; float4 tint;"),
     pixel(
@@ -87,6 +99,7 @@ SAMPLES = [
         "static const int K = 1; namespace N { Texture2D t; float g; } float h; SamplerState s;"
         "[[vk::binding(K + 1)]] Texture2D u;",
     ),
+    pixel("implicit-binding", "t[uv]", "cbuffer Empty {}; Texture2D t;"),
     pixel("register", "t.Sample(s, uv)", "Texture2D t : register(space1); SamplerState s : register(space1);"),
     pixel("register", "s.SubpassLoad()", "[[vk::input_attachment_index(0)]] SubpassInput s : register(t5);"),
     compute(
@@ -112,7 +125,7 @@ SAMPLES = [
     compute(
         "arithmetic",
         """float e; o[0] = round(i.x + 0.5); o[1] = max(sqrt(-2 - a.x), a.y); o[2] = mad(i.x, i.y, 3);
-        o[3] = frexp(a.x, e); o[4] = e; o[5] = dst(a, b).y; o[6] = f16tof32(f32tof16(a.xy)).y;
+        o[3] = frexp(a.x, e); o[4] = e; o[5] = dst(a, b).y; o[6] = i.x > 9 ? 0 : f16tof32(f32tof16(a.xy)).y;
         o[7] = (u.xy + 1 << u.zw + 32).y; o[8] = sizeof(S) - 1; o[9] = dot(i, i); o[10] = mad(a.x, a.y, a.z);""",
         "struct S { double d; float f; };",
     ),
@@ -125,17 +138,17 @@ SAMPLES = [
     ),
     compute("mixed", "int k = i.x + 3; k *= 1.5; o[0] = k; o[1] = max(i.x - 9, u.x); o[2] = min(i.xy - 9, u.xy).y;"),
     compute("mixed", "int k = i.x + 3; k /= 0.5; o[0] = k;", "#pragma warning(disable : 30081)"),
-    compute(
-        "struct-cast",
-        "N::S s = (N::S)(a.x + 2); o[0] = s.inner[1].v[1].y; o[1] = ((N::I)-1).v[0].x; o[2] = ((N::S)s).n;",
-        "namespace N { struct I { bool z; float2 v[2]; }; struct S { float x; I inner[2]; uint n; }; }",
-    ),
     compute("raw-matrix", "o[0] = raw.Load<float3x4>(16)[0][1];", "ByteAddressBuffer raw;"),
     compute(
         "loop",
         """for (int k = 0; k < 2; k++) if (k) o[0] += 1; else o[1] += 2;
         [unroll] for (uint k = 0; k < 3; k++) do o[2] += k; while (false);
         int n = 77; if (a.x < 9) { for (int n = 0; n < i.x; n++) { o[3] += n; } o[4] = n; }""",
+    ),
+    compute(
+        "loop",
+        "for (int k = 0, n = 2; k < n; k++) s += k; for (int j = 0, n = 3, s = 1; j < n; j++) o[j] = s; o[4] = s;",
+        "static float s = 5;",
     ),
     pixel("static-const", "twice", "cbuffer C { float x; }; static const float twice = 2 * x;"),
     Sample(
@@ -145,6 +158,14 @@ SAMPLES = [
         V main(float4x3 a : A, float4 b : B, float3x3 c : C) { V v = { b, a, { c, -c }, a[3][1] }; return v; }""",
     ),
     geometry("varying-matrix", "struct V { float3x4 m : M; float z : Z; };", "point V v[1]", "s.Append(v[0]);"),
+    geometry("varying-matrix", "struct V { float3x3 m : M; float z : Z; };", "point V v[1]", "s.Append(v[0]);"),
+    Sample(
+        "varying-matrix",
+        "vert",
+        """struct V { float4 p : SV_Position; float3x3 m : M; }; StructuredBuffer<V> others;
+        void fill(out float3x3 m) { m = others[1].m; }
+        V main() { V v = (V)0; fill(v.m); return v; }""",
+    ),
     Sample(
         "ordinary",
         "vert",
@@ -189,6 +210,7 @@ SAMPLES = [
         V main(float4 p : P, out float y : Y) { y = p.y; V v = { p, p.x }; return v; }""",
     ),
     hull("locations", "float3 at : POSITION; float2 uv : TEXCOORD; float3 up : NORMAL;"),
+    hull("locations", "struct A { float p : P; } a; struct B { float2 p : N; } b;"),
     hull("locations", PLACED, PLACED_CONSTANTS),
     Sample(
         "locations",
@@ -224,7 +246,10 @@ SAMPLES = [
     compute("class", "C c; c.x = a.x; o[0] = c.get();", "class C { float x; float get() { return x; } }; //!"),
     compute("sample-position", "o[0] = t.GetSamplePosition(i.x).x; //!", "Texture2DMS<float4> t;"),
     compute("msad4", "o[0] = msad4(u.x, u.xy, u).y; //!"),
-    compute("array-cast", "float w[4] = (float[4])1; o[0] = w[2]; //!"),
+    compute("cast", "float w[4] = (float[4])1; o[0] = w[2]; //!"),
+    compute("cast", "T t = (T)a.x; o[0] = t.y; //!", "struct S { float x, y; }; typedef S T;"),
+    compute("cast", "struct L { uint x, y; }; o[0] = ((L)~0u).y; //!"),
+    compute("half-overload", "o[0] = f(a.x);", "half f(half x) { return 1; } //!\nfloat f(float x) { return 2; }"),
     compute(
         "raw-row-major",
         "o[0] = raw.Load<S>(0).m[0][1]; //!",
@@ -234,9 +259,9 @@ SAMPLES = [
     Sample(
         "shared-matrix",
         "vert",
-        """struct I { float4x4 m : M; }; //!
+        """struct I { float4x4 m[2] : M; }; //!
         StructuredBuffer<I> others;
-        float4 main(I own) : SV_Position { return own.m[1] + others[0].m[1]; }""",
+        float4 main(I own) : SV_Position { return own.m[1][1] + others[0].m[1][1]; }""",
     ),
     pixel("resource-struct", "maps[1].Sample(m.s, uv)", "Texture2D maps[4]; struct M { SamplerState s; }; M m; //!"),
     Sample(

@@ -1,6 +1,7 @@
 """Compile jobs made from files in memory, and run in the test's own process."""
 
 import posixpath
+from queue import SimpleQueue
 
 from shaderpipe.compilers.execute import execute
 from shaderpipe.compilers.job import CompileJob
@@ -31,3 +32,10 @@ def module_of(*arguments, **fields):
 def entry_of(*arguments, **fields):
     (entry,) = reflect(module_of(*arguments, **fields)).entry_points
     return entry
+
+
+def in_a_worker(pool, job):
+    """For a job that may crash its compiler."""
+    done = SimpleQueue()
+    pool.submit(job, done.put)
+    return done.get(timeout=300)

@@ -147,7 +147,7 @@ def _read_varyings(module: Module, code: Code, job: CompileJob, text: bytes) -> 
 def _make_room(module: Module, varyings: list[_Varying], stage: Stage) -> None:
     """Slang counts a matrix's locations by the default order, and not by the one that it travels in."""
     names = (decode_string(each.operands, 1)[0] for each in module.find(Op.Name))
-    if not any(re.match(r"_MatrixStorage_\w*?([2-4])x(?!\1)[2-4](?!_ColMajor)", name) for name in names):
+    if not any(name.startswith("_MatrixStorage_") and "_ColMajor" not in name for name in names):
         return
     types = _types(module, varyings)
     for output in (False, True):

@@ -64,11 +64,15 @@ def resources(found: Declarations, shifts: Mapping[str, int]) -> list[Resource]:
     """In the order of their declarations. Raises Unknown."""
     blocks = {each.head.offset: each for each in found.blocks}
     listed: list[Resource] = []
+    empty: list[Resource] = []
     for each in filter(is_uniform, found.globals):
         place = _place(found, each, shifts)
         inner = blocks[each.offset].members if each.offset in blocks else []
         for member in (member for member in inner if is_resource(found, member)):
             listed.append(Resource(f"{each.name}.{member.name}", member, *_place(found, member, shifts)))
+        if each.offset in blocks and not inner:
+            empty.append(Resource(each.name, each, *place))
+            continue
         if inner and all(is_resource(found, member) for member in inner):
             continue
         parts = list(_parts(found, each, each.name))
@@ -82,7 +86,8 @@ def resources(found: Declarations, shifts: Mapping[str, int]) -> list[Resource]:
             counter = part.attribute("counter_binding")
             listed.append(Resource(f"{name}.elements", part, place[0], binding))
             listed.append(Resource(f"{name}.counter", part, place[0], counter and found.number(counter[1])))
-    return listed
+    # DXC gives an empty block no binding, so it must take none that another would have.
+    return listed + empty
 
 
 def assign(module: Module, listed: list[Resource]) -> Iterator[Fault]:

@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from shaderpipe.compilers.slang.hlsl.casts import numbers_cast
 from shaderpipe.compilers.slang.hlsl.declarations import Declarations, Function
 from shaderpipe.compilers.slang.hlsl.differences import Fault
 from shaderpipe.compilers.slang.hlsl.types import image_formats
 from shaderpipe.compilers.slang.hlsl.varyings import leaves, signature
 from shaderpipe.reflect import Image, reflect
+from shaderpipe.reflect.names import type_name
 from shaderpipe.spirv.grammar import CAPABILITY_NAMES, ExecutionMode, Op
-from shaderpipe.spirv.module import Module
+from shaderpipe.spirv.module import Module, decode_string
 from shaderpipe.spirv.stage import Stage
 
 # DXC acts on these. It ignores an attribute that it does not know, as Slang does.
@@ -38,14 +40,38 @@ def inherited_varyings(found: Declarations, entry: Function, stage: Stage) -> It
             yield Fault("base", each.offset)
 
 
-def in_source(found: Declarations, entry: Function) -> Iterator[Fault]:
+def live(faults: list[Fault], found: Declarations, entry: Function) -> list[Fault]:
+    """Less those in a function that the entry point never reaches."""
+    idle = found.idle(entry) if faults else []
+    return [each for each in faults if not any(start <= each.offset < end for start, end in idle)]
+
+
+def in_source(found: Declarations, entry: Function, module: Module) -> Iterator[Fault]:
+    yield from (*numbers_cast(found), *_inner_padding(found))
+    if found.function("msad4") is None:
+        yield from (Fault("msad4", each.start()) for each in re.finditer(r"(?<!\. )\bmsad4\s*\(", found.code))
     for each in entry.parameters:
         if "uniform" in each.qualifiers and all(leaf.variable.semantic for leaf in leaves(found, each, "")):
             yield Fault("uniform-parameter", each.offset, f"`{each.name}` is a push constant, and an input under DXC")
-    for struct in found.structs.values():
+    for name, struct in found.structs.items():
         for one, next in pairwise(struct.members):
             if one.type != next.type and all(re.match(r"\s*:\s*\d", each.suffix) for each in (one, next)):
-                yield Fault("bit-field", next.offset)
+                built = (type_name(decode_string(each.operands, 1)[0]) for each in module.find(Op.Name))
+                yield from [Fault("bit-field", next.offset)] * any(each.rpartition(".")[2] == name for each in built)
+
+
+def _inner_padding(found: Declarations) -> Iterator[Fault]:
+    """Slang starts the next member in it."""
+    for use in re.finditer(r"\bsizeof\s*\(\s*(\w+)|\b(?:Load|Store)\s*<\s*(\w+)", found.code):
+        outer = found.structs.get(use[1] or use[2])
+        for inner in filter(None, map(found.struct_of, found.reach(found.fields(outer)) if outer else ())):
+            bits = [_bits(found.aliases(each)[-1].type) for each in found.fields(inner)]
+            if bits and bits[-1] < max(bits):
+                yield Fault("tail", use.start())
+
+
+def _bits(type: str) -> int:
+    return 64 if re.search("double|64_t", type) else 16 if "16_t" in type else 32
 
 
 def formatless_images(module: Module, found: Declarations) -> Iterator[Fault]:
@@ -60,16 +86,6 @@ def formatless_images(module: Module, found: Declarations) -> Iterator[Fault]:
         if variable and each.used and format != guess and (format or accessed):
             ours = f"the format {format}" if format else "no format, which takes a device feature"
             yield Fault("image-format", variable.offset, f"`{each.name}` has {ours}, where DXC gives it {guess}")
-    for use in re.finditer(r"\bsizeof\s*\(\s*(\w+)|\b(?:Load|Store)\s*<\s*(\w+)", found.code):
-        outer = found.structs.get(use[1] or use[2])
-        for inner in filter(None, map(found.struct_of, found.reach(found.fields(outer)) if outer else ())):
-            bits = [_bits(found.aliases(each)[-1].type) for each in found.fields(inner)]
-            if bits and bits[-1] < max(bits):
-                yield Fault("tail", use.start())
-
-
-def _bits(type: str) -> int:
-    return 64 if re.search("double|64_t", type) else 16 if "16_t" in type else 32
 
 
 def _asks_for(module: Module, capability: str) -> bool:

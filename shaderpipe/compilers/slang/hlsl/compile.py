@@ -24,7 +24,7 @@ from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.spirv.grammar import Op
 from shaderpipe.spirv.module import Module
 
-_ROUNDED = re.compile(r"from '(?:vector<)?float\b.*' to '(?:vector<)?u?int\b.*\[E30081\]")
+_ROUNDED = re.compile(r"from '(?:vector<)?float\b.*' to '(?:vector<)?u?int\b.*\[E30081\]|divide by zero")
 _INT64 = struct.pack("=2I", 2 << 16 | Op.Capability, 11)
 """The words of `OpCapability Int64`."""
 
@@ -33,19 +33,18 @@ def compile_hlsl(job: CompileJob) -> Outcome:
     files = source.decoded(job.sources)
     printed, said = run.preprocess(job, job.sources.root, marked(files))
     if printed is None:
-        return Outcome(None, _with_offer(said)) if _errors(said) else compile_text(job, run.Text(job))
+        return Outcome(None, said) if _errors(said) else compile_text(job, run.Text(job))
     text = from_marked(printed, files, job.sources.root)
     found = Declarations(text.code)
     entry = found.function(job.entry)
-    inherited = checks.inherited_varyings(found, entry, job.stage) if entry else ()
-    if fatal := [*suspects(text.code, fatal=True), *inherited]:
-        return Outcome(None, (report(text, fatal[0]),))
+    for fault in checks.inherited_varyings(found, entry, job.stage) if entry else ():
+        return Outcome(None, (report(text, fault),))
     job, rewritten, faults = rewrite(job, text, found)
     outcome = _compile(job, rewritten)
     if outcome.output is None and repairs.may_help(_errors(outcome.diagnostics)):
         rewritten, warnings = _repaired(job, rewritten)
         outcome, said = _compile(job, rewritten), (*said, *warnings)
-    if outcome.output and (overloads := _overloads(job, outcome, rewritten)):
+    if overloads := _overloads(job, outcome, rewritten):
         outcome = _compile(job, rewritten.edited((), overloads))
     said = tuple(dict.fromkeys(map(_attribute_as_error, (*said, *outcome.diagnostics))))
     if outcome.output is None:
@@ -87,6 +86,7 @@ def _repaired(job: CompileJob, text: Text) -> tuple[Text, list[Diagnostic]]:
 def _overloads(job: CompileJob, outcome: Outcome, text: Text) -> str:
     """Those that a shader turns out to need. They would slow every other compile."""
     rounded = {(each.file, each.line) for each in outcome.diagnostics if _ROUNDED.search(each.message)}
+    # That warning is how we learn of them.
     unheard = "30081" in " ".join(job.compiler.flags) or any(b"30081" in each for each in job.sources.files.values())
     assignments = re.finditer(r"[-+*/%]=", text.code) if rounded else ()
     fractions = unheard or any(text.place(each.start()) in rounded for each in assignments)

@@ -103,6 +103,7 @@ class Declarations:
         self.functions: list[Function] = []
         self.prototypes: list[tuple[str, int, int]] = []
         """The name, the start and the end of each."""
+        self._ambiguous: set[str] = set()
         self._read(outline.statements("", code), self.globals, self.functions)
 
     def function(self, name: str) -> Function | None:
@@ -119,6 +120,17 @@ class Declarations:
             raise Unknown
         return value
 
+    def idle(self, entry: Function) -> list[tuple[int, int]]:
+        """Where the functions stand that an entry point never names, itself or through others."""
+        idle: dict[str, list[Function]] = {}
+        for each in self.functions:
+            idle.setdefault(each.result.name, []).append(each)
+        reached = [*idle.pop(entry.result.name), *(method for each in self.structs.values() for method in each.methods)]
+        for function in reached:
+            for word in re.findall(r"\w+", self.code[function.result.start : function.body[1]]):
+                reached += idle.pop(word, ())
+        return [(each.result.start, each.body[1]) for functions in idle.values() for each in functions]
+
     def aliases(self, variable: Variable) -> list[Variable]:
         """A variable, and then each typedef that its type goes through."""
         chain = [variable]
@@ -127,7 +139,8 @@ class Declarations:
         return chain
 
     def struct_of(self, variable: Variable) -> Aggregate | None:
-        return self.structs.get(self.aliases(variable)[-1].base)
+        name = self.aliases(variable)[-1].base
+        return None if name in self._ambiguous else self.structs.get(name)
 
     def fields(self, struct: Aggregate) -> list[Variable]:
         """Those of its bases first. A base is declared earlier, which rules out a circle."""
@@ -185,6 +198,8 @@ class Declarations:
             return [name]
         # A struct with no name goes by that of its first instance, or of its typedef.
         key = instances[0].name if instances and name.name in ("struct", "class") else name.name
+        if key in self.structs:
+            self._ambiguous.add(key)
         self.structs[key] = aggregate
         return [name._replace(name=each.name, type=key, suffix="") for each in instances]
 

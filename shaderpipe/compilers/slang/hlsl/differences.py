@@ -15,8 +15,6 @@ class Difference(NamedTuple):
     pattern: str = ""
     """Finds it in a shader that Slang rejects, to say why."""
     advice: str = ""
-    fatal: bool = False
-    """Whether Slang must not even be given it, as it would crash or go wrong."""
 
     @property
     def subject(self) -> str:
@@ -54,7 +52,6 @@ DIFFERENCES = {
     ),
     "truncation": Difference("A vector or a matrix that is cut to a smaller one", "same"),
     "mixed": Difference("`max(i, u)` of an `int` and a `uint`, and `i *= 1.5`", "same"),
-    "struct-cast": Difference("A number that is cast to a struct", "same"),
     "raw-matrix": Difference("`Load<float3x4>` and `Store<float3x4>` on a byte address buffer", "same"),
     "loop": Difference("The scope of a `for` loop's variable", "same"),
     "static-const": Difference("A `static const` global that is worked out when the shader runs", "same"),
@@ -113,23 +110,23 @@ DIFFERENCES = {
     ),
     "texture-buffer": Difference("A `tbuffer` or a `TextureBuffer`", "error", r"\b(?:tbuffer|TextureBuffer)\b"),
     "class": Difference("A `class`", "error", r"(?<!enum )\bclass\b", "use a struct"),
-    "sample-position": Difference("`GetSamplePosition`", "error", r"\.\s*GetSamplePosition\s*\(", fatal=True),
-    "msad4": Difference("`msad4`", "error", r"\bmsad4\s*\(", fatal=True),
-    "array-cast": Difference(
-        "A cast to an array, of anything but zero",
-        "error",
-        r"\(\s*(?:float|half|double|u?int|bool)[1-4x]*\s*\[[^\[\]]*\]\s*\)\s*+(?!0\s*[;,)])[\w(-]",
-        fatal=True,
+    "sample-position": Difference("`GetSamplePosition`", "error", r"\.\s*GetSamplePosition\s*\("),
+    "msad4": Difference("`msad4`", "error"),
+    "cast": Difference("A cast of a number other than 0 to a struct or an array", "error", advice="set each member"),
+    "half-overload": Difference(
+        "Overloads for `half` and for `float` whose bodies differ", "error", advice="give them two names"
     ),
     "raw-row-major": Difference(
         "A struct with a row-major matrix in a byte address buffer", "error", advice="load its rows"
     ),
-    "base": Difference("Varyings that another stage inherits from a base struct", "error"),
+    "base": Difference("A base struct among the varyings of a geometry, tessellation or mesh shader", "error"),
     "shared-matrix": Difference(
         "A column-major matrix in a struct that is both a varying and in a buffer", "error", advice="use two structs"
     ),
     "resource-struct": Difference(
-        "Resources in a struct, beside an array that has no register", "error", advice="give the array a register"
+        "A struct of resources, in a shader with an array of resources that has no register",
+        "error",
+        advice="give the array a register",
     ),
     "raw-width": Difference(
         "A `double` or a 16-bit number in a byte address buffer", "error", advice="load and store whole words"
@@ -139,7 +136,7 @@ DIFFERENCES = {
     ),
     "bit-field": Difference("Neighbouring bit fields of different types", "error", advice="give them one type"),
     "quad": Difference("Quads in a compute, mesh or amplification shader", "error"),
-    "stride": Difference("A stride that Slang cannot give", "error"),
+    "stride": Difference("`GetDimensions` on a structured buffer whose stride a packing flag has changed", "error"),
 }
 
 
@@ -152,7 +149,7 @@ def report(text: Text, fault: Fault) -> Diagnostic:
     return Diagnostic("error", "needs-dxc", message, *place, hint=row.hint)
 
 
-def suspects(code: str, fatal: bool = False) -> Iterator[Fault]:
+def suspects(code: str) -> Iterator[Fault]:
     for key, row in DIFFERENCES.items():
-        if row.pattern and row.fatal == fatal:
+        if row.pattern:
             yield from (Fault(key, match.start()) for match in re.finditer(row.pattern, code))

@@ -43,7 +43,7 @@ def options(job: CompileJob) -> list[str]:
     macros |= {"__spirv__": 1, "__SPIRV_MAJOR_VERSION__": major, "__SPIRV_MINOR_VERSION__": minor}
     if SIXTEEN_BITS in job.compiler.flags:
         macros["__HLSL_ENABLE_16_BIT"] = 1
-    return ["-unscoped-enum", *(f"-D{name}={value}" for name, value in macros.items())]
+    return [f"-D{name}={value}" for name, value in macros.items()]
 
 
 def for_slang(flags: Sequence[str]) -> list[str]:

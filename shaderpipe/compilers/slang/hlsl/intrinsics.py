@@ -35,7 +35,7 @@ _OURS = {
         vector<float, N> shaderpipe_frexp<let N : int>(vector<float, N> x, out vector<float, N> e)
         { vector<int, N> i; vector<float, N> m = frexp(x, i); e = vector<float, N>(i); return m; }""",
 }
-_CALL = re.compile(rf"(?<![.:] )\b({'|'.join(_OURS)})(?=\s*\()")
+_CALL = re.compile(rf"(?<!\. )(?<!:: )\b({'|'.join(_OURS)})(?=\s*\()")
 
 
 def replacements(code: str, own_functions: Container[str]) -> tuple[list[Edit], str]:

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 from shaderpipe.compilers.slang.hlsl.declarations import Declarations
 from shaderpipe.compilers.slang.hlsl.text import Edit
+from shaderpipe.source.outline import flatten
 
-_LOOP = re.compile(r"\bfor\s*+\(\s*+(?:\w++\s*+(?:<[^<>;]*+>\s*+)?)+?(\w++)\s*+[=;,]")
+_LOOP = re.compile(r"\bfor\s*+\(\s*+(?:\w++\s*+(?:<[^<>;]*+>\s*+)?)+?(\w++\s*+(?:[=,][^;]*+)?);")
+_NAME = re.compile(r"(?:^|,)\s*+(\w++)")
 # A name after a type, or after a comma and before what only a declaration has.
 _DECLARED = re.compile(r"(?:\b(?!return\b|else\b)\w++\s|>(?=\s*+\w++\s*+=[^=])|,(?=\s*+\w++\s*+[=;]))\s*+(\w++)")
 _ATTRIBUTES_BEFORE = re.compile(r"(?:\[[^\[\]]*+\]\s*+)*+\Z")
@@ -18,16 +20,25 @@ _BRACKET = re.compile(r"[(){};]")
 def scopes(found: Declarations) -> Iterator[Edit]:
     """Older code may use the variable after its loop. That keeps working wherever the name can mean nothing else."""
     code = found.code
-    outside = {each.name for each in found.members()}
-    for function in (*found.functions, *(each for struct in found.structs.values() for each in struct.methods)):
-        loops = list(_LOOP.finditer(code, *function.body))
-        heads = {loop.end(1) for loop in loops}
-        declared = _DECLARED.finditer(code, function.result.offset, function.body[1]) if loops else ()
-        others = outside | {each[1] for each in declared if each.end() not in heads} if loops else outside
+    everywhere = {
+        each.name for each in (*found.globals, *(member for block in found.blocks for member in block.members))
+    }
+    functions = [(each, everywhere) for each in found.functions]
+    for struct in found.structs.values():
+        functions += ((each, everywhere | {field.name for field in found.fields(struct)}) for each in struct.methods)
+    for function, outside in functions:
+        if not (loops := list(_LOOP.finditer(code, *function.body))):
+            continue
+        names = {loop: [*_NAME.finditer(flatten(loop[1]))] for loop in loops}
+        heads = {loop.start(1) + name.end(1) for loop in loops for name in names[loop]}
+        declared = _DECLARED.finditer(code, function.result.offset, function.body[1])
+        others = {each[1] for each in declared if each.end() not in heads}
         for loop in loops:
             end = _end(code, loop.start())
-            mentions = re.compile(rf"(?<![\w.])(?<!\. ){loop[1]}\b").search(code, end, function.body[1])
-            if mentions and (mentions.end() in heads or loop[1] in others):
+            mentions = (
+                re.compile(rf"(?<!\. )\b{name[1]}\b").search(code, end, function.body[1]) for name in names[loop]
+            )
+            if any(each and (each.end() in heads or each[0] in others or each[0] in outside) for each in mentions):
                 before = _ATTRIBUTES_BEFORE.search(code, max(loop.start() - 200, function.body[0]), loop.start())
                 start = before.start() if before else loop.start()
                 yield from (Edit(start, start, "{ "), Edit(end, end, " }"))

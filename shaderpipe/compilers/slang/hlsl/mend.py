@@ -13,7 +13,7 @@ from shaderpipe.compilers.slang.hlsl import (
     flags,
     patches,
 )
-from shaderpipe.compilers.slang.hlsl.declarations import Declarations, Function, Unknown
+from shaderpipe.compilers.slang.hlsl.declarations import Declarations, Unknown
 from shaderpipe.compilers.slang.hlsl.differences import Fault
 from shaderpipe.spirv.module import Module
 from shaderpipe.spirv.stage import Stage
@@ -31,22 +31,9 @@ def mend(module: Module, job: CompileJob, found: Declarations) -> Iterator[Fault
     if set(job.compiler.flags).isdisjoint([*flags.NO_FORMATS, flags.INFER_FORMATS]):
         yield from checks.formatless_images(module, found)
     if entry := found.function(job.entry):
-        arithmetic.forbid_contraction(module, _reaches_precise(found, entry))
+        precise = [Fault("precise", each.start()) for each in re.finditer(r"\bprecise\b", found.code)]
+        arithmetic.forbid_contraction(module, bool(checks.live(precise, found, entry)))
         if job.stage in (Stage.TESS_CONTROL, Stage.TESS_EVALUATION):
             with contextlib.suppress(Unknown):
                 yield from patches.place(module, found, entry, job.stage)
-        yield from checks.in_source(found, entry)
-
-
-def _reaches_precise(found: Declarations, entry: Function) -> bool:
-    """Whether it stands anywhere but in a function that the entry point never names."""
-    if not (places := [each.start() for each in re.finditer(r"\bprecise\b", found.code)]):
-        return False
-    idle = [each for each in found.functions if each is not entry]
-    methods = (method for each in found.structs.values() for method in each.methods)
-    reached = [entry, *methods]
-    for function in reached:
-        words = set(re.findall(r"\w+", found.code[function.result.start : function.body[1]]))
-        reached += [each for each in idle if each.result.name in words]
-        idle = [each for each in idle if each.result.name not in words]
-    return any(not any(each.result.start <= at < each.body[1] for each in idle) for at in places)
+        yield from checks.live([*checks.in_source(found, entry, module)], found, entry)

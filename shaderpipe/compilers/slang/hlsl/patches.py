@@ -33,7 +33,8 @@ def place(module: Module, found: Declarations, entry: Function, stage: Stage) ->
         return
     (reflected,) = reflect(module.write()).entry_points
     varyings = reflected.outputs if hull else reflected.inputs
-    by_name = {("Patch" in each.decorations, each.name.rpartition(".")[2]): each for each in varyings}
+    by_name = {("Patch" in each.decorations, each.name): each for each in varyings}
+    by_name = {(patch, name.partition(".")[2]): each for (patch, name), each in by_name.items()} | by_name
     moves, free = {}, 0
     for (constant, each), attribute in zip(ordered, written, strict=True):
         location = found.number(attribute[1]) if attribute else free
@@ -48,9 +49,10 @@ def place(module: Module, found: Declarations, entry: Function, stage: Stage) ->
 
 
 def _own(found: Declarations, variables: list[Variable]) -> list[Variable]:
-    """The varyings that are no system values."""
+    """The varyings that are no system values, each named by its path."""
     parts = (leaf for each in variables for leaf in leaves(found, each, ""))
-    return [leaf.variable for leaf in parts if not leaf.semantic.startswith("SV_") or leaf.semantic == "SV_INSTANCEID"]
+    own = (leaf for leaf in parts if not leaf.semantic.startswith("SV_") or leaf.semantic == "SV_INSTANCEID")
+    return [leaf.variable._replace(name=leaf.path[1:] or leaf.variable.name) for leaf in own]
 
 
 def _locations(variable: Variable) -> int:

@@ -40,6 +40,11 @@ matrix<T, R, C> shaderpipe_corner<T, let R : int, let C : int, let M : int, let 
 { matrix<T, R, C> r; [ForceUnroll] for (int i = 0; i < R * C; i++) r[i / C][i % C] = m[i / C][i % C]; return r; }
 """
 )
+_REORDER = """
+Array<matrix<T, R, C>, N> shaderpipe_reorder<T, let R : int, let C : int, let L : int, let N : int>(
+    Array<matrix<T, R, C, L>, N> a)
+{ Array<matrix<T, R, C>, N> r; for (int i = 0; i < N; i++) r[i] = a[i]; return r; }
+"""
 
 
 class Repair(NamedTuple):
@@ -90,6 +95,10 @@ def _shape(type: str) -> tuple[str, tuple[int, ...]]:
 def _conversion(code: str, offset: int, expected: str, given: str) -> Iterator[Repair]:
     (scalar, wanted), (_, got) = _shape(expected), _shape(given)
     start, end = _expression(code, offset)
+    if expected == given and re.fullmatch(r"matrix<.*>\[\d+\]", given) and "shaderpipe_reorder" not in code[start:end]:
+        # They differ in their order.
+        yield Repair(offset, (Edit(start, start, " shaderpipe_reorder("), Edit(end, end, ")")), _REORDER, False)
+        return
     if operand := _operand_of_a_cast(code, start, offset, scalar):
         start, end = operand
     elif _is_flattened(code, start):

@@ -6,15 +6,16 @@ import re
 from shaderpipe.compilers.job import CompileJob
 from shaderpipe.compilers.slang.hlsl import (
     bindings,
+    checks,
     flags,
     intrinsics,
     loops,
     types,
     varyings,
 )
-from shaderpipe.compilers.slang.hlsl.casts import struct_casts
 from shaderpipe.compilers.slang.hlsl.declarations import Declarations
 from shaderpipe.compilers.slang.hlsl.differences import Fault
+from shaderpipe.compilers.slang.hlsl.matrices import Matrices
 from shaderpipe.compilers.slang.hlsl.text import Text
 
 
@@ -28,7 +29,10 @@ def rewrite(job: CompileJob, text: Text, found: Declarations) -> tuple[CompileJo
         given = (*given, f"-matrix-layout-{default.replace('_', '-')}")
     entry = found.function(job.entry)
     signature = varyings.signature(found, entry, job.stage) if entry else []
-    orders, faults = types.Matrices(found, pragmas, first, default).edits(signature)
+    copied = varyings.copied_matrices(found, entry, job.stage) if entry else set()
+    orders, faults = Matrices(found, pragmas, first, default).edits(signature, copied)
+    twins, different = ([], []) if flags.SIXTEEN_BITS in given else types.twins(found)
+    faults += checks.live(different, found, entry) if entry else ()
     calls, functions = intrinsics.replacements(text.code, {each.result.name for each in found.functions})
     edits = [
         *orders,
@@ -37,7 +41,8 @@ def rewrite(job: CompileJob, text: Text, found: Declarations) -> tuple[CompileJo
         *varyings.builtin_semantics(text.code),
         *loops.scopes(found),
         *calls,
-        *struct_casts(found),
+        *twins,
+        *types.unscoped_enums(found),
         *intrinsics.sizes(text.code, found.structs),
     ]
     text = text.edited(edits, functions + intrinsics.for_enums(text.code))

@@ -15,7 +15,8 @@ from typing import NamedTuple
 from shaderpipe.source.outline import code_of
 from shaderpipe.source.tokens import blank_comments, directives, replace_spans
 
-_MARK = re.compile(r" ?shaderpipe(\d+)_(\d+) ?")
+_MARK = re.compile(r" ?shaderpipeMark(\d+)_(\d+) ?")
+_STRING = re.compile(r'"(?:[^"\\\n]|\\.)*+"')
 _FIRST_TOKEN = re.compile(rb"(?:^|[\n\r])[ \t\f\v]*+(?=\S)")
 # The directives that say something to the compiler. Slang's preprocessor does not print them.
 _CARRIED = (b"pragma", b"version", b"extension", b"language", b"lang")
@@ -59,10 +60,16 @@ class Text:
         return [(self._starts[row], f"{match[1].decode()}_major") for row, match in found if match]
 
     def edited(self, edits: Iterable[Edit], appendix: str = "") -> Text:
-        """Edits do not overlap, and add no line. Slang lets a global be used before the `appendix` declares it."""
+        """An edit inside a string, or inside what another replaces, is left out. None adds a line.
+
+        Slang lets a global be used before the `appendix` declares it.
+        """
         parts: list[str] = []
         done = 0
+        edges = [at for string in _STRING.finditer(self._text) for at in (string.start() + 1, string.end())]
         for start, end, new in sorted(edits, key=lambda edit: edit[:2]):
+            if start < done or bisect_right(edges, start) % 2:
+                continue
             parts += self._text[done:start], new.replace("\n", " "), "\n" * self._text.count("\n", start, end)
             done = end
         if not parts and not appendix:
@@ -92,7 +99,7 @@ def from_marked(printed: bytes, files: Mapping[str, bytes], root: str) -> Text:
     """`printed` is what the preprocessor made of `marked(files)`."""
     names = list(files)
     # A macro may have put a mark into a string.
-    text = re.sub(r'"(?:[^"\\]|\\.)*+"', lambda string: _MARK.sub(" ", string[0]), printed.decode("latin-1"))
+    text = _STRING.sub(lambda string: _MARK.sub(" ", string[0]), printed.decode("latin-1"))
     first, *rest = _MARK.split(text.replace("\n", " "))
     rows, places, carried = [first], [Place(root, 1)], {}
     for number, line, row in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
@@ -119,13 +126,13 @@ def _marked(text: bytes, number: int, pastes: bool) -> bytes:
     for each in found:
         if each.line in carried:
             written = b"" if _PACK_MATRIX.match(each.argument) else text[each.start : each.end]
-            edits.append((each.start, each.end, b"%s\nshaderpipe%d_%d\n#line %d" % (written, number, *each[-2:])))
+            edits.append((each.start, each.end, b"%s\nshaderpipeMark%d_%d\n#line %d" % (written, number, *each[-2:])))
     code = replace_spans(code, ((each.start, each.end, b" " * (each.end - each.start)) for each in found))
     before, done = b"", 0
     for at in (match.end() for match in _FIRST_TOKEN.finditer(code)):
         before, done = code[done:at].rstrip()[-1:] or before, at
         # A mark must not part a macro from its arguments, split a word, or be pasted as an argument's first or last.
-        parts = code[at] in b",)" or (code[at] == ord("(") and (before.isalnum() or before in b"_)"))
+        parts = code[at] in b"(,)"
         if not parts and text[at - 2 : at] != b"\\\n" and not (pastes and before in (b"(", b",")):
-            edits.append((at, at, b"shaderpipe%d_%d " % (number, bisect_right(rows, at))))
+            edits.append((at, at, b"shaderpipeMark%d_%d " % (number, bisect_right(rows, at))))
     return replace_spans(text, sorted(edits))

@@ -1,22 +1,25 @@
-"""Spells out the types that Slang would read differently: their width, their matrix order and their image format."""
+"""Spells out the types that Slang would read differently: their width and their image format."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
-from shaderpipe.compilers.slang.hlsl.declarations import Declarations, Variable
+from shaderpipe.compilers.slang.hlsl.declarations import Declarations, Function, Variable
 from shaderpipe.compilers.slang.hlsl.differences import Fault
 from shaderpipe.compilers.slang.hlsl.text import Edit
+from shaderpipe.source.tokens import replace_spans
 
 _NARROW = re.compile(r"\b(half|min1[06]float|min1[26]int|min16uint|dword)(?=(?:[1-4](?:x[1-4])?)?\b)")
+# DXC also lets a variable have one of these names.
+_AS_A_NAME = re.compile(r"\b(?!return\b)\w++\s++(half|dword)\s*+[=;,)]")
+_AS_A_TYPE = re.compile(r"[a-z]++(?:\d|\s*+[A-Za-z_(])|(?<=[<(] )[a-z]++\s*+(?:[>,]\s*+\d|>|\)\s*+[\w(])")
 _HALF_LITERAL = re.compile(r"(?<![\w.])(?:\d+\.\d*|\.\d+|\d+(?=[eE]))(?:[eE][-+]?\d+)?([hH])\b")
 _SAMPLER = re.compile(r"\bsampler(?=\s+[A-Za-z_])")
-_LINEAR = re.compile(r"\b(?P<word>linear)(?=\s+(?:centroid|noperspective|sample)\b)")
-_MATRIX = re.compile(r"([a-z]\w*?)([1-4])x([1-4])|matrix(?:\s*<([^,<>]+),([^,<>]+),([^,<>]+)>)?")
-_ELEMENT = re.compile(r"((?:StructuredBuffer|ConstantBuffer)\s*<\s*)((?:row_major|column_major)\s+)?(.*?)\s*>", re.S)
+_LINEAR = re.compile(
+    r"\blinear(?=\s+(?:centroid|noperspective|sample)\b)|(?:(?<=centroid )|(?<=noperspective )|(?<=sample ))linear\b"
+)
 _IMAGE = re.compile(r"(?:RW|RasterizerOrdered)(?:Texture[123]D\w*|Buffer)\s*(?:<\s*(?:[su]norm\s+)?(.*?)\s*>)?", re.S)
 _TEXEL = re.compile(r"([a-z]\w*?)([1-4])?|vector\s*<\s*(\w+)\s*,\s*([1-4])\s*>")
-_RAW_ACCESS = re.compile(r"\.\s*(?:Load|Store)\s*<\s*(\w+)\s*>")
-_ORDERS = {"row_major": 1, "column_major": 2}
 _CHANNELS = {"1": "r", "2": "rg", "4": "rgba"}
 _TEXEL_FORMATS = {"float": "32f", "float32_t": "32f", "min16int": "16i", "min12int": "16i", "min16uint": "16ui"}
 _TEXEL_FORMATS |= dict.fromkeys(("half", "min16float", "min10float", "float16_t"), "16f")
@@ -24,7 +27,10 @@ _TEXEL_FORMATS |= dict.fromkeys(("half", "min16float", "min10float", "float16_t"
 
 def widths(code: str, sixteen_bits: bool) -> Iterator[Edit]:
     """`half` and the minimum-precision types are 32 bits wide unless 16-bit types are switched on."""
+    variables = {match[1] for match in _AS_A_NAME.finditer(code)} if "half" in code or "dword" in code else set()
     for match in _NARROW.finditer(code):
+        if match[0] in variables and not _AS_A_TYPE.match(code, match.start()):
+            continue
         if match[1] == "dword":
             yield Edit(*match.span(), "uint")
         elif kind := re.search("u?int", match[1]):
@@ -34,7 +40,7 @@ def widths(code: str, sixteen_bits: bool) -> Iterator[Edit]:
     if not sixteen_bits:
         yield from (Edit(*match.span(1), "f") for match in _HALF_LITERAL.finditer(code))
     # Slang takes one qualifier of interpolation, and this one is the default.
-    yield from (Edit(*match.span("word"), "") for match in _LINEAR.finditer(code))
+    yield from (Edit(*match.span(), "") for match in _LINEAR.finditer(code))
     yield from (Edit(*match.span(), "SamplerState") for match in _SAMPLER.finditer(code))
 
 
@@ -58,61 +64,38 @@ def format_attributes(found: Declarations, floats_too: bool) -> set[Edit]:
     return {Edit(each.start, each.start, f'[[vk::image_format("{name}")]] ') for each, name in chosen}
 
 
-class Matrices:
-    """Slang drops a qualifier from an array or a typedef, and has no pragma. It keeps an order that is in the type.
+def twins(found: Declarations) -> tuple[list[Edit], list[Fault]]:
+    """Overloads for `half` and for `float` are one function once both are 32 bits wide, so one must go."""
 
-    `flag` is the order before any pragma, and `default` is the one that Slang is given.
-    """
+    def widened(start: int, end: int) -> str:
+        text = found.code[start:end]
+        edits = sorted((edit.start, edit.end, edit.new.encode()) for edit in widths(text, False))
+        return " ".join(replace_spans(text.encode("latin-1"), edits).decode("latin-1").split())
 
-    def __init__(self, found: Declarations, pragmas: list[tuple[int, str]], flag: str, default: str) -> None:
-        self._found, self._pragmas, self._flag, self._default = found, pragmas, flag, default
-
-    def edits(self, varyings: list[Variable]) -> tuple[set[Edit], list[Fault]]:
-        """Under DXC each location of a varying has a row, whatever its order. Slang follows the order."""
-        found, edits, faults = self._found, set(), []
-        roots = [*found.globals, *(each for block in found.blocks for each in block.members)]
-        stored = set(found.reach(each for each in roots if {"static", "groupshared"}.isdisjoint(each.qualifiers)))
-        passed = set(found.reach(varyings))
-        for each in dict.fromkeys([*found.members(), *varyings]):
-            order = "row_major" if each in passed and each not in stored else None
-            if element := _ELEMENT.fullmatch(each.type, max(each.type.find("Structured"), 0)):
-                start = each.type_start + element.start(3)
-                edits.add(Edit(start - len(element[2] or ""), start, ""))
-                each = each._replace(type=element[3], type_start=start, prefix=element[2] or "", dimensions="[]")
-            if (matrix := _MATRIX.fullmatch(found.aliases(each)[-1].type)) and "static" not in each.qualifiers:
-                order = order or self._order(each)
-                edits.update(self._spelled(each, matrix, order, each in passed))
-                faults += [Fault("shared-matrix", each.offset)] * (each in passed and order != "row_major")
-        for call in _RAW_ACCESS.finditer(found.code):
-            # In a byte address buffer DXC's matrices are column-major, whatever their qualifiers say.
-            each = Variable("", call.start(1), "", call[1], call.start(1), "", "", call.end(1))
-            if matrix := _MATRIX.fullmatch(found.aliases(each)[-1].type):
-                edits.add(Edit(*call.span(1), _with_order(matrix, "column_major") + " "))
-            for field in found.reach([each])[1:]:
-                if _MATRIX.fullmatch(found.aliases(field)[-1].type) and self._order(field) == "row_major":
-                    faults.append(Fault("raw-row-major", call.start(1)))
-        return edits, faults
-
-    def _order(self, variable: Variable) -> str:
-        chain = self._found.aliases(variable)
-        written = [word for each in chain for word in each.qualifiers if word in _ORDERS]
-        # A typedef takes the order of a pragma that stands before it, and otherwise leaves it open.
-        pragmas = (order for each in reversed(chain) for at, order in reversed(self._pragmas) if at <= each.offset)
-        return next(iter([*written, *pragmas]), self._flag)
-
-    def _spelled(self, variable: Variable, matrix: re.Match[str], order: str, varying: bool) -> Iterator[Edit]:
-        chain = self._found.aliases(variable)
-        for word in re.finditer(r"\b(?:row|column)_major\b", variable.prefix) if varying else ():
-            yield Edit(variable.start + word.start(), variable.start + word.end(), "")
-        plain = not varying and not any(each.dimensions for each in chain)
-        if order == self._default or (plain and order in variable.qualifiers):
-            return
-        yield Edit(variable.type_start, variable.type_start + len(variable.type), _with_order(matrix, order))
-        if inner := "".join(each.dimensions for each in chain[1:]):
-            end = variable.offset + len(variable.name) + len(variable.dimensions)
-            yield Edit(end, end, inner)
+    edits, faults = [], []
+    scopes = (found.functions, *(each.methods for each in found.structs.values()))
+    for functions in scopes if _NARROW.search(found.code) else ():
+        counts = Counter(each.result.name for each in functions)
+        groups: dict[tuple[str, ...], list[tuple[int, Function]]] = {}
+        for function in (each for each in functions if counts[each.result.name] > 1):
+            types = [(found.aliases(each)[-1], each.dimensions) for each in function.parameters]
+            key = (widened(each.type_start, each.type_start + len(each.type)) + size for each, size in types)
+            narrow = sum(bool(_NARROW.search(each.type)) for each, _ in types)
+            groups.setdefault((function.result.name, *key), []).append((narrow, function))
+        for (fewest, kept), *others in (sorted(each, key=lambda pair: pair[0]) for each in groups.values()):
+            for _, twin in (pair for pair in others if pair[0] > fewest):
+                edits.append(Edit(twin.result.start, twin.body[1] + 1, ""))
+                if widened(*twin.body) != widened(*kept.body):
+                    faults.append(Fault("half-overload", twin.result.offset))
+    return edits, faults
 
 
-def _with_order(matrix: re.Match[str], order: str) -> str:
-    scalar, rows, columns = matrix[1] or matrix[4] or "float", matrix[2] or matrix[5], matrix[3] or matrix[6]
-    return f"matrix<{scalar}, {rows or 4}, {columns or 4}, {_ORDERS[order]}>"
+def unscoped_enums(found: Declarations) -> Iterator[Edit]:
+    """Slang keeps the names of an `enum` inside it. A shader that relies on that, to use one twice, is left so."""
+    enums = list(re.finditer(r"\benum\b(?!\s+(?:class|struct)\b)[^{};]*\{([^{}]*)\}", found.code))
+    names = [re.findall(r"(?:^|,)\s*(\w+)", each[1]) for each in enums]
+    others = (*found.structs, *(each.name for each in found.globals), *(each.result.name for each in found.functions))
+    counts = Counter([*others, *(name for each in names for name in each)])
+    for enum, own in zip(enums, names, strict=True):
+        if all(counts[name] == 1 for name in own):
+            yield Edit(enum.start(), enum.start(), "[UnscopedEnum] ")

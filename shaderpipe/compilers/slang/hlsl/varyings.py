@@ -5,9 +5,11 @@ A vertex or a pixel shader that has any gets a new entry point, which copies fla
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
-from shaderpipe.compilers.slang.hlsl.declarations import Declarations, Function, Variable
+from shaderpipe.compilers.slang.hlsl.declarations import Declarations, Function, Unknown, Variable
+from shaderpipe.compilers.slang.hlsl.matrices import by_rows
 from shaderpipe.compilers.slang.hlsl.text import Edit
 from shaderpipe.compilers.slang.module import ORDINARY
 from shaderpipe.source.semantics import split_semantic
@@ -69,7 +71,8 @@ def signature(found: Declarations, entry: Function, stage: Stage) -> list[Variab
 
 def rewrite(found: Declarations, entry: Function, stage: Stage) -> list[Edit]:
     # Slang cannot choose between an entry point and its prototype.
-    edits = [Edit(start, end, "") for name, start, end in found.prototypes if name == entry.result.name]
+    names = [each.result.name for each in (entry, patch_function(found, entry)) if each]
+    edits = [Edit(start, end, "") for name, start, end in found.prototypes if name in names]
     if stage in (Stage.VERTEX, Stage.FRAGMENT):
         return edits + _wrapped(found, entry, stage)
     for each in found.reach(signature(found, entry, stage)):
@@ -128,22 +131,34 @@ def _array_of_system_values(entry: Function, each: Variable) -> Iterator[Edit]:
         yield Edit(entry.body[0] + 1, entry.body[0] + 1, copy)
 
 
-def _wrapped(found: Declarations, entry: Function, stage: Stage) -> list[Edit]:
-    result = list(leaves(found, entry.result, "shaderpipe_result"))
+def _sides(found: Declarations, entry: Function, stage: Stage) -> tuple[list[_Leaf], list[_Leaf], list[_Leaf]]:
+    """The inputs, the result and the `out` parameters. All are empty if there can be no new entry point."""
     inputs: list[_Leaf] = []
-    outputs = list(result)
+    outputs: list[_Leaf] = []
     for each in entry.parameters:
         words, parts = each.qualifiers, list(leaves(found, each, each.name))
         inputs += parts if "out" not in words or "in" in words else ()
         outputs += parts if "out" in words or "inout" in words else ()
-    if not all(each.variable.semantic for each in inputs + outputs) or "uniform" in _words(entry.parameters):
-        return []  # Slang's own dialect.
+    result = list(leaves(found, entry.result, "shaderpipe_result"))
+    # Slang's own dialect needs no semantics.
+    plain = all(each.variable.semantic for each in inputs + result + outputs) and "uniform" not in _words(
+        entry.parameters
+    )
+    return (inputs, result, outputs) if plain and stage in (Stage.VERTEX, Stage.FRAGMENT) else ([], [], [])
+
+
+def copied_matrices(found: Declarations, entry: Function, stage: Stage) -> set[Variable]:
+    return {leaf.variable for side in _sides(found, entry, stage) for leaf in side if by_rows(found, leaf.variable)}
+
+
+def _wrapped(found: Declarations, entry: Function, stage: Stage) -> list[Edit]:
+    inputs, result, outputs = _sides(found, entry, stage)
     # DXC numbers what is returned before the `out` parameters, and Slang after them.
-    both = all(any(not leaf.semantic.startswith("SV_") for leaf in part) for part in (result, outputs[len(result) :]))
+    both = all(any(not leaf.semantic.startswith("SV_") for leaf in part) for part in (result, outputs))
     pixel = stage is Stage.FRAGMENT
     sides = (
         _Side(found, inputs, "SV_INSTANCEID" if pixel else "SV_POSITION", _NO_INPUTS if pixel else {}),
-        _Side(found, outputs, "SV_INSTANCEID", {}),
+        _Side(found, result + outputs, "SV_INSTANCEID", {}),
     )
     return _wrapper(found, entry, *sides) if both or any(side.is_needed for side in sides) else []
 
@@ -156,8 +171,10 @@ def _lanes(found: Declarations, variable: Variable) -> list[str]:
     """The subscript of each number in a distance."""
     shape = re.search(r"([2-4])\s*>?\Z", found.aliases(variable)[-1].type)
     lanes = [f"[{at}]" for at in range(int(shape[1]))] if shape else [""]
-    length = re.fullmatch(r"\s*\[\s*(\d)\s*\]", variable.dimensions)
-    return [f"[{at}]{lane}" for at in range(int(length[1])) for lane in lanes] if length else lanes
+    with suppress(Unknown):
+        for length in reversed(re.findall(r"\[([^\[\]]*)\]", variable.dimensions)):
+            lanes = [f"[{at}]{lane}" for at in range(min(found.number(length), 8)) for lane in lanes[:64]]
+    return lanes
 
 
 class _Side:
@@ -169,6 +186,7 @@ class _Side:
     def __init__(self, found: Declarations, side: list[_Leaf], ordinary: str, values: dict[str, str]) -> None:
         self.is_needed = any(
             each.inherited
+            or by_rows(found, each.variable)
             or each.semantic in (ordinary, "SV_CULLDISTANCE", *values)
             or (each.semantic == "SV_CLIPDISTANCE" and _lanes(found, each.variable) != [""])
             for each in side
@@ -187,7 +205,8 @@ class _Side:
                 self.pairs.append((leaf.path, values[leaf.semantic]))
             elif leaf.semantic not in _DISTANCES:
                 semantic = ORDINARY * (leaf.semantic == ordinary) + variable.semantic
-                self.fields.append(f"{leaf.prefix} {variable.type} {name}{variable.dimensions} : {semantic};")
+                type = by_rows(found, variable) or variable.type
+                self.fields.append(f"{leaf.prefix} {type} {name}{variable.dimensions} : {semantic};")
                 self.pairs.append((leaf.path, f"@.{name}"))
         for semantic in _DISTANCES:
             parts = sorted((each for each in side if each.semantic == semantic), key=_index)
@@ -218,11 +237,12 @@ def _wrapper(found: Declarations, entry: Function, inputs: _Side, outputs: _Side
         *(f"{field.replace('@', 'shaderpipe_out')} = {path};" for path, field in outputs.pairs),
         "return shaderpipe_out; }" if outputs.fields else "}",
     ]
+    calls = re.compile(rf"(?<!\. )\b{re.escape(name)}\s*\(").finditer(found.code, result.offset)
     # Slang would check the varyings of any other function that says that it is an entry point.
     others = re.finditer(r'\[\s*shader\s*\(\s*"\w+"\s*\)\s*\]', found.code)
     return [
         *(Edit(*each.span(), "") for each in others if not result.start <= each.start() < result.type_start),
         Edit(result.start, result.type_start, ""),
-        Edit(result.offset, result.offset, "shaderpipe_"),
+        *(Edit(each.start(), each.start(), "shaderpipe_") for each in calls),
         Edit(entry.body[1] + 1, entry.body[1] + 1, " ".join(lines)),
     ]

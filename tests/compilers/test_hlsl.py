@@ -139,6 +139,7 @@ def test_older_code_may_use_a_loops_variable_after_it():
         ("struct S { float x, y; }; ByteAddressBuffer raw;", "o[0] = ((S)raw.Load<S>(0)).y + sizeof(S) - 1;"),
         ("struct S { float4 v; };", "float z[2] = (float[2])0.0; o[0] = ((S)a.x).v.y + z[1];"),
         ("struct Idle { uint x : 4; int y : 8; }; float msad4(float x) { return x; }", "o[0] = msad4(a.x);"),
+        ("struct S { float x, y; }; float f(float S) { return abs(S) - 1; }", "o[0] = f(a.x);"),
         ("enum Kind { Point, Light }; struct Light { float x; };", "o[0] = (int)Kind::Light;"),
         ("#define F(x) (x * 2)\n#define CALL(f, x) f x", "o[0] = CALL(F,\n(2));"),
     ],

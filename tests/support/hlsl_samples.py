@@ -158,7 +158,8 @@ SAMPLES = [
         V main(float4x3 a : A, float4 b : B, float3x3 c : C) { V v = { b, a, { c, -c }, a[3][1] }; return v; }""",
     ),
     geometry("varying-matrix", "struct V { float3x4 m : M; float z : Z; };", "point V v[1]", "s.Append(v[0]);"),
-    geometry("varying-matrix", "struct V { float3x3 m : M; float z : Z; };", "point V v[1]", "s.Append(v[0]);"),
+    geometry("varying-matrix", "struct V { float3x3 m : M; float z : Z; };", "line V v[2]", "s.Append(v[1]);"),
+    hull("varying-matrix", "float2x3 m : M; float z : Z;"),
     Sample(
         "varying-matrix",
         "vert",

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from shaderpipe.compilers.debug import embed_sources
 from shaderpipe.compilers.job import CompileJob
 from shaderpipe.compilers.slang.api import Code, Parameter
+from shaderpipe.compilers.slang.arrays import unwrap_varyings
 from shaderpipe.compilers.slang.buffers import mark_byte_buffers, with_unsigned_bools
 from shaderpipe.compilers.slang.features import settle
 from shaderpipe.reflect.constants import Constants
@@ -68,6 +69,8 @@ def finish(code: Code, job: CompileJob, text: bytes) -> bytes:
     """`text` is the source after the preprocessor."""
     module = Module(code.spirv)
     entry = _keep_one_entry_point(module)
+    if job.stage in (*_TESSELLATION, Stage.GEOMETRY):
+        unwrap_varyings(module)
     varyings = _read_varyings(module, code, job, text)
     if job.language == "hlsl":
         _make_room(module, varyings, job.stage)

@@ -7,7 +7,7 @@ from shaderpipe.compilers.slang.hlsl.declarations import Declarations
 from shaderpipe.compilers.slang.hlsl.differences import Fault
 
 _CAST = re.compile(
-    r"(?P<size>sizeof\s*+)?\(\s*+(?:\w++\s*+::\s*+)*+(?P<type>\w++)\s*+(?P<array>\[[^\[\]]*+\]\s*+)?\)"
+    r"(?P<call>\b(?!return\b)\w++\s*+)?\(\s*+(?:\w++\s*+::\s*+)*+(?P<type>\w++)\s*+(?P<array>\[[^\[\]]*+\]\s*+)?\)"
     r"[-~(\s]*+(?P<operand>[\w.]++(?:\s*+\.\s*+\w++)*+)(?!\s*+[(\[:])"
 )
 _NUMBER = re.compile(r"\.?\d.*|true|.*\.\s*[xyzwrgba]")
@@ -24,7 +24,7 @@ def numbers_cast(found: Declarations) -> Iterator[Fault]:
         struct = found.struct_of(found.typedefs[name]) if name in found.typedefs else found.structs.get(name)
         fields = found.fields(struct) if struct else []
         several = len(fields) > 1 or any(each.dimensions or found.struct_of(each) for each in fields) or name in local
-        if cast["size"] or not (re.fullmatch(rf"{_NUMERIC}[1-4x]*", name) if cast["array"] else several):
+        if cast["call"] or not (re.fullmatch(rf"{_NUMERIC}[1-4x]*", name) if cast["array"] else several):
             continue
         scalar = re.search(rf"\b{_NUMERIC}\s+{re.escape(operand)}\s*[=;,):]", code)
         zero = _ZERO.fullmatch(operand) and operand[0] in "0." and "~" not in cast[0]

@@ -201,7 +201,12 @@ class Declarations:
         if key in self.structs:
             self._ambiguous.add(key)
         self.structs[key] = aggregate
-        return [name._replace(name=each.name, type=key, suffix="") for each in instances]
+        declared = []
+        for each in instances:
+            at = self.code.find(each.name, statement.body_end)
+            dimensions = _run(_DIMENSIONS, self.code, at + len(each.name))
+            declared.append(name._replace(name=each.name, offset=at, type=key, dimensions=dimensions, suffix=""))
+        return declared
 
 
 def _variables(statement: Statement) -> list[Variable]:

@@ -233,6 +233,7 @@ SAMPLES = [
     compute("image-format", "image[u.xy] = a;", "RWTexture2D<float4> image; //!"),
     compute("counter", "kept.Append(1);", "AppendStructuredBuffer<uint> kept : register(u5); //!"),
     hull("patch-constants", "float4 p : P;", "float z : A; //!"),
+    pixel("bool-varying", "v.on", "struct V { bool on : ON; }; //!", "V v"),
     Sample("uniform-parameter", "frag", "float4 main(uniform float k : K) : SV_Target { return k; } //!"),
     pixel("template", "twice(uv.x)", "template <typename T> //!\nT twice(T x) { return x + x; }"),
     compute("heap", "Texture2D t = ResourceDescriptorHeap[u.x]; o[0] = t[u.xy].x; //!"),

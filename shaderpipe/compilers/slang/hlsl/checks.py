@@ -60,6 +60,13 @@ def in_source(found: Declarations, entry: Function, module: Module) -> Iterator[
                 yield from [Fault("bit-field", next.offset)] * any(each.rpartition(".")[2] == name for each in built)
 
 
+def bool_varyings(found: Declarations, entry: Function, stage: Stage) -> Iterator[Fault]:
+    for each in found.reach(signature(found, entry, stage)):
+        own = each.semantic and not each.semantic.upper().startswith("SV_") and not each.attribute("builtin")
+        if own and re.fullmatch(r"bool[1-4]?", found.aliases(each)[-1].type):
+            yield Fault("bool-varying", each.offset, f"`{each.name}` travels as an `int`, and as a `uint` under DXC")
+
+
 def _inner_padding(found: Declarations) -> Iterator[Fault]:
     """Slang starts the next member in it."""
     for use in re.finditer(r"\bsizeof\s*\(\s*(\w+)|\b(?:Load|Store)\s*<\s*(\w+)", found.code):

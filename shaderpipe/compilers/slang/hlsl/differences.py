@@ -86,6 +86,7 @@ DIFFERENCES = {
         "warning",
         advice="it matters only if DXC builds the other stage; give them and the control points a [[vk::location]]",
     ),
+    "bool-varying": Difference("A `bool` among the inputs or outputs", "warning", advice="declare it as a `uint`"),
     "uniform-parameter": Difference(
         "A `uniform` parameter of an entry point",
         "warning",

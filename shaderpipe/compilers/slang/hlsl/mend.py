@@ -36,4 +36,5 @@ def mend(module: Module, job: CompileJob, found: Declarations) -> Iterator[Fault
         if job.stage in (Stage.TESS_CONTROL, Stage.TESS_EVALUATION):
             with contextlib.suppress(Unknown):
                 yield from patches.place(module, found, entry, job.stage)
+        yield from checks.bool_varyings(found, entry, job.stage)
         yield from checks.live([*checks.in_source(found, entry, module)], found, entry)

@@ -47,6 +47,12 @@ def test_the_comparison_notices_a_layout_and_a_result():
         assert judge(job, execute(job), theirs)[0] == "silent"
 
 
+def test_a_typedef_of_an_array_keeps_its_order():
+    """It is no sample, as the oldest Slang that we accept has no such typedef."""
+    sample = compute("", "o[0] = p[1][0][3];", "typedef row_major float3x4 Pair[2]; cbuffer C { Pair p; };")
+    assert judge(sample.job(), execute(sample.job()), by_dxc(sample).output) == ("same", [])
+
+
 def test_the_flag_gives_dxcs_image_formats():
     texels = ["float", "float2", "float3", "unorm float4", "half2", "min16uint4", "int", "vector<float, 2>"]
     images = "".join(f"RWTexture2D<{texel} > t{at}; " for at, texel in enumerate(texels))

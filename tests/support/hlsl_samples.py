@@ -61,11 +61,10 @@ MATRICES = """
     typedef float3x4 Before;
     #pragma pack_matrix(row_major)
     typedef float3x4 After;
-    typedef float3x4 Pair[2];
-    cbuffer C { Before a; After b; column_major float3x4 c; matrix m; Pair p; };
+    cbuffer C { Before a; After b; column_major float3x4 c; matrix m; float3x4 p[2]; };
     StructuredBuffer<float3x4> s;
     #pragma pack_matrix(column_major)
-    cbuffer D { Before d; After e; Pair q; };"""
+    cbuffer D { Before d; After e; After q[2]; };"""
 PLACED = "[[vk::location(2)]] float3 at : AT;"
 PLACED_CONSTANTS = "[[vk::location(7)]] float z : Z; [[vk::location(0)]] float y : Y;"
 

@@ -14,7 +14,7 @@ PACKAGE = REPOSITORY / "shaderpipe"
 LAYERS = (
     "diagnostics files source spirv reflect config interface compilers codegen cache stages workers coordinator api"
 )
-LAYERS += " integrations watch cli __main__"
+LAYERS += " integrations migrate watch cli __main__"
 # The one import that points the other way: the hatch hook shows diagnostics as the command does.
 EXCEPTIONS = {("integrations.hatch", "cli.render")}
 # The only modules that may import inside a function or by a string, each with what that spares.

@@ -65,7 +65,10 @@ def parser() -> argparse.ArgumentParser:
     reflect = command(
         "reflect", "shaderpipe.cli.inspect:reflect_file", "show a shader's interface and layouts", path=False
     )
-    command("init", "shaderpipe.cli.init:init", "write a config for the shaders that are here")
+    init = command("init", "shaderpipe.cli.init:init", "write a config for the shaders that are here")
+    init.add_argument(
+        "--from", dest="source", metavar="FILE", help="an existing build's commands, or ShaderMake's config"
+    )
     clean = command("clean", "shaderpipe.cli.upkeep:clean", "remove the outputs")
     doctor = command("doctor", "shaderpipe.cli.doctor:doctor", "show each compiler, and try it")
     cache = command("cache", "shaderpipe.cli.upkeep:cache", "look after the local cache", path=False)

@@ -10,6 +10,7 @@ import re
 import sys
 from argparse import Namespace
 
+from shaderpipe.cli.migrate import migrate
 from shaderpipe.cli.render import count, printable, shown_path
 from shaderpipe.config import document
 from shaderpipe.config.load import load
@@ -52,6 +53,8 @@ def init(arguments: Namespace) -> int:
     existing = load(root, files)
     if existing.name:
         raise ShaderpipeError(Diagnostic("error", "config-error", "this project already has a config", existing.name))
+    if arguments.source:
+        return migrate(arguments.source, root, _project_name(root))
     programs = list(catalogue_of(Settings(existing, Request(root)), files).programs.values())
     shaders = [shader.file for program in programs for shader in program.shaders]
     folder = posixpath.commonpath([posixpath.dirname(file) for file in shaders] or [""]) or "."

@@ -150,7 +150,7 @@ def _path_or_table(value: object, handler: Callable[[object], object]) -> object
 
 Values = Annotated[list[Value], Field(min_length=1)]
 NamedValues = Annotated[
-    dict[Annotated[str, _matching(r"\w+", "a word")], dict[Identifier, Define]], Field(min_length=1)
+    dict[Annotated[str, _matching(r"\w*", "a word")], dict[Identifier, Define]], Field(min_length=1)
 ]
 
 

@@ -3,7 +3,6 @@
 import itertools
 import math
 import re
-from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple, TypeVar
 
@@ -12,8 +11,8 @@ Macros = dict[str, str]
 Rows = dict[str, Macros]
 """The macros of each module, by its name or by what is left of it."""
 
-# A suffix is worth an axis, and the program that comes with it, if it pairs at least this many modules.
-_FEWEST_PAIRS = 4
+# A product is worth a program of its own if it saves more than this.
+_LINES_OF_A_PROGRAM = 4
 
 
 class Family(NamedTuple):
@@ -40,8 +39,7 @@ def families(rows: Rows) -> Iterator[Family]:
             # The name of a value must be a word.
             yield from (Family(name, shared | macros, {}, {}) for name, macros in rows.items())
             return
-        for first, *suffixes in _factored(middles, set()):
-            yield _named(first, suffixes, start, end, shared)
+        yield from (_named(axes, start, end, shared) for axes in _factored(middles))
 
 
 def common_start(items: list[Text]) -> Text:
@@ -88,35 +86,46 @@ def _fill(template: str, values: Macros) -> str:
     return re.sub(r"\{(\w+)\}", lambda match: values.get(match[1], ""), template)
 
 
-def _factored(rows: Rows, tried: set[str]) -> Iterator[list[Rows]]:
-    """Lists of axes, each a product. Names that differ in a suffix, and always in the same macros, give an axis."""
-    endings = Counter(f"_{name.rpartition('_')[2]}" for name in rows if name.rpartition("_")[0] in rows)
-    suffix = next((each for each, count in endings.most_common() if count >= _FEWEST_PAIRS and each not in tried), None)
-    if suffix is None:
-        yield from [[rows]] if rows else ()
-        return
-    alike: dict[tuple[frozenset[tuple[str, str]], ...], Rows] = {}
-    for name in (name for name in rows if name + suffix in rows):
-        without, with_it = rows[name].items(), rows[name + suffix].items()
-        change = frozenset(without - with_it), frozenset(with_it - without)
-        alike.setdefault(change, {})[name] = dict(each for each in without if each in with_it)
-    rest = dict(rows)
-    for (off, on), stems in alike.items():
-        free = all(name in rest and name + suffix in rest and name + suffix not in stems for name in stems)
-        if len(stems) >= _FEWEST_PAIRS and free:
-            for name in stems:
-                del rest[name], rest[name + suffix]
-            axis = {"": dict(sorted(off)), suffix: dict(sorted(on))}
-            yield from ([*axes, axis] for axes in _factored(stems, set()))
-    yield from _factored(rest, tried | {suffix})
+def _factored(rows: Rows) -> Iterator[list[Rows]]:
+    """Lists of axes. Each list is a product, and together they make every row once."""
+    while rows:
+        heads, tails = _best_product(rows)
+        if len(heads) * len(tails) < len(heads) + len(tails) + _LINES_OF_A_PROGRAM:
+            yield [rows]
+            return
+        yield [*_whole_product(heads), *_whole_product(tails)]
+        made = {head + tail for head in heads for tail in tails}
+        rows = {name: each for name, each in rows.items() if name not in made}
 
 
-def _named(first: Rows, suffixes: list[Rows], start: str, end: str, shared: Macros) -> Family:
-    more, first = _without_shared(first)
-    stem = next(iter(first)) if len(first) == 1 else common_start(list(first)).rpartition("_")[0]
-    stem += "_" * (len(first) > 1 and bool(stem))
-    axes = {"name": {key[len(stem) :]: each for key, each in first.items()}} if len(first) > 1 else {}
-    for axis in suffixes:
-        name = f"with{max(axis)}"
-        axes[f"{name}_{len(axes)}" if name in axes else name] = axis
-    return Family(f"{start}{stem}{''.join(f'{{{name}}}' for name in axes)}{end}", shared | more, {}, axes)
+def _whole_product(rows: Rows) -> list[Rows]:
+    heads, tails = _best_product(rows)
+    whole = len(heads) * len(tails) == len(rows) > len(heads) + len(tails)
+    return [*_whole_product(heads), *_whole_product(tails)] if whole else [rows]
+
+
+def _best_product(rows: Rows) -> tuple[Rows, Rows]:
+    """The starts of names that are followed by the same endings, where each ending always has the same macros."""
+    endings: dict[str, Rows] = {}
+    for name, macros in rows.items():
+        for cut in re.finditer(r"(?<=.)_|\Z", name):
+            endings.setdefault(name[: cut.start()], {})[name[cut.start() :]] = macros
+    products: dict[object, tuple[Rows, Rows]] = {}
+    for head, following in endings.items():
+        shared, tails = _without_shared(following)
+        key = frozenset((tail, frozenset(macros.items())) for tail, macros in tails.items())
+        products.setdefault(key, ({}, tails))[0][head] = shared
+    return max(products.values(), key=lambda each: (len(each[0]) - 1) * (len(each[1]) - 1))
+
+
+def _named(axes: list[Rows], start: str, end: str, shared: Macros) -> Family:
+    named: dict[str, Rows] = {}
+    for axis in axes:
+        more, axis = _without_shared(axis)
+        # The words that all its values start with are said once.
+        stem = next(iter(axis)) if len(axis) == 1 else re.sub(r"[^_]*\Z", "", common_start(list(axis)))
+        start, shared = start + stem, shared | more
+        if len(axis) > 1:
+            name = f"kind{len(named) + 1}" if named else "kind"
+            start, named[name] = f"{start}{{{name}}}", {key[len(stem) :]: each for key, each in axis.items()}
+    return Family(start + end, shared, {}, named)

@@ -145,6 +145,14 @@ def test_a_config_of_shadermake(project):
     assert project.build().ok and 2 in floats(project.output / "spv/a_shade_2.spirv")
 
 
+def test_names_that_are_a_product_become_several_axes(project):
+    project.write({"a.comp": ""})
+    kinds = itertools.product(["q4_0", "q4_1", "q5", "q8"], ["f16", "f32"], ["", "_fast", "_fast_wide"])
+    moved(project, [f"glslc ../a.comp -DA_{a} -DB={b} -DC{c} -o mul_{a}_{b}{c}.spv" for a, b, c in kinds])
+    config = (project.root / "shaderpipe.toml").read_text(encoding="utf-8")
+    assert 'output = "mul_{kind}_{kind2}{kind3}.spv"' in config and len(described(project)) == 24
+
+
 def random_build(random):
     """By its name, each module's source, macros and flags."""
     wanted = {}

@@ -149,7 +149,7 @@ def test_a_piped_path_is_one_that_an_editor_opens(project):
 def test_a_crash_in_slang_fails_one_shader_with_no_traceback(project):
     crash = "struct A { float4 p : SV_Position; };\nstruct B : A { float2 uv : T; };\n"
     crash += "B main() { B b; b.p = 1; b.uv = 2; return b; }\n"
-    report = project.write({"a.vert.hlsl": crash, "b.frag.hlsl": WHITE}).json("build", "-j1")
+    report = project.write({"a.vert.slang": crash, "b.frag.hlsl": WHITE}).json("build", "-j1")
     (error,) = (each for each in report["diagnostics"] if each["severity"] == "error")
     assert error["code"] == "compiler-crash" and "Traceback" not in error["message"]
     assert report["updated"] == ["b"]

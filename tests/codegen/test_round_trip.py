@@ -23,7 +23,7 @@ OLD = '[compile]\ntarget = "vulkan1.1"\n'
 SETUPS = {
     "glsl": ("glsl", ""),
     "hlsl": ("hlsl", OLD),
-    "hlsl-dx-packing": ("hlsl", OLD + '[compile.hlsl]\nflags = ["-fvk-use-dx-layout"]'),
+    "hlsl-dx-packing": ("hlsl", OLD + '[compile.hlsl]\nflags = ["-fvk-use-dx-layout"]\n[check]\nallow = ["needs-dxc"]'),
     "slang": ("slang", OLD),
 }
 

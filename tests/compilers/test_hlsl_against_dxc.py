@@ -71,6 +71,9 @@ def test_random_blocks_have_dxcs_layout_or_a_warning(packing):
         sample = Sample("", "comp", text.replace("matrix<double", "matrix<float") if packing == "dx" else text, flags)
         ours, theirs = execute(sample.job()), by_dxc(sample)
         assert ours.output and theirs.output, (sample.text, ours.diagnostics, theirs.diagnostics)
+        if any(DIFFERENCES["shared-struct"].subject in each.message for each in ours.diagnostics):
+            assert packing == "dx"
+            continue
         said = {each.code for each in ours.diagnostics} - {"compile-warning"}
         assert said <= {each.code for each in theirs.diagnostics} | {"differs-from-dxc"}, (sample.text, ours[1])
         found = [each for each in differences(ours.output, theirs.output, "main") if not each.startswith("capability")]

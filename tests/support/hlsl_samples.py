@@ -280,6 +280,12 @@ SAMPLES = [
         [numthreads(2, 2, 1)] void main(uint at : SV_GroupIndex) { o[at] = QuadReadAcrossX(o[at]); } //!""",
     ),
     compute(
+        "shared-struct",
+        "o[0] = pushed.v[1] + bound.v[1];",
+        "struct S { float v[2]; }; [[vk::push_constant]] S pushed; ConstantBuffer<S> bound; //!",
+        ("-fvk-use-dx-layout",),
+    ),
+    compute(
         "stride",
         "uint count, stride; s.GetDimensions(count, stride); o[0] = stride; //!",
         "struct S { float a; float3 b; }; StructuredBuffer<S> s;",

@@ -37,11 +37,13 @@ def pack(module: Module, found: Declarations, given: Sequence[str]) -> Iterator[
                 move.decoration.operands[-1] = move.value
         yield from _first_difference(list(layout.moves()), members)
         return
+    if shared := next((move for move in moves if layout.is_shared(move)), None):
+        yield Fault("shared-struct", members[shared.member].offset if shared.member in members else 0)
+        return
     for move in moves:
         # Slang has already written the stride that `GetDimensions` gives.
-        asked = move.kind == Decoration.ArrayStride and move.member not in members and _asks_for_a_stride(found)
-        if layout.is_shared(move) or asked:
-            yield Fault("stride", members[move.member].offset if move.member in members else asked or 0)
+        if move.kind == Decoration.ArrayStride and move.member not in members and (call := _asks_for_a_stride(found)):
+            yield Fault("stride", call)
         move.decoration.operands[-1] = move.value
 
 

@@ -137,6 +137,11 @@ DIFFERENCES = {
     ),
     "bit-field": Difference("Neighbouring bit fields of different types", "error", advice="give them one type"),
     "quad": Difference("Quads in a compute, mesh or amplification shader", "error"),
+    "shared-struct": Difference(
+        "A struct that a packing flag lays out one way in a constant buffer and another in push constants",
+        "error",
+        advice="use two structs",
+    ),
     "stride": Difference("`GetDimensions` on a structured buffer whose stride a packing flag has changed", "error"),
 }
 

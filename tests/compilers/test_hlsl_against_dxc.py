@@ -66,7 +66,12 @@ def test_random_blocks_have_dxcs_layout_or_a_warning(packing):
     verdicts = []
     for seed in range(PROGRAMS):
         flags = ("-enable-16bit-types", *[f"-fvk-use-{packing}-layout"] * bool(packing))
-        text = shader(*random_program(Random(f"{packing} {seed}"), "hlsl"), "hlsl")
+        random = Random(f"{packing} {seed}")
+        text = shader(*random_program(random, "hlsl"), "hlsl")
+        # Short vectors side by side are where the packings differ most.
+        members = "".join(f"float{random.choice(['', '', '2', '3'])} v{at}; " for at in range(4))
+        text = text.replace("main() {", "main() { results[99] = v0.x;")
+        text = f"[[vk::binding(9)]] cbuffer Short {{ {members}}};\n{text}"
         # With Direct3D's packing, DXC lets a matrix of doubles overlap what follows it.
         sample = Sample("", "comp", text.replace("matrix<double", "matrix<float") if packing == "dx" else text, flags)
         ours, theirs = execute(sample.job()), by_dxc(sample)

@@ -10,9 +10,14 @@ Text = TypeVar("Text", str, list[str])
 Macros = dict[str, str]
 Rows = dict[str, Macros]
 """The macros of each module, by its name or by what is left of it."""
+Product = list[Rows]
+"""Axes whose values, joined in every way, make names."""
 
 # A product is worth a program of its own if it saves more than this.
 _LINES_OF_A_PROGRAM = 4
+_CANDIDATES = 32
+WIDEST = 200
+"""Of a line that holds a whole axis or a whole program."""
 
 
 class Family(NamedTuple):
@@ -86,39 +91,55 @@ def _fill(template: str, values: Macros) -> str:
     return re.sub(r"\{(\w+)\}", lambda match: values.get(match[1], ""), template)
 
 
-def _factored(rows: Rows) -> Iterator[list[Rows]]:
-    """Lists of axes. Each list is a product, and together they make every row once."""
+def _factored(rows: Rows) -> list[Product]:
+    """The products that make every row once, in the fewest lines that we can find."""
+    best, taken = [[rows]], list[Product]()
     while rows:
         heads, tails = _best_product(rows)
-        if len(heads) * len(tails) < len(heads) + len(tails) + _LINES_OF_A_PROGRAM:
-            yield [rows]
-            return
-        yield [*_whole_product(heads), *_whole_product(tails)]
         made = {head + tail for head in heads for tail in tails}
+        if (len(heads) - 1) * (len(tails) - 1) < (1 if 2 * len(made) > len(rows) else _LINES_OF_A_PROGRAM):
+            break
+        ways = itertools.product(([[heads]], _factored(heads)), ([[tails]], _factored(tails)))
+        taken += min(([a + b for a in starts for b in ends] for starts, ends in ways), key=_lines)
         rows = {name: each for name, each in rows.items() if name not in made}
+        best = min(taken + [[rows]] * bool(rows), best, key=_lines)
+    return best
 
 
-def _whole_product(rows: Rows) -> list[Rows]:
-    heads, tails = _best_product(rows)
-    whole = len(heads) * len(tails) == len(rows) > len(heads) + len(tails)
-    return [*_whole_product(heads), *_whole_product(tails)] if whole else [rows]
+def _lines(products: list[Product]) -> int:
+    """Roughly, as a short axis is written on one."""
+    axes = [axis for product in products for axis in product]
+    return _LINES_OF_A_PROGRAM * len(products) + sum(len(axis) if len(repr(axis)) > WIDEST else 1 for axis in axes)
 
 
 def _best_product(rows: Rows) -> tuple[Rows, Rows]:
     """The starts of names that are followed by the same endings, where each ending always has the same macros."""
     endings: dict[str, Rows] = {}
     for name, macros in rows.items():
-        for cut in re.finditer(r"(?<=.)_|\Z", name):
+        for cut in re.finditer(r"(?=_)|\Z", name):
             endings.setdefault(name[: cut.start()], {})[name[cut.start() :]] = macros
-    products: dict[object, tuple[Rows, Rows]] = {}
+    alike: dict[object, list[Rows]] = {}
+    for following in endings.values():
+        tails = _without_shared(following)[1]
+        alike.setdefault(frozenset((tail, frozenset(each.items())) for tail, each in tails.items()), []).append(tails)
+    likely = sorted(alike.values(), key=lambda each: -len(each) * (len(each[0]) - 1))[:_CANDIDATES]
+    products = ((_heads_before(each[0], endings), each[0]) for each in likely)
+    return max(products, key=lambda each: (len(each[0]) - 1) * (len(each[1]) - 1))
+
+
+def _heads_before(tails: Rows, endings: dict[str, Rows]) -> Rows:
+    heads: Rows = {}
+    made: set[str] = set()
     for head, following in endings.items():
-        shared, tails = _without_shared(following)
-        key = frozenset((tail, frozenset(macros.items())) for tail, macros in tails.items())
-        products.setdefault(key, ({}, tails))[0][head] = shared
-    return max(products.values(), key=lambda each: (len(each[0]) - 1) * (len(each[1]) - 1))
+        if tails.keys() <= following.keys() and made.isdisjoint(names := [head + tail for tail in tails]):
+            shared, own = _without_shared({tail: following[tail] for tail in tails})
+            if own == tails:
+                heads[head] = shared
+                made.update(names)
+    return heads
 
 
-def _named(axes: list[Rows], start: str, end: str, shared: Macros) -> Family:
+def _named(axes: Product, start: str, end: str, shared: Macros) -> Family:
     named: dict[str, Rows] = {}
     for axis in axes:
         more, axis = _without_shared(axis)

@@ -1,8 +1,9 @@
-"""Writes a config as a person would: a line for each plain program, and a table for each with named values."""
+"""Writes a config as a person would: a line for each short program, and a table for each with many named values."""
 
 import json
 import re
 
+from shaderpipe.migrate.axes import WIDEST
 from shaderpipe.migrate.programs import Config, Table
 
 
@@ -11,13 +12,14 @@ def config_text(name: str, config: Config) -> str:
     lines.append('generate = []  # add "c" or "python" for bindings')
     lines += [f"exclude = {value(config.exclude)}"] * bool(config.exclude)
     lines += ["", "[compile]", *_pairs(config.compile)] if config.compile else []
-    named = {name: table for name, table in config.programs.items() if _named_axes(table)}
-    plain = [f"{key(name)} = {value(table)}" for name, table in config.programs.items() if name not in named]
+    inline = {name: f"{key(name)} = {value(table)}" for name, table in config.programs.items()}
+    named = {name: each for name, each in config.programs.items() if _named_axes(each) and len(inline[name]) > WIDEST}
+    plain = [line for name, line in inline.items() if name not in named]
     lines += ["", "[programs]", *plain] if plain else []
     for name, table in named.items():
         lines += ["", f"[programs.{key(name)}]", *_pairs({k: v for k, v in table.items() if k != "variants"})]
         for axis, rows in _named_axes(table).items():
-            short = len(whole := f"variants.{axis} = {value(rows)}") <= 120
+            short = len(whole := f"variants.{axis} = {value(rows)}") <= WIDEST
             lines += [whole] if short else (f"variants.{axis}.{key(each)} = {value(rows[each])}" for each in rows)
     return "\n".join([*lines, ""])
 

@@ -66,6 +66,8 @@ def main(scratch_name: str, hint: str) -> None:
 def _end(cleanups: list[Callable[[], None]]) -> None:
     for cleanup in cleanups:
         cleanup()
-    if sys.platform != "win32":
+    if sys.platform == "win32":
+        # Exiting would run the libraries' destructors, which may wait for a lock that the compiling thread holds.
+        os.kill(os.getpid(), 9)
+    else:
         os.killpg(os.getpid(), 9)  # We lead a process group, which holds any command that we started.
-    os._exit(0)

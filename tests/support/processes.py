@@ -27,13 +27,17 @@ def start(command, ending=None, **options):
 
 
 def workers(process):
-    """On Windows, not the host of its console, nor a child that is still being created."""
+    """On Windows, not the host of its console, nor a child that is still being created.
+
+    Wine leaves such a child suspended if its parent is killed. Its one thread tells it from a worker: the CPU times
+    that Wine gives are those of the process that asks.
+    """
     return [child for child in process.children() if not _ON_WINDOWS or _runs_python(child)]
 
 
 def _runs_python(process):
     try:
-        return process.cmdline()[:1] == [sys.executable] and process.cpu_times().user > 0.05
+        return process.cmdline()[:1] == [sys.executable] and process.num_threads() > 1
     except (psutil.Error, OSError):
         return False
 

@@ -37,7 +37,8 @@ def test_the_config_example_builds_through_the_python_example(project):
 
 def test_every_config_key_is_documented():
     tables = [value for value in vars(schema).values() if isinstance(value, type) and issubclass(value, BaseModel)]
-    keys = {key for table in tables if table is not BaseModel for key in table.model_fields}
+    fields = (each for table in tables if table is not BaseModel for each in table.model_fields.items())
+    keys = {field.alias or key for key, field in fields}
     assert {key for key in keys if not re.search(rf"[`\[]{key}[`\].]", page("docs/config.md"))} == set()
 
 

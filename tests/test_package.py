@@ -40,6 +40,7 @@ DOORS = {
     "workers.cluster": "Dask, which is an extra",
     "coordinator.build": "all that follows the compiles, while the compilers work",
     "coordinator.publish": "the back ends, until the first jobs are on their way",
+    "coordinator.project_checks": "the search for a declaration, until two programs disagree",
     "coordinator.runner": "the team's cache, unless the config names one",
 }
 

@@ -30,6 +30,7 @@ def describe_options(job: CompileJob, compiler: str) -> Description:
         "the stage": job.stage.value,
         "the entry point": job.entry,
         "the target": job.target,
+        "the probe": job.probe,
         "debug": repr(job.debug),
         "register_shifts": repr(job.register_shifts),
         # A hit must not let through what a clean build refuses. The time limit depends on the machine anyway.

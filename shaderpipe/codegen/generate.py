@@ -12,6 +12,7 @@ from shaderpipe.codegen.c import back_end as c
 from shaderpipe.codegen.manifest import Generated
 from shaderpipe.codegen.python import back_end as python
 from shaderpipe.config.settings import LANGUAGES
+from shaderpipe.interface.describe import describe_rays
 from shaderpipe.interface.model import Interface
 from shaderpipe.reflect.serialize import to_json
 
@@ -62,6 +63,8 @@ def _manifest_entry(built: Built, files: Files) -> dict[str, Any]:
     if program.axes:
         entry["axes"] = [{"name": axis.name, "values": list(axis.values)} for axis in program.axes]
         entry["variants"] = _variant_lists(built)
+    if interface.rays:
+        entry["ray_tracing"] = describe_rays(interface.rays, program)
     entry["reflection"] = [[to_json(stage) for stage in stages] for stages in interface.reflections]
     return entry
 

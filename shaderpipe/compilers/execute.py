@@ -20,6 +20,10 @@ def execute(job: Job) -> Outcome:
 
         return link(job)
     outcome = adapter_of(job.compiler, job.language).compile_shader(job)
+    if outcome.output and job.probe:
+        from shaderpipe.compilers.link import fold
+
+        return fold(outcome.output, job.target) if job.probe == "folded" else Outcome(outcome.output)
     if outcome.output and (job.libraries or _has_linkage(outcome.output)):
         from shaderpipe.compilers.link import link_libraries
 

@@ -1,6 +1,6 @@
 """What is sent to a worker and what comes back. A job carries all its input, so a worker needs no project folder."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from shaderpipe.config.settings import Compiler, Language, Limits, Optimize
 from shaderpipe.diagnostics import Diagnostic
@@ -31,6 +31,11 @@ class CompileJob(NamedTuple):
     limits: Limits = Limits()
     resource_limits: tuple[tuple[str, int], ...] = ()
     """Those of glslang's that the config raises."""
+    probe: Literal["", "resources", "folded"] = ""
+    """A probe's module only answers a question, and is not linked or validated.
+
+    It keeps all its "resources", whatever they ask of a device, or has its constants "folded" by the optimiser.
+    """
 
 
 class ScanJob(NamedTuple):

@@ -52,6 +52,13 @@ def _optimized(spirv: bytes, job: LinkJob) -> bytes:
     return result
 
 
+def fold(spirv: bytes, target: str) -> Outcome:
+    try:
+        return Outcome(glslang.optimize(spirv, target))
+    except glslang.ToolError as error:
+        return failure("compile-error", f"the optimiser fails on it: {error}")
+
+
 def _fault(spirv: bytes, job: LinkJob) -> str | None:
     return validate(spirv, job.target, job.validator)
 

@@ -12,23 +12,25 @@ from typing import Any, NamedTuple
 
 from shaderpipe.config.axes import as_defines, falses, read_axes, read_exclusion
 from shaderpipe.config.document import Document, Key, suggest
+from shaderpipe.config.host import read_hit_groups, read_host, read_listed
 from shaderpipe.config.settings import (
     LANGUAGES,
     Cache,
     Compiler,
     Defines,
-    Host,
+    Language,
     Limits,
     Options,
     Program,
     Request,
     SetBinding,
+    SetHeader,
 )
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
 from shaderpipe.files.paths import relative_to
-from shaderpipe.spirv.stage import STAGE_BY_NAME
 
 Table = dict[str, Any]
+_HEADER_LANGUAGES: dict[str, Language] = {".glsl": "glsl", ".hlsl": "hlsl", ".hlsli": "hlsl", ".slang": "slang"}
 _SCALARS = ("target", "optimize", "debug", "language", "merge", "flip_y", "remap_depth", "pack")
 
 
@@ -46,6 +48,14 @@ class _Declared(NamedTuple):
     name: str
     table: Table
     document: Document
+
+
+class _Set(NamedTuple):
+    name: str
+    number: int
+    programs: list[str]
+    listed: tuple[SetBinding, ...]
+    headers: tuple[SetHeader, ...]
 
 
 class Settings:
@@ -76,7 +86,6 @@ class Settings:
                 hint = suggest(request.profile, profiles, "profiles")
                 raise self.error(("profiles",), f"there is no profile `{request.profile}`", hint)
             self._layers.append(profiles[request.profile])
-        self._sets = [(each.table.get("programs", ["*"]), self._set(*each)) for each in self._tables("sets")]
         check = data.get("check", {})
         self.template = Program(
             "",
@@ -87,12 +96,13 @@ class Settings:
             declared=False,
             allow=(*check.get("allow", ()), *["no-host-layout"] * (not self.generate)),
             device_limits=tuple(check.get("limits", {}).items()),
-            host=self._host(document, {}, ()),
+            host=read_host(document, document, {}, ()),
             limits=Limits(**data.get("limits", {})),
             config=document.name,
             generate=self.generate,
             falses=self._falses({}),
         )
+        self._sets = [self._set(*each) for each in self._tables("sets")]
 
     def error(self, key: Key, message: str, hint: str | None = None, word: str | None = None) -> ShaderpipeError:
         return ShaderpipeError(self.diagnostic(key, message, hint, word))
@@ -128,7 +138,7 @@ class Settings:
         for _, table, document in self._tables("programs"):
             stages = (item if isinstance(item, str) else item["file"] for item in table["stages"])
             names.update(self.relative(path, document.name) for path in (*stages, *table.get("libraries", ())))
-        return set(map(self.absolute, names))
+        return set(map(self.absolute, names.union(each.file for each in self.set_headers())))
 
     def compiler_key(self, program: str, language: str, key: str) -> Key:
         """Where the config gives a program one key of a language's compiler."""
@@ -138,16 +148,20 @@ class Settings:
         found = (place for place, table in zip(places, tables, strict=True) if key in table.get(language, {}))
         return (*next(found, ("compile",)), language, key)
 
-    def sets_for(self, program: str) -> tuple[SetBinding, ...]:
-        chosen: dict[int, tuple[SetBinding, ...]] = {}
-        for patterns, bindings in self._sets:
-            if any(fnmatchcase(program, pattern) for pattern in patterns):
-                first = bindings[0]
-                if first.set in chosen:
-                    message = f"`{program}` already has set {first.set} from [sets.{chosen[first.set][0].set_name}]"
-                    raise self.error(("sets", first.set_name), message, "give each set its own `programs`")
-                chosen[first.set] = bindings
-        return tuple(binding for number in sorted(chosen) for binding in chosen[number])
+    def set_headers(self) -> list[SetHeader]:
+        return [header for each in self._sets for header in each.headers]
+
+    def sets_for(self, program: str) -> tuple[tuple[SetBinding, ...], tuple[SetHeader, ...]]:
+        """The bindings that its sets list, and the headers that declare the others."""
+        chosen: dict[int, _Set] = {}
+        for each in self._sets:
+            if any(fnmatchcase(program, pattern) for pattern in each.programs):
+                if each.number in chosen:
+                    message = f"`{program}` already has set {each.number} from [sets.{chosen[each.number].name}]"
+                    raise self.error(("sets", each.name), message, "give each set its own `programs`")
+                chosen[each.number] = each
+        sets = [chosen[number] for number in sorted(chosen)]
+        return sum((each.listed for each in sets), ()), sum((each.headers for each in sets), ())
 
     def _tables(self, section: str) -> list[_Declared]:
         found: dict[str, _Declared] = {}
@@ -171,7 +185,11 @@ class Settings:
             axes=axes,
             exclude=tuple(read_exclusion(document, (*key, "exclude"), rule, axes) for rule in table.get("exclude", ())),
             allow=(*self.template.allow, *table.get("allow", ())),
-            host=self._host(document, table, key),
+            hit_groups=tuple(
+                each._replace(stages=tuple((stage, self.relative(path, document.name)) for stage, path in each.stages))
+                for each in read_hit_groups(document, (*key, "hit_groups"), table.get("hit_groups", []))
+            ),
+            host=read_host(self.document, document, table, key),
             falses=self._falses(table),
             config=document.name,
             line=document.line(key),
@@ -234,30 +252,12 @@ class Settings:
         library = self.absolute(table["library"]) if "library" in table else None
         return Compiler(choice, library, flags=flags)
 
-    def _host(self, document: Document, program: Table, key: Key) -> Host:
-        layers = [self.document.data.get("bindings", {}), program.get("bindings", {})]
-
-        def joined(key: str) -> tuple[str, ...]:
-            return tuple(dict.fromkeys(item for layer in layers for item in layer.get(key, ())))
-
-        def merged(key: str) -> tuple[tuple[str, Any], ...]:
-            return tuple((layers[0].get(key, {}) | layers[1].get(key, {})).items())
-
-        places = zip(layers, (self.document, document), (("bindings",), (*key, "bindings")), strict=True)
-        lines = {name: (file.name, file.line((*at, name))) for layer, file, at in places for name in layer}
-        tables = (merged("array_sizes"), merged("vertex_formats"), merged("c_types"))
-        return Host(joined("dynamic"), *tables, joined("c_includes"), tuple(lines.items()))
-
-    def _set(self, name: str, table: Table, document: Document) -> tuple[SetBinding, ...]:
-        bindings: dict[int, SetBinding] = {}
-        key = ("sets", name, "bindings")
-        for item in table["bindings"]:
-            word = f'"{item["name"]}"'
-            if item["binding"] in bindings:
-                raise self.error(key, f"binding {item['binding']} stands twice", word=word)
-            if item.get("dynamic") and item["kind"] not in ("uniform_buffer", "storage_buffer"):
-                raise self.error(key, "only a uniform or storage buffer can be dynamic", word=word)
-            stages = tuple(STAGE_BY_NAME[stage] for stage in item.get("stages", ()))
-            fields: Table = {**item, "stages": stages, "line": document.line(key, word), "config": document.name}
-            bindings[item["binding"]] = SetBinding(name, table["set"], **fields)
-        return tuple(bindings[number] for number in sorted(bindings))
+    def _set(self, name: str, table: Table, document: Document) -> _Set:
+        host, headers = self.template.host, []
+        if "from" in table:
+            file, line = self.relative(table["from"], document.name), document.line(("sets", name, "from"))
+            options = self._options({"defines": table.get("defines", {})})
+            language = _HEADER_LANGUAGES.get(posixpath.splitext(file)[1].lower(), options.language)
+            headers.append(SetHeader(name, table["set"], file, language, options, host, line, document.name))
+        listed = read_listed(name, table, document, host)
+        return _Set(name, table["set"], table.get("programs", ["*"]), listed, tuple(headers))

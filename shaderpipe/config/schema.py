@@ -12,6 +12,7 @@ from pydantic_core import ErrorDetails, PydanticCustomError
 
 from shaderpipe.config.device_limits import DEVICE_LIMITS
 from shaderpipe.config.document import Document, Key, suggest
+from shaderpipe.config.settings import BINDING_FLAGS
 from shaderpipe.config.vertex_formats import VERTEX_FORMATS
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.diagnostics.codes import CODES
@@ -73,6 +74,8 @@ Target = Annotated[str, *_one_of("targets", SPIRV_VERSION)]
 Code = Annotated[str, *_one_of("diagnostic codes", CODES)]
 Limit = Annotated[str, *_one_of("device limits", DEVICE_LIMITS)]
 Kind = Annotated[str, *_one_of("descriptor kinds", [kind.value for kind in DescriptorKind])]
+Flag = Annotated[str, *_one_of("binding flags", BINDING_FLAGS)]
+Wildcards = Annotated[str, _matching(r"[A-Za-z0-9_*]+", "a name, with `*` for any part of it")]
 Format = Annotated[str, *_one_of("vertex formats", VERTEX_FORMATS)]
 
 
@@ -125,9 +128,18 @@ class Compile(Table):
     pack: bool = Field(False, description="Write a program's modules only as its pack file.")
 
 
+class VertexBuffer(Table):
+    name: Identifier | None = Field(None, description="The name of its struct.")
+    inputs: list[str] = Field([], description="The vertex inputs that it holds, in order.")
+    rate: Literal["vertex", "instance"] = Field("vertex", description="What each of its elements serves.")
+
+
 class Bindings(Table):
     dynamic: list[str] = Field([], description="Buffers, by variable or block name, bound with a dynamic offset.")
     array_sizes: dict[str, Count] = Field({}, description="How many descriptors each runtime-sized array has.")
+    flags: dict[str, list[Flag]] = Field({}, description="The flags of each bindless binding.")
+    constants: list[Wildcards] = Field([], description="Macros and constants to give to the host, with `*`.")
+    vertex_buffers: list[VertexBuffer] = Field([], description="The vertex bindings, numbered from 0.")
     vertex_formats: dict[str, Format] = Field({}, description="A vertex input's VkFormat, without VK_FORMAT_.")
     c_types: dict[str, Line] = Field({}, description="The C or C++ type to use for a shader type.")
     c_includes: list[Line] = Field([], description="Headers that declare those types.")
@@ -167,6 +179,13 @@ def _adapter(listed: bool) -> TypeAdapter[Any]:
     return TypeAdapter(Values if listed else NamedValues)
 
 
+class HitGroup(Table):
+    name: Identifier
+    closest_hit: Path | None = Field(None, description="One of the program's stages, by file or by entry point.")
+    any_hit: Path | None = Field(None, description="Likewise.")
+    intersection: Path | None = Field(None, description="Likewise. Without one, the group is for triangles.")
+
+
 class Program(Compile):
     stages: list[Annotated[Path | Stage, WrapValidator(_path_or_table)]] = Field(
         min_length=1, description="The program's shaders."
@@ -176,6 +195,7 @@ class Program(Compile):
         {}, description='Axes: a macro with its values, "ifdef", or named sets of macros. Every combination is built.'
     )
     exclude: list[dict[str, Value]] = Field([], description="Combinations to leave out.")
+    hit_groups: list[HitGroup] = Field([], description="Which hit stages run together, in the table's order.")
     allow: list[Code] = Field([], description="Diagnostic codes to silence in this program.")
     bindings: Bindings | None = None
 
@@ -197,7 +217,9 @@ class Binding(Table):
 class Set(Table):
     set: Annotated[int, Field(ge=0, lt=256)]
     programs: list[str] = Field(["*"], description="Patterns for the programs that use this set.")
-    bindings: list[Binding] = Field(min_length=1)
+    bindings: list[Binding] = Field([], description="Its bindings, beside any that `from` declares.")
+    header: Path | None = Field(None, alias="from", description="A shader header that declares its bindings.")
+    defines: dict[Identifier, Define] = Field({}, description="Macros that the header needs.")
 
 
 class Limits(Table):
@@ -290,12 +312,13 @@ def _suggest_key(key: Key) -> str:
         if isinstance(part, str) and part in table.model_fields:
             table = next(_tables_in(table.model_fields[part].annotation), table)
     name = str(key[-1])
+    keys = [field.alias or own for own, field in table.model_fields.items()]
     homes = [
         home
         for home, field in Config.model_fields.items()
         if any(name in other.model_fields for other in _tables_in(field.annotation))
     ]
-    hint = suggest(name, table.model_fields)
+    hint = suggest(name, keys)
     return f"`{name}` belongs under [{homes[0]}]" if homes and not hint.startswith("did you") else hint
 
 

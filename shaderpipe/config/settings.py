@@ -1,8 +1,12 @@
 """The config after profiles, programs and arguments are merged: plain values that need no pydantic."""
 
-from typing import Literal, NamedTuple
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from shaderpipe.spirv.stage import Stage
+
+if TYPE_CHECKING:
+    from shaderpipe.reflect.model import Descriptor
 
 Language = Literal["glsl", "hlsl", "slang", "spirv", "dxbc"]
 BINARY_LANGUAGES = ("spirv", "dxbc")
@@ -12,6 +16,7 @@ Value = bool | int | str
 Defines = tuple[tuple[str, str], ...]
 LANGUAGES = ("c", "python")
 """Those that bindings can be generated in."""
+BINDING_FLAGS = ("update_after_bind", "update_unused_while_pending", "partially_bound", "variable_count", "mutable")
 
 
 def macro_text(value: object) -> str:
@@ -63,13 +68,28 @@ class SetBinding(NamedTuple):
     name: str
     kind: str
     """The value of a `DescriptorKind`."""
-    count: int = 1  # type: ignore[assignment]
+    count: int | None = 1  # type: ignore[assignment]
+    """None for a header's runtime-sized array that the config gives no size."""
     stages: tuple[Stage, ...] = ()
     """Empty for all stages."""
     dynamic: bool = False
     line: int | None = None
     config: str | None = None
-    """With `line`, where it is declared."""
+    """With `line`, where the config lists it or names its header."""
+    flags: tuple[str, ...] = ()
+    choices: tuple[str, ...] = ()
+    """The kinds that a mutable binding can hold."""
+    header: str | None = None
+    declared: tuple["Descriptor", ...] = ()
+    """The variables that the header has here."""
+
+
+class VertexStream(NamedTuple):
+    """One of `vertex_buffers`."""
+
+    name: str
+    inputs: tuple[str, ...] = ()
+    rate: Literal["vertex", "instance"] = "vertex"
 
 
 class Host(NamedTuple):
@@ -80,8 +100,36 @@ class Host(NamedTuple):
     vertex_formats: tuple[tuple[str, str], ...] = ()
     c_types: tuple[tuple[str, str], ...] = ()
     c_includes: tuple[str, ...] = ()
+    flags: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    constants: tuple[str, ...] = ()
+    vertex_buffers: tuple[VertexStream, ...] = ()
     lines: tuple[tuple[str, tuple[str | None, int | None]], ...] = ()
     """The file and the line that set each of those."""
+
+    def flags_of(self, names: Collection[str]) -> tuple[str, ...]:
+        """For a binding with these names, in the order of BINDING_FLAGS."""
+        given = {flag for name, flags in self.flags if name in names for flag in flags}
+        return tuple(flag for flag in BINDING_FLAGS if flag in given) if given else ()
+
+
+class SetHeader(NamedTuple):
+    """A set's `from`. It is read with the project's settings and not a program's, so that all get one layout."""
+
+    set_name: str
+    set: int
+    file: str
+    language: Language
+    options: Options
+    host: Host
+    line: int | None
+    config: str | None
+
+
+class HitGroup(NamedTuple):
+    name: str
+    stages: tuple[tuple[Stage, str], ...]
+    """Each as the config names it: by its file or by its entry point."""
+    line: int | None
 
 
 class Limits(NamedTuple):
@@ -155,6 +203,9 @@ class Program(NamedTuple):
     allow: tuple[str, ...] = ()
     device_limits: tuple[tuple[str, int], ...] = ()
     sets: tuple[SetBinding, ...] = ()
+    set_headers: tuple[SetHeader, ...] = ()
+    """The build of the program adds their bindings to `sets`."""
+    hit_groups: tuple[HitGroup, ...] = ()
     host: Host = Host()
     limits: Limits = Limits()
     config: str | None = None
@@ -166,6 +217,9 @@ class Program(NamedTuple):
     generate: tuple[str, ...] = LANGUAGES
     falses: tuple[str, ...] = ()
     """The macros that the config sets to `false`, and the axes that are ever 0."""
+    hides: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    """Each file that its name would make a program of, and that only programs with macros of their own build. With
+    it are this program's."""
 
     @property
     def whole(self) -> bool:

@@ -61,7 +61,7 @@ class Build:
 
         notes = runner.finish() + self._crew.take_warnings() + (publisher.warnings if publisher else [])
         records = project.state.records
-        diagnostics, failed = checks.diagnostics(self._settings, catalogue, records, notes)
+        diagnostics, failed = checks.diagnostics(self._settings, catalogue, records, self._inputs, notes)
         cached = sum(record.stages for record in records.values()) - len(runner.compiled)
         return BuildSummary(
             Result(diagnostics, len(runner.compiled), cached),

@@ -62,6 +62,11 @@ class Declared:
                     (program, [self._stage(program, each, self._file(program, each)) for each in stages])
                 )
 
+    def require_headers(self) -> None:
+        for header in self._settings.set_headers():
+            if near := self._missing(header.file):
+                raise self._settings.error(("sets", header.set_name, "from"), f"there is no file {header.file}", near)
+
     def _expand(
         self, program: Program, name: Pattern, stages: list[Table]
     ) -> Iterator[tuple[Program, list[StageFile]]]:
@@ -100,14 +105,19 @@ class Declared:
     def _file(self, program: Program, table: Table) -> str:
         settings, written = self._settings, table["file"]
         file = settings.relative(written, program.config)
-        if not os.path.isfile(path := settings.absolute(file)) and self._files.digest(path) != disk.UNREADABLE:
-            folder, name = os.path.split(path)
-            near = suggest(name, os.listdir(folder) if os.path.isdir(folder) else (), "files")
-            hint = near if near.startswith("did you") else "paths are relative to the config file"
+        if hint := self._missing(file):
             if "*" in written:
                 hint = 'for a program of each file, put a `*` into its name too, as in [programs."post/*"]'
             raise stages_error(settings, program, f"there is no file {written}", hint, written)
         return file
+
+    def _missing(self, file: str) -> str | None:
+        """A hint, if there is no such file."""
+        if os.path.isfile(path := self._settings.absolute(file)) or self._files.digest(path) == disk.UNREADABLE:
+            return None
+        folder, name = os.path.split(path)
+        near = suggest(name, os.listdir(folder) if os.path.isdir(folder) else (), "files")
+        return near if near.startswith("did you") else "paths are relative to the config file"
 
     def _stage(self, program: Program, table: Table, file: str, stem: str | None = None) -> StageFile:
         settings, written = self._settings, table["file"]

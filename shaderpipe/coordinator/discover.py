@@ -1,7 +1,7 @@
 """Decides which programs a project has: those that the config declares, and those that file names make."""
 
 import posixpath
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -57,6 +57,27 @@ def _lacks_first_stage(shaders: Sequence[Shader]) -> bool:
     return all(s.stage.pipeline == "graphics" and s.stage not in (Stage.VERTEX, Stage.MESH) for s in shaders)
 
 
+def _with_hidden(
+    declared: list[tuple[Program, list[StageFile]]], stems: dict[str, str], template: Program
+) -> Iterator[tuple[Program, list[StageFile]]]:
+    """Fills in `hides`. `stems` has the name that each file would give its program."""
+
+    def own(stage: StageFile) -> tuple[str, ...]:
+        return tuple(name for name, _ in stage.question.program.options.defines if name not in shared)
+
+    shared = dict(template.options.defines)
+    plain = {
+        each.question.file
+        for program, stages in declared
+        for each in stages
+        if program.axes or not own(each) or program.name == stems.get(each.question.file)
+    }
+    hidden = stems.keys() - plain
+    for program, stages in declared:
+        hides = ((each.question.file, own(each)) for each in stages if each.question.file in hidden)
+        yield program._replace(hides=tuple(hides)), stages
+
+
 def _skipped(file: str) -> Diagnostic:
     message = "this file is not built, as its extension is not in lower case"
     return Diagnostic("warning", "skipped-file", message, file, hint="rename it, or declare it in the config")
@@ -73,11 +94,14 @@ class _Discovery:
     def catalogue(self) -> Catalogue:
         settings, walk, declared = self._settings, self._walk, self.declared.programs
         self.diagnostics += self.declared.diagnostics
+        self.declared.require_headers()
         spellings = Spellings(settings.root)
         named = {spellings.first(each.question.file) for _, stages in declared for each in stages}
         groups: dict[tuple[str, str], list[StageFile]] = {}
+        stems: dict[str, str] = {}
         for source in settings.sources:
             for file, below in walk.shaders_in(source):
+                stems[spellings.first(file)] = split_name(below)[0]
                 if spellings.first(file) not in named:
                     named.add(file)
                     groups.setdefault((source, split_name(below)[0]), []).append(self.found(file))
@@ -86,8 +110,10 @@ class _Discovery:
             self.diagnostics += (_skipped(file) for file in walk.miscased if spellings.first(file) not in named)
         catalogue = Catalogue({}, set(), self.diagnostics, set(walk.unread), walk.paths, tuple(self.declared.endings))
 
-        taken = {program.name for program, _ in declared}
-        owners = [(program.name, program, stages) for program, stages in declared]
+        taken = {program.name: program for program, _ in declared}
+        owners = [
+            (program.name, program, stages) for program, stages in _with_hidden(declared, stems, settings.template)
+        ]
         owners += ((stem, settings.template, stages) for (_, stem), stages in groups.items())
         found: list[tuple[str, Program, Sequence[Shader]]] = []
         for (name, program, stages), shaders in zip(owners, self.shaders([each[::2] for each in owners]), strict=True):
@@ -97,6 +123,9 @@ class _Discovery:
             elif program.declared:
                 found.append((name, program, naming.labelled(shaders)))
             else:
+                if name in taken and taken[name].partial and shaders and shaders[0].stage.pipeline == "graphics":
+                    # Some stages of this stem are declared on their own, and these are the rest.
+                    name += f"_{min((each.stage for each in shaders), key=lambda stage: stage.order).extension}"
                 made = naming.programs_of(name, shaders, name in taken)
                 found += ((each, program, naming.labelled(members)) for each, members in made)
         catalogue.inputs.update(self._finder.paths)
@@ -154,13 +183,15 @@ class _Discovery:
             # A declared program is whole by its author's word, unless they also say that its outputs have other users.
             whole = program.table == name and "unused-output" not in program.allow
             nearby = () if program.declared or not strays else strays.get(posixpath.dirname(shaders[0].file), ())
+            sets, headers = self._settings.sets_for(name)
             program = program._replace(
                 name=name,
                 identifier=identifiers[name],
                 shaders=tuple(shaders),
                 closed=not program.partial and (whole or not borrowing),
                 strays=tuple(nearby[:_MOST_STRAYS]),
-                sets=self._settings.sets_for(name),
+                sets=sets,
+                set_headers=headers,
             )
             # Windows and macOS would give two names that differ in case one file.
             key = program.identifier if program.generate or program.options.pack else name

@@ -4,14 +4,14 @@ import marshal
 from collections.abc import Iterator
 
 from shaderpipe.cache.keys import Description, differences
-from shaderpipe.config.settings import Program
+from shaderpipe.config.settings import Language, Program
 from shaderpipe.coordinator.inputs import InputReader
 from shaderpipe.coordinator.publish import Blocked, Publisher
 from shaderpipe.coordinator.result import Reason
 from shaderpipe.coordinator.runner import Runner
 from shaderpipe.coordinator.state import Record
 from shaderpipe.source.gather import Unreadable
-from shaderpipe.stages.compile import Steps
+from shaderpipe.stages.compile import StageInput, Steps
 from shaderpipe.stages.program import ProgramInput, ProgramOutput, build_program
 
 
@@ -61,17 +61,25 @@ class ProgramBuilds:
         )
 
     def _build(self, program: Program, paths: set[str]) -> Steps[ProgramOutput]:
-        stages, faults = [], []
-        for shader in program.shaders:
+        faults = []
+
+        def read(program: Program, file: str, language: Language) -> Iterator[StageInput]:
             try:
-                stages.append(
-                    self._inputs.stage(program.for_stage(shader.defines), shader.file, shader.language, paths)
-                )
+                yield self._inputs.stage(program, file, language, paths)
             except Unreadable as problem:
                 faults.append(problem.diagnostic._replace(program=program.name))
+
+        stages = [
+            one for each in program.shaders for one in read(program.for_stage(each.defines), each.file, each.language)
+        ]
+        headers = [
+            one
+            for each in program.set_headers
+            for one in read(program._replace(options=each.options, axes=()), each.file, each.language)
+        ]
         if faults:
             return ProgramOutput(None, tuple(dict.fromkeys(faults)))
-        given = ProgramInput(program, tuple(stages), self._inputs.toolchain.identity, self._werror)
+        given = ProgramInput(program, tuple(stages), self._inputs.toolchain.identity, self._werror, tuple(headers))
         return (yield from build_program(given))
 
     def _explain(self, program: Program, built: ProgramOutput, before: dict[str, Description]) -> Iterator[Reason]:

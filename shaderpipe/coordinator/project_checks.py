@@ -1,15 +1,19 @@
 """Gathers what stands against a whole project: each program's diagnostics, and those about no one program."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from shaderpipe.compilers.table import adapter_of
 from shaderpipe.config.document import Document
 from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import Compiler
 from shaderpipe.coordinator.discover import Catalogue
+from shaderpipe.coordinator.inputs import InputReader
 from shaderpipe.coordinator.state import Record
-from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.diagnostics import Diagnostic, Related
+from shaderpipe.source.gather import Unreadable
 from shaderpipe.stages import across
+from shaderpipe.stages.shared_structs import Mismatch
 
 
 class ProjectChecks:
@@ -18,12 +22,17 @@ class ProjectChecks:
     def __init__(self, werror: bool) -> None:
         self._werror = werror
         self._checked: object = None
-        self._across: list[Diagnostic] = []
+        self._across: list[Diagnostic | Mismatch] = []
         self._catalogue: Catalogue | None = None
         self._ignored: list[Diagnostic] = []
 
     def diagnostics(
-        self, settings: Settings, catalogue: Catalogue, records: dict[str, Record], notes: list[Diagnostic]
+        self,
+        settings: Settings,
+        catalogue: Catalogue,
+        records: dict[str, Record],
+        inputs: InputReader,
+        notes: list[Diagnostic],
     ) -> tuple[tuple[Diagnostic, ...], int]:
         """Every diagnostic, and how many programs have failed. `notes` are about this build, and never fail it."""
         failed, found = set(catalogue.broken), list(catalogue.diagnostics)
@@ -36,7 +45,8 @@ class ProjectChecks:
             self._checked, self._across = checked, list(across.check(*checked))
         if catalogue is not self._catalogue:
             self._catalogue, self._ignored = catalogue, list(_ignored_settings(settings, catalogue))
-        found += (*self._ignored, *self._across)
+        found += self._ignored
+        found += (_located(each, catalogue, inputs) if isinstance(each, Mismatch) else each for each in self._across)
         if not (catalogue.programs or catalogue.broken or catalogue.unread):
             hint = "shaders are found by extension (.vert, .frag, .comp and so on) in the folders of `sources`"
             found.append(Diagnostic("warning", "no-shaders", "no shaders were found", hint=hint))
@@ -54,6 +64,27 @@ class ProjectChecks:
         for document in settings.document.every():
             quoted = [_with_config_lines(each, document) for each in quoted]
         return (*quoted, *(note for note in notes if note.code not in allowed)), len(failed)
+
+
+def _located(mismatch: Mismatch, catalogue: Catalogue, inputs: InputReader) -> Diagnostic:
+    from shaderpipe.stages.validate.locate import declaration
+
+    places = []
+    for name, label in mismatch.sides:
+        program = catalogue.programs[name]
+        shader = next(each for each in program.shaders if each.label == label)
+        program = program.for_stage(shader.defines)
+        place = Related(shader.file, None, "")
+        with suppress(Unreadable):
+            sources = inputs.sources(program, shader.file, shader.language, set())
+            place = declaration(mismatch.struct, shader, sources, program.options.defines)
+        places.append(place)
+    first, second = places
+    hint = "if one buffer serves both, declare the struct once, in a file that both include; if not, rename one"
+    related = (second._replace(message="the other layout"),)
+    return Diagnostic(
+        "warning", "struct-mismatch", mismatch.message, first.file, first.line, first.source, related, hint
+    )
 
 
 def _ignored_settings(settings: Settings, catalogue: Catalogue) -> Iterator[Diagnostic]:

@@ -103,7 +103,7 @@ class Runner:
         self._executor().submit(job, lambda outcome: self._events.put(partial(self._ran, key, job, outcome)))
 
     def _ran(self, key: str, job: Job, outcome: Outcome) -> None:
-        if isinstance(job, CompileJob) and job.language != "spirv":
+        if isinstance(job, CompileJob) and job.language != "spirv" and not job.probe:
             self.compiled.add(key)
         if outcome.output is not None:
             data = entry.encode(key, outcome)

@@ -71,7 +71,7 @@ def _compile(
         except Unreadable as problem:
             return diagnostics.append(problem.diagnostic)
         plan, log = plan_stage(program, shader, stage, variants), DiagnosticLog(program, False, [stage.sources])
-        output, said = (yield plan.jobs)[plan.keys[0]]
+        output, said = (yield {**plan.jobs})[plan.keys[0]]
         for diagnostic in said:
             log.add(stage.sources.explain(diagnostic), fatal=output is None)
         diagnostics += log.diagnostics()

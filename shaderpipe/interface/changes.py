@@ -57,6 +57,11 @@ def _program_facts(manifest: dict[str, Any]) -> _Facts:
     facts: _Facts = {(f"stage {label}", ""): {} for label in manifest.get("shaders", ())}
     for axis in manifest.get("axes", ()):
         facts[f"variant axis {axis['name']}", ""] = {"values": str(axis["values"])}
+    if rays := manifest.get("ray_tracing"):
+        facts["the ray payload", ""] = {"size": f"{rays['payload_size']} bytes"}
+        facts["the hit attribute", ""] = {"size": f"{rays['attribute_size']} bytes"}
+        for index, group in enumerate(rays["groups"]):
+            facts[f"shader group {group['name']}", ""] = {"place": f"index {index}", **_words(group, "name")}
     layouts = manifest.get("variants", {}).get("layout", ())
     facts["the program", ""] = {"its number of excluded variants": str(sum(each is None for each in layouts))}
     return facts
@@ -85,6 +90,10 @@ def _facts(layout: dict[str, Any]) -> _Facts:
             facts.setdefault((f"{noun} {each['name']}", ""), fact)
     for each in layout.get("constants", ()):
         facts[f"constant {each['name']}", ""] = _words(each, "name")
+    for each in layout.get("values", ()):
+        facts[each["name"], ""] = {"type": each["type"], "value": ", ".join(each["value"])}
+    for each in layout.get("vertex_buffers", ()):
+        facts[f"vertex buffer {each['binding']}", ""] = _words(each, "binding")
     for each in layout.get("workgroups", ()):
         facts[f"the {each['shader']} workgroup", ""] = _words(each, "shader")
     return facts

@@ -11,6 +11,7 @@ from shaderpipe.config.settings import Program
 from shaderpipe.interface.descriptors import Binding, stage_words
 from shaderpipe.interface.hosttypes import Grid, HostType, Series, spelled
 from shaderpipe.interface.layout import Layout
+from shaderpipe.interface.rays import Rays
 from shaderpipe.reflect.serialize import type_json
 from shaderpipe.reflect.spelling import spell
 
@@ -31,7 +32,16 @@ def describe(layout: Layout, program: Program, language: str) -> dict[str, Any]:
             {"stages": _stages(each.stages), "offset": each.offset, "size": each.size} for each in layout.push_ranges
         ],
         "push_blocks": [push.block.record.name for push in layout.pushes],
-        "inputs": [{"name": a.name, "location": a.location, "format": a.format.name} for a in layout.attributes],
+        "inputs": [
+            {"name": a.name, "location": a.location, "format": a.format.name}
+            | ({"buffer": a.buffer, "offset": a.offset} if program.host.vertex_buffers else {})
+            for a in layout.attributes
+        ],
+        "vertex_buffers": [
+            {"binding": each.binding, "struct": each.record.name, "stride": each.record.size, "rate": each.rate}
+            for each in layout.vertex_buffers
+            if program.host.vertex_buffers
+        ],
         "outputs": [
             {"name": each.name, "location": each.location, "index": each.blend_source, "type": each.type}
             for each in layout.outputs
@@ -51,6 +61,10 @@ def describe(layout: Layout, program: Program, language: str) -> dict[str, Any]:
             {"shader": labels[each.shader], "size": list(each.size), "spec_ids": list(each.spec_ids)}
             for each in layout.workgroups
         ],
+        "values": [
+            {"name": each.name, "type": spell(each.type, language), "value": [repr(part) for part in each.numbers]}
+            for each in layout.values
+        ],
         # A running game must not take another layout of what it fills by hand.
         "without_structs": [
             {"name": gap.name, "digest": xxh3_64_hexdigest(json.dumps(type_json(gap.type)).encode())}
@@ -58,6 +72,14 @@ def describe(layout: Layout, program: Program, language: str) -> dict[str, Any]:
         ],
     }
     return {key: value for key, value in parts.items() if value}
+
+
+def describe_rays(rays: Rays, program: Program) -> dict[str, Any]:
+    groups = [
+        {"name": each.name, "kind": each.kind, "shaders": [program.shaders[index].label for index in each.shaders()]}
+        for each in rays.groups
+    ]
+    return {"groups": groups, "payload_size": rays.payload_size, "attribute_size": rays.attribute_size}
 
 
 def _stages(mask: int) -> list[str]:
@@ -93,6 +115,8 @@ def _binding(binding: Binding, language: str) -> dict[str, Any]:
         described["access"] = binding.access
     if binding.choices:
         described["kinds"] = list(binding.choices)
+    if binding.flags:
+        described["flags"] = list(binding.flags)
     if binding.spec_ids:
         described["spec_ids"] = list(binding.spec_ids)
     return described

@@ -64,6 +64,8 @@ class Binding(NamedTuple):
     blocks: tuple[Block, ...] = ()
     choices: tuple[str, ...] = ()
     """The kinds that a mutable binding can hold."""
+    flags: tuple[str, ...] = ()
+    """Those that the config gives it."""
 
 
 class Use(NamedTuple):
@@ -105,7 +107,15 @@ def build_bindings(
     }
     for owned in program.sets:
         place = (owned.set, owned.binding)
+        if place not in bindings and owned.declared:
+            bindings[place] = declared_binding(owned.declared, program.shaders[0].label, Host(), lowering)
         known = bindings.get(place, Binding((), *place, owned.kind, 1, 0))
+        if not set(known.flags) <= set(owned.flags):
+            raise BadSetting(
+                f"bindings.flags gives '{known.names[0]}' flags that the set `{owned.set_name}` does not have",
+                f"all its programs need one layout: give the flags to '{owned.name}' under the project's [bindings]",
+                setting="flags",
+            )
         bindings[place] = known._replace(
             names=tuple(dict.fromkeys((owned.name, *known.names))),
             kind=owned.kind,
@@ -113,9 +123,38 @@ def build_bindings(
             stages=stage_mask(owned.stages) or ALL_STAGES,
             dynamic=owned.dynamic,
             spec_ids=(),
-            choices=(),
+            choices=owned.choices,
+            flags=owned.flags,
         )
-    return _with_distinct_names([_with_allowed_stages(bindings[place]) for place in sorted(bindings)])
+    ordered = [_with_allowed_stages(bindings[place]) for place in sorted(bindings)]
+    for flagged in (each for each in ordered if each.flags):
+        _check_flags(flagged, [each for each in ordered if each.set == flagged.set])
+    return _with_distinct_names(ordered)
+
+
+def declared_binding(descriptors: Sequence[Descriptor], label: str, host: Host, lowering: Lowering) -> Binding:
+    """What the variables at one place of a set's header come to, in whichever stage."""
+    return _binding([_Declared(each, Stage.FRAGMENT, label) for each in descriptors], Use(), host, lowering)
+
+
+def _check_flags(binding: Binding, siblings: list[Binding]) -> None:
+    """Vulkan's rules for `VkDescriptorSetLayoutBindingFlagsCreateInfo` and `VkMutableDescriptorTypeListEXT`."""
+
+    def refuse(flag: str, reason: str, hint: str) -> None:
+        if flag in binding.flags:
+            raise BadSetting(f"bindings.flags gives '{binding.names[0]}' {flag}, but {reason}", hint, setting="flags")
+
+    if (last := siblings[-1]) is not binding:
+        reason = f"'{last.names[0]}' comes after it in set {last.set}"
+        refuse("variable_count", reason, "give it the highest binding number of its set")
+    if binding.dynamic:
+        for flag in ("variable_count", "mutable"):
+            refuse(flag, "it is dynamic", "take it out of bindings.dynamic")
+    if dynamic := next((each for each in siblings if each.dynamic), None):
+        reason = f"its set has the dynamic buffer '{dynamic.names[0]}'"
+        refuse("update_after_bind", reason, "keep dynamic buffers in a set that is not updated after binding")
+    if binding.kind == DescriptorKind.INPUT_ATTACHMENT:
+        refuse("update_after_bind", "it is an input attachment", "take that flag out")
 
 
 def _with_allowed_stages(binding: Binding) -> Binding:
@@ -125,23 +164,23 @@ def _with_allowed_stages(binding: Binding) -> Binding:
 
 
 def _binding(group: list[_Declared], use: Use, host: Host, lowering: Lowering) -> Binding:
-    # An unused variable may clash with a used one, and then has no say.
-    deciding = [each.descriptor for each in group if each.descriptor.kind in use.kinds]
-    deciding = deciding or [each.descriptor for each in group]
-    first = deciding[0]
-    kinds = tuple(dict.fromkeys(each.kind for each in deciding))
-    combined = len(kinds) > 1 and _SAMPLING.issuperset(kinds)
-    mutable = len(kinds) > 1 and not combined and all(each.name in HEAPS for each in deciding)
-    kind = DescriptorKind.COMBINED_IMAGE_SAMPLER if combined else first.kind
-    place = f"{first.set}_{first.binding}"
-    names = tuple(dict.fromkeys(each.name for each in (*deciding, *(d.descriptor for d in group)) if each.name))
     declarations = [
         Declaration(each.descriptor.type, each.label, each.descriptor.name)
         for each in group
         if isinstance(each.descriptor.type, Struct)
     ]
-    aliases = {*names, *(each.struct.name for each in declarations)}
-
+    aliases = {*(each.descriptor.name for each in group), *(each.struct.name for each in declarations)}
+    flags = host.flags_of(aliases)
+    # An unused variable may clash with a used one, and then has no say.
+    deciding = [each.descriptor for each in group if each.descriptor.kind in use.kinds or MUTABLE in flags]
+    deciding = deciding or [each.descriptor for each in group]
+    first = deciding[0]
+    kinds = tuple(dict.fromkeys(each.kind for each in deciding))
+    combined = len(kinds) > 1 and _SAMPLING.issuperset(kinds)
+    mutable = MUTABLE in flags or (len(kinds) > 1 and not combined and all(each.name in HEAPS for each in deciding))
+    kind = DescriptorKind.COMBINED_IMAGE_SAMPLER if combined else first.kind
+    place = f"{first.set}_{first.binding}"
+    names = tuple(dict.fromkeys(each.name for each in (*deciding, *(d.descriptor for d in group)) if each.name))
     dynamic = next((name for name in host.dynamic if name in aliases), None)
     if dynamic and kind not in _BUFFERS:
         raise BadSetting(
@@ -164,6 +203,7 @@ def _binding(group: list[_Declared], use: Use, host: Host, lowering: Lowering) -
         "read" if readonly else "write" if writeonly else "read_write",
         tuple(merge(declarations, lowering, place, uniform=kind == DescriptorKind.UNIFORM_BUFFER)),
         tuple(each.value for each in kinds) if mutable else (),
+        flags,
     )
 
 

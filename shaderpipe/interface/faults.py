@@ -21,6 +21,14 @@ class BadSetting(Exception):
         self.hint, self.setting = hint, setting
 
 
+class BadGroup(Exception):
+    """One of `hit_groups` does not fit the program."""
+
+    def __init__(self, message: str, hint: str, line: int | None) -> None:
+        super().__init__(message)
+        self.hint, self.line = hint, line
+
+
 class Gap(NamedTuple):
     """A declaration for which the bindings have no struct. All else is generated as usual."""
 

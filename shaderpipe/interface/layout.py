@@ -12,7 +12,7 @@ from shaderpipe.interface.faults import Gap, Unusable
 from shaderpipe.interface.hosttypes import Field, Record, Value, records_in, round_up, stored_scalar
 from shaderpipe.interface.lowering import Lowering
 from shaderpipe.interface.push import Push, Range, build_push
-from shaderpipe.interface.vertex import Attribute, Output, build_outputs, build_vertex
+from shaderpipe.interface.vertex import Attribute, Output, VertexBuffer, build_outputs, build_vertex
 from shaderpipe.reflect.floats import encode
 from shaderpipe.reflect.model import EntryPoint, SpecConstant
 from shaderpipe.reflect.types import Array, Pointer, Scalar, Struct, Type
@@ -31,6 +31,15 @@ class Constant(NamedTuple):
     """Those that declare it, as indices into the program's."""
 
 
+class NamedValue(NamedTuple):
+    """A macro or a constant that the config asks for."""
+
+    name: str
+    type: Scalar
+    numbers: tuple[bool | int | float, ...]
+    """One, or those of a vector."""
+
+
 class Workgroup(NamedTuple):
     shader: int
     size: tuple[int, int, int]
@@ -44,7 +53,7 @@ class Layout(NamedTuple):
     push_ranges: tuple[Range, ...]
     pushes: tuple[Push, ...]
     attributes: tuple[Attribute, ...]
-    vertex: Record | None
+    vertex_buffers: tuple[VertexBuffer, ...]
     outputs: tuple[Output, ...]
     constants: tuple[Constant, ...]
     specialization: Record | None
@@ -52,10 +61,20 @@ class Layout(NamedTuple):
     heap_types: tuple[str, ...] = ()
     """The names in `types` that only a descriptor heap brings."""
     gaps: tuple[Gap, ...] = ()
+    values: tuple[NamedValue, ...] = ()
+
+    @property
+    def vertex(self) -> Record | None:
+        """The struct of vertex binding 0."""
+        return next((each.record for each in self.vertex_buffers if each.binding == 0), None)
 
 
 def build_layout(
-    program: Program, entries: Sequence[EntryPoint], users: dict[tuple[int, int], Use], lowering: Lowering
+    program: Program,
+    entries: Sequence[EntryPoint],
+    values: tuple[NamedValue, ...],
+    users: dict[tuple[int, int], Use],
+    lowering: Lowering,
 ) -> Layout:
     bindings = build_bindings(program, entries, users, lowering)
     push_ranges, pushes = build_push(program, entries, lowering)
@@ -66,10 +85,10 @@ def build_layout(
     stages = {entry.stage: entry for entry in entries}
     vertex_stage, fragment_stage = stages.get(Stage.VERTEX), stages.get(Stage.FRAGMENT)
     inputs = vertex_stage.inputs if vertex_stage else ()
-    attributes, vertex = build_vertex(inputs, Stage.VERTEX.extension, program.host, lowering)
+    attributes, vertex_buffers = build_vertex(inputs, Stage.VERTEX.extension, program.host, lowering)
     outputs = build_outputs(fragment_stage.outputs, fragment_stage.language) if fragment_stage else ()
     constants, specialization = _constants(program, entries, lowering)
-    for record in (vertex, specialization):
+    for record in (*(each.record for each in vertex_buffers), specialization):
         if record:
             _add(types, record.name, record)
     shaders = zip(program.shaders, entries, strict=True)
@@ -87,13 +106,14 @@ def build_layout(
         push_ranges,
         pushes,
         attributes,
-        vertex,
+        vertex_buffers,
         outputs,
         constants,
         specialization,
         workgroups,
         heap_types,
         lowering.take_gaps(),
+        values,
     )
 
 
@@ -160,11 +180,13 @@ def _pointer_strides(entry: EntryPoint) -> dict[int, int]:
 
 
 def _default(constant: SpecConstant) -> bool | int | float:
+    encoding = constant.type.encoding
+    return encode(encoding, constant.default) if encoding else as_written(constant.type, constant.default)
+
+
+def as_written(type: Scalar, value: bool | int | float) -> bool | int | float:
     """2.2, as the author wrote it, for the 32-bit float that Python would print as 2.200000047683716."""
-    value = constant.default
-    if constant.type.encoding:
-        return encode(constant.type.encoding, value)
-    if constant.type == Scalar("float", 32) and abs(value) < 3e38:
+    if type == Scalar("float", 32) and abs(value) < 3e38:
         for digits in range(1, 9):
             if struct.pack("<f", short := float(f"{value:.{digits}g}")) == struct.pack("<f", value):
                 return short

@@ -11,9 +11,10 @@ from xxhash import xxh3_64_intdigest
 
 from shaderpipe.config.settings import Program, Value
 from shaderpipe.interface.describe import describe
-from shaderpipe.interface.descriptors import ALL_STAGES, Binding, find_users, stage_mask
-from shaderpipe.interface.layout import Layout, build_layout
+from shaderpipe.interface.descriptors import ALL_STAGES, MUTABLE, Binding, find_users, stage_mask
+from shaderpipe.interface.layout import Layout, NamedValue, build_layout
 from shaderpipe.interface.lowering import Lowering
+from shaderpipe.interface.rays import build_rays
 from shaderpipe.reflect.model import EntryPoint
 
 T = TypeVar("T", bound=Hashable)
@@ -30,14 +31,16 @@ def value_word(value: Value) -> str:
 
 
 class Interface:
-    """Derived once for a program. Raises BadSetting."""
+    """Derived once for a program. Raises BadSetting or BadGroup."""
 
     def __init__(
         self,
         program: Program,
         reflections: Sequence[tuple[EntryPoint, ...]],
         variants: Sequence[tuple[tuple[Value, ...], int]],
+        named_values: Sequence[tuple[NamedValue, ...]] = (),
     ) -> None:
+        """`named_values` has an item for each of `reflections`, or none at all."""
         self.program = program
         self.reflections = reflections
         """The distinct reflections of the unoptimised stages, each with one entry point for each shader."""
@@ -64,7 +67,8 @@ class Interface:
         cells: _Cells = {}
         for values, number in variants:
             if number not in by_interface:
-                layout = self.layout_of[number] = build_layout(program, reflections[number], users, lowering)
+                named = named_values[number] if named_values else ()
+                layout = self.layout_of[number] = build_layout(program, reflections[number], named, users, lowering)
                 description = describe(layout, program, self.language)
                 rest = [each.stages for each in layout.bindings], [layout.types[name].key for name in layout.heap_types]
                 text = self._hashed_text(layout, description, owned), repr(rest)
@@ -84,8 +88,10 @@ class Interface:
         """The axes that decide the layout, and the layout for each of their combinations."""
         labels = [shader.label for shader in program.shaders]
         axes = [(axis.name, axis.values) for axis in program.axes]
-        whole = json.dumps([program.name, labels, axes, self.layout_by_slot, [text for text, _ in by_text]])
-        self.layout_hash = xxh3_64_intdigest(whole.encode())
+        self.rays = build_rays(program, reflections)
+        whole = [program.name, labels, axes, self.layout_by_slot, [text for text, _ in by_text]]
+        # Without declared groups the hash must stay what games of the first release have.
+        self.layout_hash = xxh3_64_intdigest(json.dumps([*whole, self.rays] if program.hit_groups else whole).encode())
 
         flags: dict[tuple[int, int], int] = {}
         for layout in self.layouts:
@@ -171,8 +177,8 @@ class Interface:
         return json.dumps([{**description, "bindings": bindings}, [record.key for record in layout.types.values()]])
 
     def _as_hashed(self, binding: Binding) -> Binding:
-        """A mutable binding counts as its first kind, and an engine's input attachment has the config's stages."""
-        if binding.choices:
+        """A compiler's heap counts as its first kind, and an engine's input attachment has the config's stages."""
+        if binding.choices and MUTABLE not in binding.flags:
             return binding._replace(kind=binding.choices[0], choices=())
         for owned in self.program.sets if binding.kind == "input_attachment" else ():
             if (owned.set, owned.binding) == (binding.set, binding.binding):

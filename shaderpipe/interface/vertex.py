@@ -1,9 +1,9 @@
-"""Vertex inputs as attributes of one interleaved vertex, and fragment outputs."""
+"""Vertex inputs as attributes of interleaved buffers, and fragment outputs."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from shaderpipe.config.settings import Host
+from shaderpipe.config.settings import Host, VertexStream
 from shaderpipe.config.vertex_formats import VERTEX_FORMATS, Format, plain_format
 from shaderpipe.interface.faults import BadSetting, Unusable
 from shaderpipe.interface.hosttypes import UNBOUNDED, Field, Grid, HostType, Record, Series, Value, round_up
@@ -25,6 +25,13 @@ class Attribute(NamedTuple):
     format: Format
     offset: int
     size: int
+    buffer: int = 0
+
+
+class VertexBuffer(NamedTuple):
+    binding: int
+    record: Record
+    rate: str
 
 
 class Output(NamedTuple):
@@ -133,17 +140,17 @@ def _stored(type: Type, format: Format) -> HostType:
 
 def build_vertex(
     varyings: Sequence[Varying], label: str, host: Host, lowering: Lowering
-) -> tuple[tuple[Attribute, ...], Record | None]:
+) -> tuple[tuple[Attribute, ...], tuple[VertexBuffer, ...]]:
     """Nothing if any input has no format, since a pipeline needs an attribute for each."""
     inputs = list(_flatten(varyings))
     try:
-        return _interleave(_whole_locations(inputs), host)
+        return _split(_whole_locations(inputs), host)
     except Unusable as error:
         whole = Struct("", tuple(Member(each.name, each.type, 4 * each.location + each.component) for each in inputs))
         lowering.leave_out(
             error, label, next((each.name for each in inputs if not _can_be_fed(each)), ""), whole, "input"
         )
-        return (), None
+        return (), ()
 
 
 def _can_be_fed(each: _Input) -> bool:
@@ -153,7 +160,24 @@ def _can_be_fed(each: _Input) -> bool:
         return False
 
 
-def _interleave(inputs: list[_Input], host: Host) -> tuple[tuple[Attribute, ...], Record | None]:
+def _split(inputs: list[_Input], host: Host) -> tuple[tuple[Attribute, ...], tuple[VertexBuffer, ...]]:
+    """An input that no buffer lists goes to the one that lists none, or else to the first."""
+    streams = host.vertex_buffers or (VertexStream("VertexInput"),)
+    rest = next((number for number, each in enumerate(streams) if not each.inputs), 0)
+    listed = {name: (number, at) for number, each in enumerate(streams) for at, name in enumerate(each.inputs)}
+    held: dict[int, list[_Input]] = {}
+    for each in sorted(inputs, key=lambda each: listed.get(each.name, (rest, len(listed)))):
+        held.setdefault(listed.get(each.name, (rest,))[0], []).append(each)
+    attributes: list[Attribute] = []
+    buffers = []
+    for number, members in held.items():
+        own, record = _interleave(members, number, streams[number].name, host)
+        attributes += own
+        buffers.append(VertexBuffer(number, record, streams[number].rate))
+    return tuple(attributes), tuple(buffers)
+
+
+def _interleave(inputs: list[_Input], buffer: int, struct: str, host: Host) -> tuple[list[Attribute], Record]:
     attributes = []
     fields: list[Field] = []
     end, step = 0, 4
@@ -168,9 +192,9 @@ def _interleave(inputs: list[_Input], host: Host) -> tuple[tuple[Attribute, ...]
         fields.append(Field(name, offset, type))
         size = format.bits // 8 * format.components
         for index, (location, _, _) in enumerate(_placed(each)):
-            attributes.append(Attribute(name, location, format, offset + index * size, size))
+            attributes.append(Attribute(name, location, format, offset + index * size, size, buffer))
         end, step = offset + type.size, max(step, type.grain)
-    return tuple(attributes), Record("VertexInput", tuple(fields), round_up(end, step)) if fields else None
+    return attributes, Record(struct, tuple(fields), round_up(end, step))
 
 
 def build_outputs(varyings: Sequence[Varying], language: str) -> tuple[Output, ...]:

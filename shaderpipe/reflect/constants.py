@@ -88,6 +88,19 @@ def scalar_type(index: Index, id: int) -> Scalar:
     return Scalar("float" if op == Op.TypeFloat else "int" if operands[1] else "uint", operands[0])
 
 
+def number_of(scalar: Scalar, value: Value) -> bool | int | float:
+    if scalar.kind == "bool":
+        return bool(value.bits)
+    if scalar.encoding and scalar.encoding in ENCODINGS.values():
+        number = decode(scalar.encoding, value.bits)
+    elif scalar.kind == "float" and scalar.bits in _FLOAT_FORMATS and not scalar.encoding:
+        number = struct.unpack(_FLOAT_FORMATS[scalar.bits], value.bits.to_bytes(scalar.bits // 8, "little"))[0]
+    else:
+        return value.signed if scalar.kind == "int" else value.bits
+    # One NaN for all, so that two reflections of a module are equal.
+    return math.nan if math.isnan(number) else number
+
+
 class Constants:
     def __init__(self, index: Index) -> None:
         self._index = index
@@ -113,17 +126,8 @@ class Constants:
     def default(self, id: int) -> tuple[Scalar, bool | int | float]:
         """A scalar specialization constant's type and default."""
         type_id = self._index.words[self._index.spec_constants[id] + 1]
-        scalar, value = scalar_type(self._index, type_id), self.value(id)
-        if scalar.kind == "bool":
-            return scalar, bool(value.bits)
-        if scalar.encoding and scalar.encoding in ENCODINGS.values():
-            number = decode(scalar.encoding, value.bits)
-        elif scalar.kind == "float" and scalar.bits in _FLOAT_FORMATS and not scalar.encoding:
-            number = struct.unpack(_FLOAT_FORMATS[scalar.bits], value.bits.to_bytes(scalar.bits // 8, "little"))[0]
-        else:
-            return scalar, value.signed if scalar.kind == "int" else value.bits
-        # One NaN for all, so that two reflections of a module are equal.
-        return scalar, math.nan if math.isnan(number) else number
+        scalar = scalar_type(self._index, type_id)
+        return scalar, number_of(scalar, self.value(id))
 
     def find(self, id: int) -> Value | None:
         """None for what is not a constant, or cannot be evaluated."""

@@ -42,6 +42,11 @@ class Sources(NamedTuple):
     def sealed(self) -> "Sources":
         return self._replace(digest=xxh3_128_hexdigest(ascii(self.describe()).encode()))
 
+    def line(self, file: str | None, number: int | None) -> str | None:
+        text = self.files.get(file or "", REFUSED_TEXT)
+        rows = text.split(b"\n", number) if number and text != REFUSED_TEXT else []
+        return rows[number - 1].decode(errors="replace") if number and number <= len(rows) else None
+
     def explain(self, diagnostic: Diagnostic) -> Diagnostic:
         """What a compiler said, with the true cause if it ran into a refused file, and with a file if it had none."""
         cause = next((why for name, why in self.refusals if name == diagnostic.file), diagnostic)

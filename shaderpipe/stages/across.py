@@ -1,63 +1,65 @@
-"""The checks that need every program: names under `[bindings]` that none has, and blocks in the engine's sets."""
+"""The checks that need every program: names under `[bindings]` that none has, and blocks that several declare."""
 
 from __future__ import annotations
 
 import marshal
-from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from shaderpipe.config.document import Document, suggest
-from shaderpipe.config.settings import Program
 from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.stages import shared_structs
+from shaderpipe.stages.shared_structs import Mismatch
 
-if TYPE_CHECKING:
-    from shaderpipe.reflect.model import EntryPoint
-
-_NAMING = ("dynamic", "array_sizes", "vertex_formats")
-
-
-def facts_of(program: Program, entries: Iterable[EntryPoint]) -> bytes:
-    """What these checks need of one program. It is kept between builds, and is empty for most."""
-    host, owned = program.host, {(binding.set, binding.binding): binding for binding in program.sets}
-    if not (owned or host.dynamic or host.array_sizes or host.vertex_formats):
-        return b""
-    names: set[str] = set()
-    offsets: set[tuple[tuple[str, ...], int]] = set()
-    for entry in entries:
-        names.update(varying.name for varying in entry.inputs)
-        for descriptor in entry.descriptors:
-            names.update((descriptor.name, getattr(descriptor.type, "name", "")))
-            if binding := owned.get((descriptor.set, descriptor.binding)):
-                block = (binding.set_name, binding.name, getattr(descriptor.type, "name", ""))
-                members = getattr(descriptor.type, "members", ())
-                offsets.update(((*block, member.name), member.offset) for member in members if member.name)
-    return marshal.dumps((program.table, sorted(names), sorted(offsets)))
+_NAMING = ("dynamic", "array_sizes", "vertex_formats", "flags")
 
 
-def check(document: Document, facts: Mapping[str, bytes], complete: bool) -> Iterator[Diagnostic]:
+class _Facts(NamedTuple):
+    table: str
+    names: list[str]
+    """Of its variables and blocks."""
+    values: list[str]
+    offsets: list[tuple[tuple[str, ...], int]]
+    """Of the members of blocks in the engine's sets."""
+    structs: shared_structs.Structs
+
+
+def check(document: Document, facts: Mapping[str, bytes], complete: bool) -> Iterator[Diagnostic | Mismatch]:
     """`facts` is by program. Unless they are `complete`, a name may belong to a program that has failed."""
-    distinct = {data: name for name, data in sorted(facts.items(), reverse=True) if data}
-    known = {name: marshal.loads(data) for data, name in sorted(distinct.items(), key=lambda item: item[1])}
-    yield from _moved_members(document, {name: offsets for name, (_, _, offsets) in known.items()})
+    distinct = {data: name for name, data in sorted(facts.items(), reverse=True)}
+    known = {name: _Facts(*marshal.loads(data)) for data, name in sorted(distinct.items(), key=lambda item: item[1])}
+    yield from _moved_members(document, {name: each.offsets for name, each in known.items()})
+    yield from shared_structs.mismatches({name: each.structs for name, each in known.items()})
     if complete:
-        yield from _unknown_names(document, ("bindings",), {name for _, names, _ in known.values() for name in names})
+        yield from _unknown_names(document, ("bindings",), list(known.values()))
         for each in document.every():
             for written, table in each.data.get("programs", {}).items():
-                own = [names for of, names, _ in known.values() if of == written] if "bindings" in table else []
+                own = [facts for facts in known.values() if facts.table == written] if "bindings" in table else []
                 if own:
-                    yield from _unknown_names(each, ("programs", written, "bindings"), set().union(*own))
+                    yield from _unknown_names(each, ("programs", written, "bindings"), own)
 
 
-def _unknown_names(document: Document, key: tuple[str, ...], names: set[str]) -> Iterator[Diagnostic]:
+def _unknown_names(document: Document, key: tuple[str, ...], facts: list[_Facts]) -> Iterator[Diagnostic]:
     table = document.data
     for part in key:
         table = table.get(part, {})
-    for setting in _NAMING:
-        for name in table.get(setting, ()):
-            if name not in names:
-                hint = suggest(name, names - {""}, "names")
-                found = document.diagnostic((*key, setting), f"no shader has a `{name}`", hint, name)
-                yield found._replace(severity="warning", code="unknown-name")
+
+    def warning(setting: str, name: str, message: str, hint: str) -> Diagnostic:
+        return document.diagnostic((*key, setting), message, hint, name)._replace(
+            severity="warning", code="unknown-name"
+        )
+
+    names = {name for each in facts for name in each.names} - {""} if table else set()
+    asked = [(setting, name) for setting in _NAMING for name in table.get(setting, ())]
+    asked += (("vertex_buffers", name) for each in table.get("vertex_buffers", ()) for name in each.get("inputs", ()))
+    for setting, name in asked:
+        if name not in names:
+            yield warning(setting, name, f"no shader has a `{name}`", suggest(name, names, "names"))
+    for pattern in table.get("constants", ()):
+        if not any(fnmatchcase(name, pattern) for each in facts for name in each.values):
+            hint = "it must be a number or a vector, outside any function, that no specialization constant changes"
+            yield warning("constants", pattern, f"no shader has a constant `{pattern}`", hint)
 
 
 def _moved_members(document: Document, offsets: dict[str, list[tuple[tuple[str, ...], int]]]) -> Iterator[Diagnostic]:
@@ -71,6 +73,7 @@ def _moved_members(document: Document, offsets: dict[str, list[tuple[tuple[str, 
                 reported.add((set_name, binding))
                 message = f"`{block}.{member}` is at offset {there} in `{other}` but at {offset} in `{program}`"
                 hint = "one buffer serves both, so declare the block once, in a file that both include"
-                key = ("sets", set_name, "bindings")
-                found = document.declaring(*key[:2]).diagnostic(key, message, hint, f'"{binding}"')
+                own = document.declaring("sets", set_name)
+                key = ("sets", set_name, "bindings" if "bindings" in own.data["sets"][set_name] else "from")
+                found = own.diagnostic(key, message, hint, f'"{binding}"')
                 yield found._replace(severity="warning", code="set-block-mismatch")

@@ -14,18 +14,21 @@ from shaderpipe.codegen.pack import TooLarge
 from shaderpipe.compilers.job import Job, LinkJob, Outcome, not_optimized
 from shaderpipe.config.settings import Program, Shader
 from shaderpipe.diagnostics import Diagnostic
-from shaderpipe.interface.faults import BadSetting
+from shaderpipe.interface.faults import BadGroup, BadSetting
+from shaderpipe.interface.layout import NamedValue
 from shaderpipe.interface.model import Interface
 from shaderpipe.reflect import SpirvError
 from shaderpipe.reflect.model import EntryPoint
 from shaderpipe.reflect.reader import read
 from shaderpipe.stages import ifdefs, link
-from shaderpipe.stages.across import facts_of
-from shaderpipe.stages.compile import StageInput, Steps
+from shaderpipe.stages.compile import StageInput, StageJobs, Steps
+from shaderpipe.stages.facts import facts_of
 from shaderpipe.stages.log import DiagnosticLog
+from shaderpipe.stages.set_headers import with_headers
 from shaderpipe.stages.validate.finding import Finding
 from shaderpipe.stages.validate.locate import locate, locate_invalid
 from shaderpipe.stages.validate.rules import validate
+from shaderpipe.stages.values import evaluate
 from shaderpipe.stages.variants import defines_of, idle_axes
 from shaderpipe.stages.wiring import wire
 
@@ -40,6 +43,7 @@ class _Shape(NamedTuple):
     compiled: Entries
     wired: Entries
     findings: list[Finding]
+    values: tuple[NamedValue, ...]
     variants: list[int]
 
 
@@ -78,9 +82,19 @@ class Assembly:
             list(zip(*([each.output or b"" for each in column] for column in outcomes), strict=True)) if sound else []
         )
 
-    def finish(self, compiled: Sequence[Modules], stages: Sequence[StageInput], linker: str) -> Steps[Generated | None]:
+    def finish(
+        self,
+        compiled: Sequence[Modules],
+        stages: Sequence[StageInput],
+        plans: Sequence[StageJobs],
+        headers: Sequence[StageInput],
+        linker: str,
+    ) -> Steps[Generated | None]:
         program, log = self._program, self._log
-        self._reflect(compiled)
+        if headers:
+            program = self._program = yield from with_headers(program, headers, log)
+        wanted = program.host.constants
+        self._reflect(compiled, (yield from evaluate(program, stages, plans)) if wanted else [()] * len(compiled))
         if log.failed:
             return None
         interface = self._derive()
@@ -90,7 +104,7 @@ class Assembly:
         modules, choices = yield from self._link(stages, linker)
         if log.failed:
             return None
-        self.facts = facts_of(program, (entry for shape in self._shapes for entry in shape.wired))
+        self.facts = facts_of(interface)
         try:
             return generate(interface, modules, choices)
         except BadSetting as error:
@@ -103,15 +117,15 @@ class Assembly:
             log.add(Diagnostic("error", "limit-exceeded", str(error), program.config, program.line, hint=hint))
         return None
 
-    def _reflect(self, compiled: Sequence[Modules]) -> None:
-        by_modules: dict[Modules, list[int]] = {}
+    def _reflect(self, compiled: Sequence[Modules], named: Sequence[tuple[NamedValue, ...]]) -> None:
+        by_modules: dict[tuple[Modules, str], list[int]] = {}
         for index, modules in enumerate(compiled):
-            by_modules.setdefault(modules, []).append(index)
+            by_modules.setdefault((modules, repr(named[index])), []).append(index)
         known: dict[tuple[bytes, str], EntryPoint | Diagnostic] = {}
         # Equal reflections become one object, which saves memory and lets `id` stand for it.
         distinct: dict[EntryPoint, EntryPoint] = {}
-        numbers: dict[tuple[int, ...], int] = {}
-        for modules, variants in by_modules.items():
+        numbers: dict[tuple[object, ...], int] = {}
+        for (modules, values), variants in by_modules.items():
             entries = []
             for shader, spirv in zip(self._program.shaders, modules, strict=True):
                 if (spirv, shader.label) not in known:
@@ -124,9 +138,9 @@ class Assembly:
                 else:
                     entries.append(found)
             if len(entries) == len(modules):
-                number = numbers.setdefault(tuple(map(id, entries)), len(numbers))
+                number = numbers.setdefault((values, *map(id, entries)), len(numbers))
                 if number == len(self._shapes):
-                    self._shapes.append(_Shape(tuple(entries), *wire(self._program, entries), []))
+                    self._shapes.append(_Shape(tuple(entries), *wire(self._program, entries), named[variants[0]], []))
                 self._shapes[number].variants.extend(variants)
                 self._groups.append(_Group(modules, number, variants))
 
@@ -139,11 +153,15 @@ class Assembly:
             message, file = f"set {highest} is past the limit of {_MOST_SETS - 1}", self._program.shaders[0].file
             self._log.add(Diagnostic("error", "limit-exceeded", message, file, hint="number the sets or spaces from 0"))
             return None
+        values = [shape.values for shape in self._shapes]
         try:
-            return Interface(self._program, [shape.wired for shape in self._shapes], variants)
+            return Interface(self._program, [shape.wired for shape in self._shapes], variants, values)
         except BadSetting as error:
             self._refuse(error)
-            return None
+        except BadGroup as error:
+            config = self._program.config
+            self._log.add(Diagnostic("error", "config-error", str(error), config, error.line, hint=error.hint))
+        return None
 
     def _validate(self, interface: Interface | None) -> None:
         program, log = self._program, self._log
@@ -160,6 +178,8 @@ class Assembly:
             log.add(locate(finding, program, log.sources, defines_of(program, log.variants[min(variants)])), variants)
         misread = list(ifdefs.check(program, log.sources)) if program.falses else []
         for _, diagnostic in misread:
+            log.add(diagnostic)
+        for diagnostic in ifdefs.hidden_defaults(program, log.sources):
             log.add(diagnostic)
         if program.axes:
             results = {log.variants[at]: number for number, group in enumerate(self._groups) for at in group.variants}

@@ -25,17 +25,16 @@ class StageInput(NamedTuple):
 
 
 class StageJobs(NamedTuple):
-    jobs: dict[str, Job]
+    jobs: dict[str, CompileJob]
     keys: list[str]
     """The key of each variant's job."""
     description: Description
     """For `--explain`."""
 
 
-def plan_stage(program: Program, shader: Shader, stage: StageInput, variants: Sequence[Values]) -> StageJobs:
-    program = program.for_stage(shader.defines)
+def compile_job(program: Program, shader: Shader, stage: StageInput) -> CompileJob:
     options, glsl = program.options, shader.language == "glsl"
-    base = CompileJob(
+    return CompileJob(
         stage.sources,
         shader.language,
         shader.stage,
@@ -49,8 +48,13 @@ def plan_stage(program: Program, shader: Shader, stage: StageInput, variants: Se
         program.limits,
         raised(program.device_limits) if glsl else (),
     )
+
+
+def plan_stage(program: Program, shader: Shader, stage: StageInput, variants: Sequence[Values]) -> StageJobs:
+    program = program.for_stage(shader.defines)
+    base = compile_job(program, shader, stage)
     visible = visible_axes(program.axes, base)
-    jobs: dict[str, Job] = {}
+    jobs: dict[str, CompileJob] = {}
     known: dict[Defines, str] = {}
     keys = []
     for values in variants:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from shaderpipe.config.settings import Program
 from shaderpipe.diagnostics import Diagnostic
-from shaderpipe.source.sources import REFUSED_TEXT, Sources
+from shaderpipe.source.sources import Sources
 from shaderpipe.stages.variants import Values, describe
 
 # A verdict is the same in every profile, so what only an optimised build can say never fails it.
@@ -59,11 +59,7 @@ class DiagnosticLog:
         )
 
     def _text(self, file: str | None, line: int | None) -> str | None:
-        if file is None or not line:
-            return None
-        text = next((sources.files[file] for sources in self.sources if file in sources.files), REFUSED_TEXT)
-        rows = text.split(b"\n", line)
-        return rows[line - 1].decode(errors="replace") if text != REFUSED_TEXT and line <= len(rows) else None
+        return next((sources.line(file, line) for sources in self.sources if file in sources.files), None)
 
 
 def _unseen_character(line: str) -> str | None:

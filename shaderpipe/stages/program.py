@@ -20,6 +20,8 @@ class ProgramInput(NamedTuple):
     linker: str
     """A digest of shaderpipe, whose link jobs run its own code and the bundled SPIRV-Tools."""
     werror: bool = False
+    headers: tuple[StageInput, ...] = ()
+    """One for each of its sets' headers."""
 
 
 class StageRecord(NamedTuple):
@@ -42,7 +44,7 @@ class ProgramOutput(NamedTuple):
 def build_program(given: ProgramInput) -> Steps[ProgramOutput]:
     program = given.program
     variants = combinations(program)
-    log = DiagnosticLog(program, given.werror, [stage.sources for stage in given.stages], variants or ())
+    log = DiagnosticLog(program, given.werror, [each.sources for each in given.stages], variants or ())
     if not variants:
         log.add(_too_many_variants(program) if variants is None else _no_variant(program))
         return ProgramOutput(None, log.diagnostics())
@@ -55,9 +57,9 @@ def build_program(given: ProgramInput) -> Steps[ProgramOutput]:
     compiled = assembly.modules_of([[outcomes[key] for key in plan.keys] for plan in plans])
     generated = None
     if compiled:
-        generated = yield from assembly.finish(compiled, given.stages, given.linker)
+        generated = yield from assembly.finish(compiled, given.stages, plans, given.headers, given.linker)
     records = tuple(StageRecord(plan.description, tuple(plan.jobs)) for plan in plans)
-    retry = not compiled or log.has("compiler-crash", "compiler-timeout")
+    retry = not compiled or log.has("compile-error", "compiler-crash", "compiler-timeout")
     return ProgramOutput(generated, log.diagnostics(), records, assembly.facts, retry)
 
 

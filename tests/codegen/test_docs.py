@@ -35,19 +35,19 @@ def documented(project):
     return build
 
 
-@pytest.mark.parametrize("page", ["bindings-c.md", "reload.md", "variants.md"])
+@pytest.mark.parametrize("page", ["bindings-c.md", "reload.md", "variants.md", "renderer.md"])
 def test_c(documented, page):
     need_lavapipe()
-    bindings = documented("variants.md" if page == "variants.md" else "bindings.md")
+    bindings = documented(page if blocks(page, "glsl") else "bindings.md")
     includes, *_ = blocks("bindings-c.md", "c")
     body = "".join(text for text in blocks(page, "c") if text != includes)
-    source = f"{includes}{AMBIENT_C}void examples(void) {{\n{body}}}\n"
+    source = f"#include <stdio.h>\n#define SHADERPIPE_MEMBERS\n{includes}{AMBIENT_C}void examples(void) {{\n{body}}}\n"
     bindings.check(source, ["gcc", "clang"], ["-Wno-unused-variable", "-Wno-unused-but-set-variable"])
 
 
-@pytest.mark.parametrize("page", ["bindings-python.md", "reload.md", "variants.md"])
+@pytest.mark.parametrize("page", ["bindings-python.md", "reload.md", "variants.md", "renderer.md"])
 def test_python(documented, page):
-    documented("variants.md" if page == "variants.md" else "bindings.md").load()
+    documented(page if blocks(page, "glsl") else "bindings.md").load()
     names = {}
     if page == "bindings-python.md":
         device = names["device"] = wgpu_device()

@@ -275,3 +275,25 @@ def test_ifdef_of_a_macro_that_is_false(project, test, setting, warned):
     project.write({"a.comp": COMPUTE.replace("#ifdef COOPMAT", test).replace("SCALE", "1.0")})
     result = build(project, f'[programs.a]\nstages = ["a.comp"]\n{setting}')
     assert [(each.code, each.line) for each in result.diagnostics] == [("ifdef-of-false", 4)] * warned
+
+
+SWITCHED = "#version 450\nlayout(binding = 0) buffer B { uint n; };\nvoid main() {\n#ifdef WIDE\nn = 8;\n#endif\n}\n"
+
+
+def test_a_declared_permutation_that_takes_the_plain_shader_away(project):
+    wide = '[programs.a_wide]\nstages = ["a.comp"]\ndefines.WIDE = 1\n'
+    warning = only(project.write({"a.comp": SWITCHED, "shaderpipe.toml": wide}).build())
+    assert (warning.code, warning.file) == ("hidden-default", "a.comp")
+    for meant in (
+        wide + '[programs.plain]\nstages = ["a.comp"]',
+        wide.replace("a_wide", "a"),
+        f'project.exclude = ["a.comp"]\n{wide}',
+        wide.replace("defines.WIDE = 1", 'variants.WIDE = "ifdef"'),
+    ):
+        assert project.write({"shaderpipe.toml": meant}).build().diagnostics == ()
+
+
+def test_the_rest_of_a_stem_whose_one_stage_is_declared(project):
+    config = '[programs.quad]\nstages = ["quad.frag"]\npartial = true'
+    assert project.write({"quad.vert": VERTEX, "quad.frag": FRAGMENT, "shaderpipe.toml": config}).build().ok
+    assert sorted(project.manifest()["programs"]) == ["quad", "quad_vert"]

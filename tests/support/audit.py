@@ -18,6 +18,7 @@ from shaderpipe.codegen.marks import modules_in
 
 # A folder with conda-forge's lavapipe and validation layer. Debian's lack mesh and ray stages.
 VULKAN = os.environ.get("SHADERPIPE_TEST_VULKAN")
+LINK_VULKAN = (f"-L{VULKAN}/lib", f"-Wl,-rpath,{VULKAN}/lib", "-lvulkan")
 _FEATURES = ("--scalar-block-layout", "--allow-localsizeid")
 
 
@@ -97,7 +98,7 @@ class Audit:
         if (
             VULKAN
             and is_whole
-            and text.count("#include") < 4
+            and text.count("#include") < 5
             and "c_types" not in self._said
             and self._is_new(json.dumps(shapes))
         ):
@@ -119,11 +120,8 @@ class Audit:
 
     def _start(self, runtime):
         program, source = self._scratch / "layouts", Path(__file__).with_name("layouts.c")
-        self._compile(["-I", runtime, source, "-o", program, f"-L{VULKAN}/lib", f"-Wl,-rpath,{VULKAN}/lib", "-lvulkan"])
-        drivers = os.pathsep.join(map(str, Path(VULKAN).glob("share/vulkan/icd.d/lvp*.json")))
-        places = {"VK_DRIVER_FILES": drivers, "VK_LAYER_PATH": f"{VULKAN}/share/vulkan/explicit_layer.d"}
-        environment = {**_ENVIRONMENT, **places, "LD_LIBRARY_PATH": f"{VULKAN}/lib"}
-        return subprocess.Popen([program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment)
+        self._compile(["-I", runtime, source, "-o", program, *LINK_VULKAN])
+        return subprocess.Popen([program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=on_lavapipe())
 
     def _compile(self, arguments, source=None):
         subprocess.run(
@@ -134,6 +132,13 @@ class Audit:
         known = key in self._seen
         self._seen.add(key)
         return not known
+
+
+def on_lavapipe():
+    """The environment for a program that includes device.h."""
+    drivers = os.pathsep.join(map(str, Path(VULKAN).glob("share/vulkan/icd.d/lvp*.json")))
+    places = {"VK_DRIVER_FILES": drivers, "VK_LAYER_PATH": f"{VULKAN}/share/vulkan/explicit_layer.d"}
+    return {**_ENVIRONMENT, **places, "LD_LIBRARY_PATH": f"{VULKAN}/lib"}
 
 
 def _fail(reason):

@@ -58,7 +58,7 @@ def type_name(record: Record, dialect: Dialect) -> str:
     return f"{dialect.project}_{word(record.name or 'struct')}_{key[:12]}"
 
 
-def _scalar(scalar: Scalar) -> str:
+def scalar_type(scalar: Scalar) -> str:
     if scalar.encoding:
         return f"shaderpipe_{scalar_name(scalar)}"
     return _FLOATS[scalar.bits] if scalar.kind == "float" else f"{scalar.kind}{scalar.bits}_t"
@@ -83,8 +83,8 @@ def _declare(type: HostType, name: str, dialect: Dialect) -> str:
     if own := _own_type(type, dialect):
         return f"{own} {name}"
     if isinstance(type, Grid):
-        return f"{_scalar(type.scalar)} {name}[{type.size // type.stride}][{type.stride // type.grain}]"
-    return f"{_scalar(type.scalar)} {name}" + (f"[{type.count}]" if type.count > 1 else "")
+        return f"{scalar_type(type.scalar)} {name}[{type.size // type.stride}][{type.stride // type.grain}]"
+    return f"{scalar_type(type.scalar)} {name}" + (f"[{type.count}]" if type.count > 1 else "")
 
 
 def _repeat(array: Series, declarator: str, dialect: Dialect) -> str:
@@ -108,7 +108,7 @@ class _Part(NamedTuple):
 def _parts(type: HostType, dialect: Dialect) -> list[_Part]:
     """C cannot trim the last element of an array, so that element becomes a member of its own."""
     if isinstance(type, Grid) and type.size % type.stride:
-        last = f"{_scalar(type.scalar)} @[{type.length}]"
+        last = f"{scalar_type(type.scalar)} @[{type.length}]"
         return [_Part(_declare(type, "@", dialect), "", 0), _Part(last, "_last", (type.vectors - 1) * type.stride)]
     if not isinstance(type, Series) or not type.last:
         return [_Part(_declare(type, "@", dialect), "", 0)]

@@ -47,7 +47,7 @@ class Selector:
             *self._enums,
             f"typedef struct {prefix}variant {{\n{members}}} {prefix}variant;",
             "/* Its place in the product of the axes, or UINT32_MAX if a value is not on its axis. */\n"
-            f"SHADERPIPE_INLINE uint32_t {prefix}variant_index({prefix}variant variant)\n"
+            f"SHADERPIPE_CONSTEXPR uint32_t {prefix}variant_index({prefix}variant variant)\n"
             f"{{\n{self._indexing(list(range(len(self._axes))), 'UINT32_MAX')}    return index;\n}}",
             select,
         ]

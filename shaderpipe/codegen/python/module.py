@@ -11,6 +11,7 @@ from shaderpipe.interface.descriptors import Binding, stage_words
 from shaderpipe.interface.layout import Layout
 from shaderpipe.interface.model import Interface
 from shaderpipe.interface.push import Range
+from shaderpipe.interface.rays import Group
 
 _WIDTH = 120
 # Reserved whether or not the program has them, so that a new binding never renames a struct.
@@ -50,6 +51,7 @@ class _Module:
             self._namespace("constants", self._constants),
         ]
         definitions = [*self._workgroups(), *self._program()]
+        definitions[:0] = self._values()
         select = self._select()
         head = [
             f'"""The bindings of the program {remark(program.name)}. {NOTICE}"""',
@@ -108,6 +110,19 @@ class _Module:
         self.exported += names.values()
         return ["\n".join(f"{names[name]} = {size}" for name, size in sizes.items())] if sizes else []
 
+    def _values(self) -> list[str]:
+        """Named last, so that asking for a constant never renames anything else."""
+        values, _ = self.interface.spread(
+            [
+                {each.name: ", ".join(map(literal, each.numbers)) for each in layout.values}
+                for layout in self.interface.layouts
+            ]
+        )
+        names = self.scope.add_all(values)
+        self.exported += names.values()
+        lines = (f"{names[name]} = {f'({text})' if ',' in text else text}" for name, text in values.items())
+        return ["\n".join(lines)] if values else []
+
     def _layout(self, names: _Names) -> str:
         layout = names.layout
         arguments = []
@@ -124,12 +139,25 @@ class _Module:
         add("attributes", names.of["inputs"])
         if layout.vertex:
             arguments.append(f"    vertex_stride={layout.vertex.size},")
+        buffers = (
+            f'_rt.VertexBuffer({each.binding}, {reference(each.record)}, "{each.rate}")'
+            for each in layout.vertex_buffers
+        )
+        add("vertex_buffers", list(buffers))
         add("outputs", names.of["outputs"])
         add("constants", names.of["constants"])
         add("workgroup_sizes", [f"{self._label(w.shader)}: {w.size}" for w in layout.workgroups], "{}")
         specializable = [w for w in layout.workgroups if w.spec_ids != (None, None, None)]
         add("workgroup_spec_ids", [f"{self._label(w.shader)}: {w.spec_ids}" for w in specializable], "{}")
+        if rays := self.interface.rays:
+            add("groups", [self._group(each) for each in rays.groups])
+            arguments.append(f"    ray_payload_size={rays.payload_size},")
+            arguments.append(f"    ray_attribute_size={rays.attribute_size},")
         return "_rt.Layout(\n" + "\n".join(arguments) + "\n)" if arguments else "_rt.Layout()"
+
+    def _group(self, group: Group) -> str:
+        roles = (f", {role}={self._label(at)}" for role, at in group._asdict().items() if isinstance(at, int))
+        return f'_rt.Group({python_string(group.name)}, "{group.kind}"{"".join(roles)})'
 
     def _program(self) -> list[str]:
         interface, program = self.interface, self.program
@@ -225,6 +253,8 @@ def _binding(binding: Binding) -> list[str]:
         arguments.append(f"spec_ids={binding.spec_ids}")
     if binding.choices:
         arguments.append(f"kinds={_tuple(map(python_string, binding.choices))}")
+    if binding.flags:
+        arguments.append(f"flags={_tuple(map(python_string, binding.flags))}")
     if image := binding.image:
         details = [f", {flag}=True" for flag in ("arrayed", "multisampled", "depth") if getattr(image, flag)]
         details += [f", format={python_string(image.format)}"] if image.format else []
@@ -248,7 +278,7 @@ def _inputs(layout: Layout) -> list[tuple[tuple[str, ...], str, str]]:
             (name,),
             "Attribute",
             f'name={python_string(each.name)}\nlocation={each.location}\nformat="{each.format.name}"\n'
-            f"offset={each.offset}\nsize={each.size}",
+            f"offset={each.offset}\nsize={each.size}" + (f"\nbuffer={each.buffer}" if each.buffer else ""),
         )
     return list(rows.values())
 

@@ -18,6 +18,7 @@ _REFUSED = (
     r"|output-preprocessor|(?:no|skip)-codegen|separate-debug-info|(?:dump|load|save|extract|repro)-.*"
     r"|.*-(?:path|output))"
 )
+_BYTE_ARRAY = re.compile(rb"ByteAddressBuffer(?=\s+\w+\s*\[)")
 
 
 def find(compiler: Compiler, folder: str | None) -> Compiler:
@@ -41,7 +42,15 @@ def ignored(compiler: Compiler, options: Options) -> Iterator[Ignored]:
 
 
 def compile_shader(job: CompileJob) -> Outcome:
-    return without_false_overlaps(guarded(job, compile_hlsl if job.language == "hlsl" else _compile_slang))
+    compile = compile_hlsl if job.language == "hlsl" else _compile_slang
+    if job.probe == "resources":
+        # Slang cannot keep an unused array of byte buffers. One of structured buffers takes the same descriptors.
+        sources = job.sources
+        files = {name: _BYTE_ARRAY.sub(b"StructuredBuffer<uint>", text) for name, text in sources.files.items()}
+        other = job._replace(sources=sources._replace(files=files))
+        if files != sources.files and (outcome := without_false_overlaps(guarded(other, compile))).output:
+            return outcome
+    return without_false_overlaps(guarded(job, compile))
 
 
 def _compile_slang(job: CompileJob) -> Outcome:

@@ -24,6 +24,9 @@ _OVERLAP = re.compile(r"parameter '(\w+)' overlaps with parameter '(\w+)' \[E390
 # Arrays of these buffers make `-preserve-params` fail or crash.
 _BUFFER_ARRAY = re.compile(rb"(?:(?:Append|Consume)StructuredBuffer\s*<[^;(){}]*>|ByteAddressBuffer)\s*\w+\s*\[")
 
+_CANNOT_LIST = "Slang cannot list the resources of this header, as happens with arrays of byte or append buffers"
+_LIST_BY_HAND = "use DXC for it, or give the set its `bindings` in the config"
+
 # Those that every device has, and the one that comes with any SV_VertexID.
 _EVERYDAY_CAPABILITIES = (
     *("Shader", "InputAttachment", "ImageQuery", "DerivativeControl"),
@@ -43,9 +46,14 @@ _parsed: list[tuple[CompileJob, Run]] = []
 
 def compile_text(job: CompileJob, text: Text) -> Outcome:
     """Keep the unused resources, unless that fails or makes the module ask more of a device."""
+    if job.probe == "folded":
+        return _attempt(job, text, keep_unused=False)[0]
     kept = None if _BUFFER_ARRAY.search(text.whole) else _from_parsed_file(job, text) or _from_scratch(job, text)
     if kept is None:
-        return _attempt(job, text, keep_unused=False)[0]
+        plain, _ = _attempt(job, text, keep_unused=False)
+        return failure("compile-error", _CANNOT_LIST, _LIST_BY_HAND) if job.probe and plain.output else plain
+    if job.probe:
+        return kept
     own = "RayTracingKHR" if job.stage.pipeline == "ray" else _STAGE_CAPABILITIES.get(job.stage)
     if kept.output is None or not (asked := _capabilities(kept.output) - {*_EVERYDAY_CAPABILITIES, own}):
         return kept

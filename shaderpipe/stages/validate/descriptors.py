@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from shaderpipe.config.settings import Program
-from shaderpipe.interface.descriptors import HEAPS
+from shaderpipe.interface.descriptors import HEAPS, MUTABLE
 from shaderpipe.reflect.model import DescriptorKind
 from shaderpipe.reflect.types import Image, Struct
 from shaderpipe.stages.validate import blocks
@@ -42,8 +42,14 @@ def unreferenced(finding: Finding, name: str, unit: Unit) -> Finding:
 
 def check(pipeline: Pipeline) -> Iterator[Finding]:
     program, bindings = pipeline.program, pipeline.bindings
-    for group in bindings.values():
-        if len(group) > 1:
+    mutable = {(each.set, each.binding) for each in program.sets if each.choices}
+    for place, group in bindings.items():
+        names = (name for use in group for name in (use.descriptor.name, use.block_name))
+        if place in mutable or (program.host.flags and MUTABLE in program.host.flags_of(set(names))):
+            # Each of its descriptors is of one kind or another, as the host chooses.
+            for kind in dict.fromkeys(use.descriptor.kind for use in group):
+                yield from _binding(program, [use for use in group if use.descriptor.kind is kind])
+        elif len(group) > 1:
             yield from _binding(program, group)
     yield from _moved_blocks(program, bindings)
 
@@ -100,6 +106,8 @@ def _pair(program: Program, first: Use, second: Use) -> Iterator[Finding]:
             )
             yield Finding("warning", "binding-conflict", *kinds, hint)
         else:
+            if a.dimensions and b.dimensions:
+                apart += f' For a heap of both, set `flags = {{ {a.name} = ["mutable"] }}` under `[bindings]`.'
             yield Finding("error", "binding-conflict", *kinds, apart)
         return
     if a.count and b.count and a.count != b.count:

@@ -36,22 +36,23 @@ def _compare(use: Use, layout: dict[int, SetBinding]) -> Finding | None:
     owned = layout.get(descriptor.binding)
     if owned is None:
         first = next(iter(layout.values()))
+        header = next((each.header for each in layout.values() if each.header), None)
         known = listing(f"{number} (`{layout[number].name}`)" for number in sorted(layout))
         return Finding(
             "error",
             "set-unknown-binding",
             f"{use.unit} has {use} at {use.place}, but the set `{first.set_name}` has no binding {descriptor.binding}",
             (use.subject(), Setting(first.line, f"`{first.set_name}` has {known}", first.config)),
-            f"Add the binding to `[sets.{first.set_name}]`, or move the variable to another set.",
+            f"Add the binding to {header or f'`[sets.{first.set_name}]`'}, or move the variable to another set.",
         )
 
     name = f"`{owned.set_name}.{owned.name}`"
     served = owned.kind == DescriptorKind.COMBINED_IMAGE_SAMPLER and descriptor.kind in COMBINABLE
-    if descriptor.kind != owned.kind and not served:
+    if descriptor.kind not in (owned.kind, *owned.choices) and not served:
         code = "set-kind-mismatch"
         fault = f"is {kind_words(owned.kind)}, but {use.unit} takes it as {use}, {kind_words(descriptor.kind)}"
         hint = f'Change the shader, or write `kind = "{descriptor.kind}"` in the config.'
-    elif descriptor.count and descriptor.count > owned.count:
+    elif descriptor.count and owned.count and descriptor.count > owned.count:
         code = "set-count-mismatch"
         fault = f"has {owned.count} descriptor{'' if owned.count == 1 else 's'}, but {use.unit} takes it as {use}"
         hint = f"Shorten the array, or write `count = {descriptor.count}` in the config."
@@ -61,5 +62,8 @@ def _compare(use: Use, layout: dict[int, SetBinding]) -> Finding | None:
         hint = f'Add "{use.unit.stage}" to the binding\'s `stages`.'
     else:
         return None
+    if owned.header:
+        sized = code == "set-count-mismatch" and owned.declared[0].count is None
+        hint = "Raise its size in `array_sizes`." if sized else f"Include {owned.header}, and use its declaration."
     subjects = (use.subject(), Setting(owned.line, f"the engine's {name}", owned.config))
     return Finding("error", code, f"{name}, at {use.place}, {fault}", subjects, hint)

@@ -23,7 +23,7 @@ def check(pipeline: Pipeline) -> Iterator[Finding]:
             "warning", "no-host-layout", f"{gap.message}, so the bindings have {lacking}", (subject,), gap.hint
         )
     for binding in pipeline.layout.bindings:
-        uses = pipeline.bindings[binding.set, binding.binding] if binding.length is None else ()
+        uses = pipeline.bindings.get((binding.set, binding.binding), ()) if binding.length is None else ()
         if use := next((each for each in uses if each.descriptor.used), None):
             yield Finding(
                 "warning",

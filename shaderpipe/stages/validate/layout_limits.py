@@ -15,7 +15,7 @@ from shaderpipe.spirv.stage import Stage
 from shaderpipe.stages.validate.finding import Setting, Subject
 from shaderpipe.stages.validate.limits import Excess
 from shaderpipe.stages.validate.pipeline import Pipeline, Use
-from shaderpipe.stages.validate.unit import Unit, listing, stage_words
+from shaderpipe.stages.validate.unit import Unit, find, listing, stage_words
 
 # How the names of a class's two limits end, its name in words, and the kinds that count towards it.
 _CLASSES = (
@@ -65,32 +65,41 @@ def excesses(pipeline: Pipeline, limits: dict[str, int]) -> Iterator[Excess]:
     if (number := last.binding.set) >= limits["maxBoundDescriptorSets"]:
         message = f"{last} is in set {number}, which takes {number + 1} bound sets"
         yield Excess("maxBoundDescriptorSets", number + 1, message, last.subject())
-    yield from _descriptors(pipeline.units, counted, limits)
+    # A set that is updated after binding counts only towards limits of their own, and so do all the sets beside it.
+    late = {each.binding.set for each in counted if "update_after_bind" in each.binding.flags}
+    yield from _descriptors(pipeline.units, [each for each in counted if each.binding.set not in late], limits, "")
+    if late:
+        yield from _descriptors(pipeline.units, counted, limits, "UpdateAfterBind")
+    yield from _fragment_outputs(pipeline.units, counted, limits)
 
 
-def _descriptors(units: list[Unit], counted: list[_Counted], limits: dict[str, int]) -> Iterator[Excess]:
+def _descriptors(units: list[Unit], counted: list[_Counted], limits: dict[str, int], late: str) -> Iterator[Excess]:
+    """`late` is the middle of the limits' names."""
     stages = {unit.stage: unit for unit in units}
     for suffix, words, kinds in _CLASSES:
         if members := _of_kinds(counted, kinds):
             for stage in stages:
-                yield from _count(f"maxPerStageDescriptor{suffix}", limits, members, stage, words)
-            yield from _count(f"maxDescriptorSet{suffix}", limits, members, None, words)
+                yield from _count(f"maxPerStageDescriptor{late}{suffix}", limits, members, stage, words)
+            yield from _count(f"maxDescriptorSet{late}{suffix}", limits, members, None, words)
         if dynamic := [each for each in members if each.binding.dynamic]:
-            yield from _count(f"maxDescriptorSet{suffix}Dynamic", limits, dynamic, None, f"dynamic {words}")
+            yield from _count(f"maxDescriptorSet{late}{suffix}Dynamic", limits, dynamic, None, f"dynamic {words}")
+    resources = _of_kinds(counted, _RESOURCES)
     for stage, unit in stages.items():
-        outputs = unit.entry.outputs if stage is Stage.FRAGMENT else ()
-        attachments = sum({output.location: location_count(output.type) for output in outputs}.values())
-        yield from _count(
-            "maxPerStageResources", limits, _of_kinds(counted, _RESOURCES), stage, "resources", attachments
-        )
-        if stage is Stage.FRAGMENT:
-            # This limit is on what the shader uses, and not on the layout.
-            used = {(each.set, each.binding) for each in unit.entry.descriptors if each.used}
-            members = [
-                each for each in _of_kinds(counted, _WRITABLE) if (each.binding.set, each.binding.binding) in used
-            ]
-            words = "outputs, storage buffers and storage images"
-            yield from _count("maxFragmentCombinedOutputResources", limits, members, stage, words, attachments)
+        yield from _count(f"maxPerStage{late}Resources", limits, resources, stage, "resources", _attachments(unit))
+
+
+def _fragment_outputs(units: list[Unit], counted: list[_Counted], limits: dict[str, int]) -> Iterator[Excess]:
+    """This limit is on what the shader uses, and not on the layout."""
+    if unit := find(units, Stage.FRAGMENT):
+        used = {(each.set, each.binding) for each in unit.entry.descriptors if each.used}
+        members = [each for each in _of_kinds(counted, _WRITABLE) if (each.binding.set, each.binding.binding) in used]
+        words = "outputs, storage buffers and storage images"
+        yield from _count("maxFragmentCombinedOutputResources", limits, members, unit.stage, words, _attachments(unit))
+
+
+def _attachments(unit: Unit) -> int:
+    outputs = unit.entry.outputs if unit.stage is Stage.FRAGMENT else ()
+    return sum({output.location: location_count(output.type) for output in outputs}.values())
 
 
 def _counted(pipeline: Pipeline, layout: Layout) -> list[_Counted]:

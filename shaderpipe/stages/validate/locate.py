@@ -34,6 +34,11 @@ def locate_invalid(diagnostic: Diagnostic, shader: Shader, sources: Sources, def
     return diagnostic
 
 
+def declaration(name: str, shader: Shader, sources: Sources, defines: Defines) -> Related:
+    position = find(Sought((name,)), sources, shader.language, shader.entry, defines) if _has_text(shader) else None
+    return _line_at(position, sources, "") if position else Related(shader.file, None, "")
+
+
 def _place(subject: Subject | Setting, program: Program, sources: Sequence[Sources], defines: Defines) -> Related:
     if isinstance(subject, Setting):
         return Related(subject.file or program.config or program.shaders[0].file, subject.line, subject.note)

@@ -6,8 +6,10 @@ The binding table decides at run time which stages meet, so a type is wrong only
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 from shaderpipe.config.settings import Program
+from shaderpipe.interface.rays import HIT_STAGES, hit_groups
 from shaderpipe.reflect.model import Variable
 from shaderpipe.reflect.types import Array, Scalar, Struct, Type, Vector
 from shaderpipe.spirv.stage import Stage
@@ -46,8 +48,27 @@ def check(pipeline: Pipeline) -> Iterator[Finding]:
     whole = find(units, Stage.RAY_GENERATION) is not None
     if whole:
         yield from _incoming(program, units)
-    if whole or find(units, Stage.INTERSECTION):
+    if program.hit_groups and pipeline.layout:
+        yield from _groups(program, units)
+    elif whole or find(units, Stage.INTERSECTION):
         yield from _attributes(program, units)
+
+
+def _groups(program: Program, units: Sequence[Unit]) -> Iterator[Finding]:
+    """Declared groups say exactly which stages meet."""
+    groups = [[units[index] for index in group.shaders()] for group in hit_groups(program) or ()]
+    for members in groups:
+        yield from _attributes(program._replace(partial=False), members)
+        for (first, ours), (second, theirs) in combinations(_held(members, "IncomingRayPayloadKHR"), 2):
+            if not _fits(theirs, [(first, ours)]):
+                yield _mismatch("payload-mismatch", second, theirs, [(first, ours)], "payload", "of its group takes")
+    grouped = {unit.shader for members in groups for unit in members}
+    for unit in (each for each in units if each.stage in HIT_STAGES and each.shader not in grouped):
+        message, hint = (
+            f"{unit} is in no hit group, so it can never run",
+            "Add it to `hit_groups`, or remove it.",
+        )
+        yield Finding("warning", "ungrouped-stage", message, (Subject(unit.shader),), hint)
 
 
 def _held(units: Sequence[Unit], storage: str) -> list[Held]:

@@ -19,11 +19,18 @@
 #endif
 
 #if defined(__GNUC__) || defined(__clang__)
-#define SHADERPIPE_CONST __attribute__((unused)) static const
-#define SHADERPIPE_INLINE __attribute__((unused)) static inline
+#define SHADERPIPE_UNUSED __attribute__((unused))
 #else
-#define SHADERPIPE_CONST static const
-#define SHADERPIPE_INLINE static inline
+#define SHADERPIPE_UNUSED
+#endif
+
+#define SHADERPIPE_INLINE SHADERPIPE_UNUSED static inline
+#ifdef __cplusplus
+#define SHADERPIPE_CONST SHADERPIPE_UNUSED static constexpr
+#define SHADERPIPE_CONSTEXPR SHADERPIPE_UNUSED static constexpr
+#else
+#define SHADERPIPE_CONST SHADERPIPE_UNUSED static const
+#define SHADERPIPE_CONSTEXPR SHADERPIPE_INLINE
 #endif
 
 /* Around a struct that ends in a runtime-sized array. A flexible array member is an extension in C++, and gcc wants
@@ -97,6 +104,12 @@ typedef enum shaderpipe_kind {
     SHADERPIPE_MUTABLE = 1000351000
 } shaderpipe_kind;
 
+/* The values of VkDescriptorBindingFlagBits. */
+#define SHADERPIPE_UPDATE_AFTER_BIND 0x1u
+#define SHADERPIPE_UPDATE_UNUSED_WHILE_PENDING 0x2u
+#define SHADERPIPE_PARTIALLY_BOUND 0x4u
+#define SHADERPIPE_VARIABLE_COUNT 0x8u
+
 typedef struct shaderpipe_binding {
     const char *name;
     uint32_t set;
@@ -104,6 +117,7 @@ typedef struct shaderpipe_binding {
     shaderpipe_kind kind;
     uint32_t count; /* 0 for a runtime-sized array that the config gives no size */
     uint32_t stages;
+    uint32_t flags;
 } shaderpipe_binding;
 
 typedef struct shaderpipe_push_range {
@@ -117,8 +131,36 @@ typedef struct shaderpipe_attribute {
     const char *name;
     uint32_t location;
     uint32_t format; /* a VkFormat */
-    uint32_t offset; /* in the program's VertexInput */
+    uint32_t offset; /* in the struct of its buffer */
+    uint32_t buffer; /* its vertex binding */
 } shaderpipe_attribute;
+
+typedef struct shaderpipe_vertex_buffer {
+    uint32_t binding;
+    uint32_t stride;
+    bool per_instance;
+} shaderpipe_vertex_buffer;
+
+/* In the order of a shader binding table, except that the two kinds of hit group are mixed. */
+typedef enum shaderpipe_group_kind {
+    SHADERPIPE_GROUP_RAYGEN,
+    SHADERPIPE_GROUP_MISS,
+    SHADERPIPE_GROUP_TRIANGLES,
+    SHADERPIPE_GROUP_PROCEDURAL,
+    SHADERPIPE_GROUP_CALLABLE
+} shaderpipe_group_kind;
+
+#define SHADERPIPE_NO_SHADER UINT32_MAX
+
+/* A shader group of a ray tracing pipeline. The numbers are indices of the program's shaders. */
+typedef struct shaderpipe_group {
+    const char *name;
+    shaderpipe_group_kind kind;
+    uint32_t general;
+    uint32_t closest_hit;
+    uint32_t any_hit;
+    uint32_t intersection;
+} shaderpipe_group;
 
 typedef struct shaderpipe_output {
     const char *name;
@@ -142,11 +184,15 @@ typedef struct shaderpipe_layout {
     size_t push_range_count;
     const shaderpipe_attribute *attributes;
     size_t attribute_count;
-    size_t vertex_stride;
+    size_t vertex_stride; /* of vertex binding 0 */
     const shaderpipe_output *outputs;
     size_t output_count;
     const shaderpipe_constant *constants;
     size_t constant_count;
+    const shaderpipe_vertex_buffer *vertex_buffers;
+    size_t vertex_buffer_count;
+    const shaderpipe_group *groups;
+    size_t group_count;
 } shaderpipe_layout;
 
 /* What the game was built against. */
@@ -205,7 +251,8 @@ SHADERPIPE_INLINE const char *shaderpipe_describe(shaderpipe_result result)
 }
 
 /* The binding of the variable with this name in the shader, or null. */
-SHADERPIPE_INLINE const shaderpipe_binding *shaderpipe_find_binding(const shaderpipe_layout *layout, const char *name)
+SHADERPIPE_CONSTEXPR const shaderpipe_binding *shaderpipe_find_binding(
+    const shaderpipe_layout *layout, const char *name)
 {
     for (size_t row = 0; row < layout->binding_count; row++) {
         const char *known = layout->bindings[row].name;

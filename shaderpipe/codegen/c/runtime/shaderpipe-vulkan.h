@@ -15,7 +15,9 @@
 typedef struct shaderpipe_vk_set {
     const VkDescriptorSetLayoutBinding *bindings;
     uint32_t binding_count;
-    const void *next; /* for pNext: what its mutable bindings can hold */
+    const void *next; /* for pNext: its bindings' flags, and what the mutable ones can hold */
+    VkDescriptorSetLayoutCreateFlags flags;
+    uint32_t variable_count; /* the most descriptors that its last binding can have, if that count is variable */
 } shaderpipe_vk_set;
 
 typedef struct shaderpipe_vk_constants {
@@ -29,11 +31,17 @@ typedef struct shaderpipe_vk_layout {
     uint32_t set_count;
     const VkPushConstantRange *push_ranges;
     uint32_t push_range_count;
-    const VkVertexInputAttributeDescription *attributes; /* all from vertex binding 0 */
+    const VkVertexInputAttributeDescription *attributes;
     uint32_t attribute_count;
-    uint32_t vertex_stride;
+    uint32_t vertex_stride; /* of vertex binding 0 */
     const shaderpipe_vk_constants *constants; /* by shader */
     size_t specialization_size;
+    const VkVertexInputBindingDescription *vertex_buffers;
+    uint32_t vertex_buffer_count;
+    const struct VkRayTracingShaderGroupCreateInfoKHR *groups;
+    uint32_t group_count;
+    uint32_t ray_payload_size;
+    uint32_t ray_attribute_size;
 } shaderpipe_vk_layout;
 
 SHADERPIPE_INLINE VkDescriptorSetLayoutCreateInfo shaderpipe_vk_set_info(
@@ -43,9 +51,18 @@ SHADERPIPE_INLINE VkDescriptorSetLayoutCreateInfo shaderpipe_vk_set_info(
         VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, SHADERPIPE_NULL, 0, 0, SHADERPIPE_NULL};
     if (set < layout->set_count) {
         info.pNext = layout->sets[set].next;
+        info.flags = layout->sets[set].flags;
         info.bindingCount = layout->sets[set].binding_count;
         info.pBindings = layout->sets[set].bindings;
     }
+    return info;
+}
+
+SHADERPIPE_INLINE VkPipelineVertexInputStateCreateInfo shaderpipe_vk_vertex_info(const shaderpipe_vk_layout *layout)
+{
+    VkPipelineVertexInputStateCreateInfo info = {
+        VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO, SHADERPIPE_NULL, 0,
+        layout->vertex_buffer_count, layout->vertex_buffers, layout->attribute_count, layout->attributes};
     return info;
 }
 

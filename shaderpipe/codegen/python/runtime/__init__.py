@@ -21,7 +21,7 @@ from .kinds import (
     uint32,
     uint64,
 )
-from .layout import Attribute, Binding, Constant, Image, Layout, Output, PushRange, Stage
+from .layout import Attribute, Binding, Constant, Group, Image, Layout, Output, PushRange, Stage, VertexBuffer
 from .packs import InterfaceChanged, PackError
 from .programs import Change, Program, Reloader, Shader, Shaders
 from .structs import Member, Nested, Struct
@@ -32,6 +32,7 @@ __all__ = [
     "Binding",
     "Change",
     "Constant",
+    "Group",
     "Image",
     "Integer",
     "InterfaceChanged",
@@ -51,6 +52,7 @@ __all__ = [
     "Stage",
     "Struct",
     "Vector",
+    "VertexBuffer",
     "View",
     "address",
     "bfloat16_bits",

@@ -64,6 +64,8 @@ class Binding:
     block: type[Struct] | None = None
     kinds: tuple[str, ...] = ()
     """What a binding of the kind "mutable" can hold."""
+    flags: tuple[str, ...] = ()
+    """As the config's `bindings.flags` names them."""
 
 
 @dataclass(frozen=True)
@@ -82,8 +84,35 @@ class Attribute:
     format: str
     """A VkFormat, without `VK_FORMAT_`."""
     offset: int
-    """In the program's `VertexInput`."""
+    """In the struct of its buffer."""
     size: int
+    buffer: int = 0
+    """Its vertex binding."""
+
+
+@dataclass(frozen=True)
+class VertexBuffer:
+    binding: int
+    struct: type[Struct]
+    rate: str
+    """"vertex" or "instance"."""
+
+    @property
+    def stride(self) -> int:
+        return self.struct._length_
+
+
+@dataclass(frozen=True)
+class Group:
+    """A shader group of a ray tracing pipeline. Its shaders are given by label."""
+
+    name: str
+    kind: str
+    """"raygen", "miss", "triangles", "procedural" or "callable"."""
+    general: str | None = None
+    closest_hit: str | None = None
+    any_hit: str | None = None
+    intersection: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,12 +144,17 @@ class Layout:
     """For each block, the updates that send it."""
     attributes: tuple[Attribute, ...] = ()
     vertex_stride: int = 0
+    """Of vertex binding 0."""
+    vertex_buffers: tuple[VertexBuffer, ...] = ()
     outputs: tuple[Output, ...] = ()
     constants: tuple[Constant, ...] = ()
     workgroup_sizes: Mapping[str, tuple[int, int, int]] = field(default_factory=dict)
     """By shader label."""
     workgroup_spec_ids: Mapping[str, tuple[int | None, int | None, int | None]] = field(default_factory=dict)
     """For a shader whose size can be specialized, the constant that sets each axis."""
+    groups: tuple[Group, ...] = ()
+    ray_payload_size: int = 0
+    ray_attribute_size: int = 0
 
     @property
     def set_count(self) -> int:
@@ -169,12 +203,21 @@ class Layout:
             raise ValueError(f"set {wanted[0].set} also needs {', '.join(missing)}")
         return [{"binding": binding.binding, "resource": given[binding]} for binding in wanted]
 
-    def wgpu_vertex_buffer(self, /, *names: str, step_mode: str = "vertex") -> dict[str, Any]:
-        """The layout of a buffer of `VertexInput`, or of one that holds just the inputs named, in that order."""
+    def wgpu_vertex_buffers(self) -> list[dict[str, Any]]:
+        """The `buffers` of a pipeline's `vertex`. One that this program does not read has no attributes."""
+        count = max((each.binding + 1 for each in self.vertex_buffers), default=0)
+        return [self._wgpu_buffer(binding) for binding in range(count)]
+
+    def _wgpu_buffer(self, binding: int, step_mode: str | None = None) -> dict[str, Any]:
+        placed = [(each, each.offset) for each in self.attributes if each.buffer == binding]
+        found = ((each.stride, each.rate) for each in self.vertex_buffers if each.binding == binding)
+        stride, rate = next(found, (0, "vertex"))
+        return webgpu.vertex_buffer(placed, stride, step_mode or rate)
+
+    def wgpu_vertex_buffer(self, /, *names: str, step_mode: str | None = None) -> dict[str, Any]:
+        """The layout of vertex binding 0, or of a buffer that holds just the inputs named, in that order."""
         if not names:
-            return webgpu.vertex_buffer(
-                [(each, each.offset) for each in self.attributes], self.vertex_stride, step_mode
-            )
+            return self._wgpu_buffer(0, step_mode)
         placed, end = [], 0
         for name in names:
             attributes = [each for each in self.attributes if each.name == name]
@@ -183,4 +226,4 @@ class Layout:
             for attribute in attributes:
                 placed.append((attribute, end))
                 end += -(-attribute.size // 4) * 4
-        return webgpu.vertex_buffer(placed, end, step_mode)
+        return webgpu.vertex_buffer(placed, end, step_mode or "vertex")

@@ -97,7 +97,7 @@ typedef game_VertexInput_e9fe1594ac00 game_pbr_mesh_VertexInput_SKINNED_true;
 SHADERPIPE_CONST game_pbr_mesh_Specialization game_pbr_mesh_Specialization_defaults = {2.2f};
 
 /* The bytes that it takes with `length` elements of bones. */
-SHADERPIPE_INLINE size_t game_pbr_mesh_Bones_size(size_t length) { return length * 64; }
+SHADERPIPE_CONSTEXPR size_t game_pbr_mesh_Bones_size(size_t length) { return length * 64; }
 
 #define game_pbr_mesh_SET_camera 0u
 #define game_pbr_mesh_BINDING_camera 0u
@@ -111,14 +111,14 @@ SHADERPIPE_INLINE size_t game_pbr_mesh_Bones_size(size_t length) { return length
 #define game_pbr_mesh_INPUT_joints 1u
 
 SHADERPIPE_CONST shaderpipe_binding game_pbr_mesh_bindings_SKINNED_false[] = {
-    {"camera", 0, 0, SHADERPIPE_UNIFORM_BUFFER, 1, SHADERPIPE_VERTEX},
-    {"albedo", 0, 1, SHADERPIPE_SAMPLED_IMAGE, 1, SHADERPIPE_FRAGMENT},
+    {"camera", 0, 0, SHADERPIPE_UNIFORM_BUFFER, 1, SHADERPIPE_VERTEX, 0},
+    {"albedo", 0, 1, SHADERPIPE_SAMPLED_IMAGE, 1, SHADERPIPE_FRAGMENT, 0},
 };
 
 SHADERPIPE_CONST shaderpipe_binding game_pbr_mesh_bindings_SKINNED_true[] = {
-    {"camera", 0, 0, SHADERPIPE_UNIFORM_BUFFER, 1, SHADERPIPE_VERTEX},
-    {"albedo", 0, 1, SHADERPIPE_SAMPLED_IMAGE, 1, SHADERPIPE_FRAGMENT},
-    {"Bones", 2, 0, SHADERPIPE_STORAGE_BUFFER, 1, SHADERPIPE_VERTEX},
+    {"camera", 0, 0, SHADERPIPE_UNIFORM_BUFFER, 1, SHADERPIPE_VERTEX, 0},
+    {"albedo", 0, 1, SHADERPIPE_SAMPLED_IMAGE, 1, SHADERPIPE_FRAGMENT, 0},
+    {"Bones", 2, 0, SHADERPIPE_STORAGE_BUFFER, 1, SHADERPIPE_VERTEX, 0},
 };
 
 SHADERPIPE_CONST shaderpipe_push_range game_pbr_mesh_push_ranges[] = {
@@ -126,12 +126,12 @@ SHADERPIPE_CONST shaderpipe_push_range game_pbr_mesh_push_ranges[] = {
 };
 
 SHADERPIPE_CONST shaderpipe_attribute game_pbr_mesh_attributes_SKINNED_false[] = {
-    {"position", 0, 106 /* R32G32B32_SFLOAT */, 0},
+    {"position", 0, 106 /* R32G32B32_SFLOAT */, 0, 0},
 };
 
 SHADERPIPE_CONST shaderpipe_attribute game_pbr_mesh_attributes_SKINNED_true[] = {
-    {"position", 0, 106 /* R32G32B32_SFLOAT */, 0},
-    {"joints", 1, 107 /* R32G32B32A32_UINT */, 12},
+    {"position", 0, 106 /* R32G32B32_SFLOAT */, 0, 0},
+    {"joints", 1, 107 /* R32G32B32A32_UINT */, 12, 0},
 };
 
 SHADERPIPE_CONST shaderpipe_output game_pbr_mesh_outputs[] = {
@@ -142,12 +142,22 @@ SHADERPIPE_CONST shaderpipe_constant game_pbr_mesh_constants[] = {
     {"GAMMA", 0, 0, 4, SHADERPIPE_FRAGMENT},
 };
 
+SHADERPIPE_CONST shaderpipe_vertex_buffer game_pbr_mesh_vertex_buffers_SKINNED_false[] = {
+    {0, sizeof(game_pbr_mesh_VertexInput_SKINNED_false), false},
+};
+
+SHADERPIPE_CONST shaderpipe_vertex_buffer game_pbr_mesh_vertex_buffers_SKINNED_true[] = {
+    {0, sizeof(game_pbr_mesh_VertexInput_SKINNED_true), false},
+};
+
 SHADERPIPE_CONST shaderpipe_layout game_pbr_mesh_layout_SKINNED_false = {
     game_pbr_mesh_bindings_SKINNED_false, 2,
     game_pbr_mesh_push_ranges, 1,
     game_pbr_mesh_attributes_SKINNED_false, 1, sizeof(game_pbr_mesh_VertexInput_SKINNED_false),
     game_pbr_mesh_outputs, 1,
     game_pbr_mesh_constants, 1,
+    game_pbr_mesh_vertex_buffers_SKINNED_false, 1,
+    SHADERPIPE_NULL, 0,
 };
 
 SHADERPIPE_CONST shaderpipe_layout game_pbr_mesh_layout_SKINNED_true = {
@@ -156,6 +166,8 @@ SHADERPIPE_CONST shaderpipe_layout game_pbr_mesh_layout_SKINNED_true = {
     game_pbr_mesh_attributes_SKINNED_true, 2, sizeof(game_pbr_mesh_VertexInput_SKINNED_true),
     game_pbr_mesh_outputs, 1,
     game_pbr_mesh_constants, 1,
+    game_pbr_mesh_vertex_buffers_SKINNED_true, 1,
+    SHADERPIPE_NULL, 0,
 };
 
 enum {
@@ -184,7 +196,7 @@ typedef struct game_pbr_mesh_variant {
 } game_pbr_mesh_variant;
 
 /* Its place in the product of the axes, or UINT32_MAX if a value is not on its axis. */
-SHADERPIPE_INLINE uint32_t game_pbr_mesh_variant_index(game_pbr_mesh_variant variant)
+SHADERPIPE_CONSTEXPR uint32_t game_pbr_mesh_variant_index(game_pbr_mesh_variant variant)
 {
     uint32_t index = 0;
     if (variant.skinned) index += 2;
@@ -243,6 +255,14 @@ SHADERPIPE_CONST VkVertexInputAttributeDescription game_pbr_mesh_vk_attributes_S
     {1, 0, VK_FORMAT_R32G32B32A32_UINT, 12}, /* joints */
 };
 
+SHADERPIPE_CONST VkVertexInputBindingDescription game_pbr_mesh_vk_vertex_buffers_SKINNED_false[] = {
+    {0, sizeof(game_pbr_mesh_VertexInput_SKINNED_false), VK_VERTEX_INPUT_RATE_VERTEX},
+};
+
+SHADERPIPE_CONST VkVertexInputBindingDescription game_pbr_mesh_vk_vertex_buffers_SKINNED_true[] = {
+    {0, sizeof(game_pbr_mesh_VertexInput_SKINNED_true), VK_VERTEX_INPUT_RATE_VERTEX},
+};
+
 SHADERPIPE_CONST VkSpecializationMapEntry game_pbr_mesh_vk_constants_frag[] = {
     {0, 0, 4}, /* GAMMA */
 };
@@ -252,13 +272,13 @@ SHADERPIPE_CONST VkDescriptorSetLayoutBinding game_pbr_mesh_vk_set2[] = {
 };
 
 SHADERPIPE_CONST shaderpipe_vk_set game_pbr_mesh_vk_sets_SKINNED_false[] = {
-    {game_pbr_mesh_vk_set0, 2, SHADERPIPE_NULL},
+    {game_pbr_mesh_vk_set0, 2, SHADERPIPE_NULL, 0, 0},
 };
 
 SHADERPIPE_CONST shaderpipe_vk_set game_pbr_mesh_vk_sets_SKINNED_true[] = {
-    {game_pbr_mesh_vk_set0, 2, SHADERPIPE_NULL},
-    {SHADERPIPE_NULL, 0, SHADERPIPE_NULL},
-    {game_pbr_mesh_vk_set2, 1, SHADERPIPE_NULL},
+    {game_pbr_mesh_vk_set0, 2, SHADERPIPE_NULL, 0, 0},
+    {SHADERPIPE_NULL, 0, SHADERPIPE_NULL, 0, 0},
+    {game_pbr_mesh_vk_set2, 1, SHADERPIPE_NULL, 0, 0},
 };
 
 SHADERPIPE_CONST shaderpipe_vk_constants game_pbr_mesh_vk_constants[] = {
@@ -271,6 +291,8 @@ SHADERPIPE_CONST shaderpipe_vk_layout game_pbr_mesh_vk_layout_SKINNED_false = {
     game_pbr_mesh_vk_push_ranges, 1,
     game_pbr_mesh_vk_attributes_SKINNED_false, 1, sizeof(game_pbr_mesh_VertexInput_SKINNED_false),
     game_pbr_mesh_vk_constants, sizeof(game_pbr_mesh_Specialization),
+    game_pbr_mesh_vk_vertex_buffers_SKINNED_false, 1,
+    SHADERPIPE_NULL, 0, 0, 0,
 };
 
 SHADERPIPE_CONST shaderpipe_vk_layout game_pbr_mesh_vk_layout_SKINNED_true = {
@@ -278,6 +300,8 @@ SHADERPIPE_CONST shaderpipe_vk_layout game_pbr_mesh_vk_layout_SKINNED_true = {
     game_pbr_mesh_vk_push_ranges, 1,
     game_pbr_mesh_vk_attributes_SKINNED_true, 2, sizeof(game_pbr_mesh_VertexInput_SKINNED_true),
     game_pbr_mesh_vk_constants, sizeof(game_pbr_mesh_Specialization),
+    game_pbr_mesh_vk_vertex_buffers_SKINNED_true, 1,
+    SHADERPIPE_NULL, 0, 0, 0,
 };
 
 SHADERPIPE_INLINE const shaderpipe_vk_layout *game_pbr_mesh_vk_layout_for(game_pbr_mesh_variant variant)
@@ -303,3 +327,92 @@ SHADERPIPE_INLINE void game_pbr_mesh_vk_push_Draw(
 #endif
 
 #endif /* VK_VERSION_1_0 */
+
+#if defined(SHADERPIPE_MEMBERS) && !defined(SHADERPIPE_MEMBERS_game_pbr_mesh_H)
+#define SHADERPIPE_MEMBERS_game_pbr_mesh_H
+#include "shaderpipe-members.h"
+
+#ifndef game_Light_30345dd4d520_MEMBERS
+#define game_Light_30345dd4d520_MEMBERS
+SHADERPIPE_CONST shaderpipe_member game_Light_30345dd4d520_members_[] = {
+    {"position", "vec3", 0, 1, 0, SHADERPIPE_FLOAT32, 3, 1, 0, false, SHADERPIPE_NULL},
+    {"range", "float", 12, 1, 0, SHADERPIPE_FLOAT32, 1, 1, 0, false, SHADERPIPE_NULL},
+    {"color", "vec3", 16, 1, 0, SHADERPIPE_FLOAT32, 3, 1, 0, false, SHADERPIPE_NULL},
+};
+SHADERPIPE_CONST shaderpipe_struct game_Light_30345dd4d520_members = {"Light", 32, game_Light_30345dd4d520_members_, 3};
+#endif
+
+#ifndef game_Camera_23a60d913807_MEMBERS
+#define game_Camera_23a60d913807_MEMBERS
+SHADERPIPE_CONST shaderpipe_member game_Camera_23a60d913807_members_[] = {
+    {"view", "mat4", 0, 1, 0, SHADERPIPE_FLOAT32, 4, 4, 16, false, SHADERPIPE_NULL},
+    {"near", "float", 64, 1, 0, SHADERPIPE_FLOAT32, 1, 1, 0, false, SHADERPIPE_NULL},
+    {"bands", "float", 80, 2, 16, SHADERPIPE_FLOAT32, 1, 1, 0, false, SHADERPIPE_NULL},
+    {"lights", "Light", 112, 4, 32, SHADERPIPE_STRUCT, 0, 0, 0, false, &game_Light_30345dd4d520_members},
+};
+SHADERPIPE_CONST shaderpipe_struct game_Camera_23a60d913807_members = {"Camera", 240, game_Camera_23a60d913807_members_, 4};
+#endif
+
+#ifndef game_Draw_9d34ec978b41_MEMBERS
+#define game_Draw_9d34ec978b41_MEMBERS
+SHADERPIPE_CONST shaderpipe_member game_Draw_9d34ec978b41_members_[] = {
+    {"tint", "vec4", 0, 1, 0, SHADERPIPE_FLOAT32, 4, 1, 0, false, SHADERPIPE_NULL},
+};
+SHADERPIPE_CONST shaderpipe_struct game_Draw_9d34ec978b41_members = {"Draw", 16, game_Draw_9d34ec978b41_members_, 1};
+#endif
+
+#ifndef game_VertexInput_accd1f2ee542_MEMBERS
+#define game_VertexInput_accd1f2ee542_MEMBERS
+SHADERPIPE_CONST shaderpipe_member game_VertexInput_accd1f2ee542_members_[] = {
+    {"position", "vec3", 0, 1, 0, SHADERPIPE_FLOAT32, 3, 1, 0, false, SHADERPIPE_NULL},
+};
+SHADERPIPE_CONST shaderpipe_struct game_VertexInput_accd1f2ee542_members = {"VertexInput", 12, game_VertexInput_accd1f2ee542_members_, 1};
+#endif
+
+#ifndef game_Specialization_6283578c406b_MEMBERS
+#define game_Specialization_6283578c406b_MEMBERS
+SHADERPIPE_CONST shaderpipe_member game_Specialization_6283578c406b_members_[] = {
+    {"GAMMA", "float", 0, 1, 0, SHADERPIPE_FLOAT32, 1, 1, 0, false, SHADERPIPE_NULL},
+};
+SHADERPIPE_CONST shaderpipe_struct game_Specialization_6283578c406b_members = {"Specialization", 4, game_Specialization_6283578c406b_members_, 1};
+#endif
+
+#ifndef game_Bones_0f6c375f0f8d_MEMBERS
+#define game_Bones_0f6c375f0f8d_MEMBERS
+SHADERPIPE_CONST shaderpipe_member game_Bones_0f6c375f0f8d_members_[] = {
+    {"bones", "mat4", 0, 0, 64, SHADERPIPE_FLOAT32, 4, 4, 16, false, SHADERPIPE_NULL},
+};
+SHADERPIPE_CONST shaderpipe_struct game_Bones_0f6c375f0f8d_members = {"Bones", 0, game_Bones_0f6c375f0f8d_members_, 1};
+#endif
+
+#ifndef game_VertexInput_e9fe1594ac00_MEMBERS
+#define game_VertexInput_e9fe1594ac00_MEMBERS
+SHADERPIPE_CONST shaderpipe_member game_VertexInput_e9fe1594ac00_members_[] = {
+    {"position", "vec3", 0, 1, 0, SHADERPIPE_FLOAT32, 3, 1, 0, false, SHADERPIPE_NULL},
+    {"joints", "uvec4", 12, 1, 0, SHADERPIPE_UINT32, 4, 1, 0, false, SHADERPIPE_NULL},
+};
+SHADERPIPE_CONST shaderpipe_struct game_VertexInput_e9fe1594ac00_members = {"VertexInput", 28, game_VertexInput_e9fe1594ac00_members_, 2};
+#endif
+
+#define game_pbr_mesh_Light_members game_Light_30345dd4d520_members
+#define game_pbr_mesh_Camera_members game_Camera_23a60d913807_members
+#define game_pbr_mesh_Draw_members game_Draw_9d34ec978b41_members
+#define game_pbr_mesh_VertexInput_SKINNED_false_members game_VertexInput_accd1f2ee542_members
+#define game_pbr_mesh_Specialization_members game_Specialization_6283578c406b_members
+#define game_pbr_mesh_Bones_members game_Bones_0f6c375f0f8d_members
+#define game_pbr_mesh_VertexInput_SKINNED_true_members game_VertexInput_e9fe1594ac00_members
+
+SHADERPIPE_CONST shaderpipe_block game_pbr_mesh_blocks_SKINNED_false[] = {
+    {"camera", 0, 0, &game_Camera_23a60d913807_members},
+    {"Draw", SHADERPIPE_PUSH, 0, &game_Draw_9d34ec978b41_members},
+    {SHADERPIPE_NULL, 0, 0, SHADERPIPE_NULL},
+};
+
+SHADERPIPE_CONST shaderpipe_block game_pbr_mesh_blocks_SKINNED_true[] = {
+    {"camera", 0, 0, &game_Camera_23a60d913807_members},
+    {"Bones", 2, 0, &game_Bones_0f6c375f0f8d_members},
+    {"Draw", SHADERPIPE_PUSH, 0, &game_Draw_9d34ec978b41_members},
+    {SHADERPIPE_NULL, 0, 0, SHADERPIPE_NULL},
+};
+
+#endif /* SHADERPIPE_MEMBERS */

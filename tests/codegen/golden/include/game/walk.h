@@ -82,7 +82,7 @@ SHADERPIPE_ASSERT(SHADERPIPE_STRIDE(game_Journal_6d5c781b502f, rest) == 16);
 typedef game_Journal_6d5c781b502f game_walk_Journal;
 
 /* The bytes that it takes with `length` elements of rest. */
-SHADERPIPE_INLINE size_t game_walk_Journal_size(size_t length) { return 16 + length * 16; }
+SHADERPIPE_CONSTEXPR size_t game_walk_Journal_size(size_t length) { return 16 + length * 16; }
 
 #define game_walk_WORKGROUP_X 1u
 #define game_walk_WORKGROUP_Y 1u
@@ -96,6 +96,8 @@ SHADERPIPE_CONST shaderpipe_layout game_walk_layout = {
     SHADERPIPE_NULL, 0,
     game_walk_push_ranges, 1,
     SHADERPIPE_NULL, 0, 0,
+    SHADERPIPE_NULL, 0,
+    SHADERPIPE_NULL, 0,
     SHADERPIPE_NULL, 0,
     SHADERPIPE_NULL, 0,
 };
@@ -137,6 +139,8 @@ SHADERPIPE_CONST shaderpipe_vk_layout game_walk_vk_layout = {
     game_walk_vk_push_ranges, 1,
     SHADERPIPE_NULL, 0, 0,
     SHADERPIPE_NULL, 0,
+    SHADERPIPE_NULL, 0,
+    SHADERPIPE_NULL, 0, 0, 0,
 };
 
 #ifdef SHADERPIPE_CMD_PUSH_CONSTANTS
@@ -148,3 +152,69 @@ SHADERPIPE_INLINE void game_walk_vk_push_Walk(
 #endif
 
 #endif /* VK_VERSION_1_0 */
+
+#if defined(SHADERPIPE_MEMBERS) && !defined(SHADERPIPE_MEMBERS_game_walk_H)
+#define SHADERPIPE_MEMBERS_game_walk_H
+#include "shaderpipe-members.h"
+
+#ifndef game_Walk_c6a28f4dde82_MEMBERS
+#define game_Walk_c6a28f4dde82_MEMBERS
+SHADERPIPE_CONST shaderpipe_member game_Walk_c6a28f4dde82_members_[] = {
+    {"depth", "uint", 0, 1, 0, SHADERPIPE_UINT32, 1, 1, 0, false, SHADERPIPE_NULL},
+    {"root", "address of Branch", 8, 1, 0, SHADERPIPE_ADDRESS, 1, 1, 0, false, SHADERPIPE_NULL},
+    {"journal", "address of Journal", 16, 1, 0, SHADERPIPE_ADDRESS, 1, 1, 0, false, SHADERPIPE_NULL},
+    {"lane", "uint", 24, 1, 0, SHADERPIPE_UINT32, 1, 1, 0, false, SHADERPIPE_NULL},
+};
+SHADERPIPE_CONST shaderpipe_struct game_Walk_c6a28f4dde82_members = {"Walk", 28, game_Walk_c6a28f4dde82_members_, 4};
+#endif
+
+#ifndef game_Branch_715d9f1eb9c1_MEMBERS
+#define game_Branch_715d9f1eb9c1_MEMBERS
+SHADERPIPE_CONST shaderpipe_member game_Branch_715d9f1eb9c1_members_[] = {
+    {"kids", "address of Branch", 0, 2, 8, SHADERPIPE_ADDRESS, 1, 1, 0, false, SHADERPIPE_NULL},
+    {"centre", "vec3", 16, 1, 0, SHADERPIPE_FLOAT32, 3, 1, 0, false, SHADERPIPE_NULL},
+    {"radius", "float", 28, 1, 0, SHADERPIPE_FLOAT32, 1, 1, 0, false, SHADERPIPE_NULL},
+};
+SHADERPIPE_CONST shaderpipe_struct game_Branch_715d9f1eb9c1_members = {"Branch", 32, game_Branch_715d9f1eb9c1_members_, 3};
+#endif
+
+#ifndef game_Stamp_97a464382d84_MEMBERS
+#define game_Stamp_97a464382d84_MEMBERS
+SHADERPIPE_CONST shaderpipe_member game_Stamp_97a464382d84_members_[] = {
+    {"tick", "uint64_t", 0, 1, 0, SHADERPIPE_UINT64, 1, 1, 0, false, SHADERPIPE_NULL},
+    {"lane", "uint", 8, 1, 0, SHADERPIPE_UINT32, 1, 1, 0, false, SHADERPIPE_NULL},
+};
+SHADERPIPE_CONST shaderpipe_struct game_Stamp_97a464382d84_members = {"Stamp", 12, game_Stamp_97a464382d84_members_, 2};
+#endif
+
+#ifndef game_Stamp_e7c682b92c95_MEMBERS
+#define game_Stamp_e7c682b92c95_MEMBERS
+SHADERPIPE_CONST shaderpipe_member game_Stamp_e7c682b92c95_members_[] = {
+    {"tick", "uint64_t", 0, 1, 0, SHADERPIPE_UINT64, 1, 1, 0, false, SHADERPIPE_NULL},
+    {"lane", "uint", 8, 1, 0, SHADERPIPE_UINT32, 1, 1, 0, false, SHADERPIPE_NULL},
+};
+SHADERPIPE_CONST shaderpipe_struct game_Stamp_e7c682b92c95_members = {"Stamp", 16, game_Stamp_e7c682b92c95_members_, 2};
+#endif
+
+#ifndef game_Journal_6d5c781b502f_MEMBERS
+#define game_Journal_6d5c781b502f_MEMBERS
+SHADERPIPE_CONST shaderpipe_member game_Journal_6d5c781b502f_members_[] = {
+    {"first", "Stamp", 0, 1, 0, SHADERPIPE_STRUCT, 0, 0, 0, false, &game_Stamp_97a464382d84_members},
+    {"count", "uint", 12, 1, 0, SHADERPIPE_UINT32, 1, 1, 0, false, SHADERPIPE_NULL},
+    {"rest", "Stamp", 16, 0, 16, SHADERPIPE_STRUCT, 0, 0, 0, false, &game_Stamp_e7c682b92c95_members},
+};
+SHADERPIPE_CONST shaderpipe_struct game_Journal_6d5c781b502f_members = {"Journal", 16, game_Journal_6d5c781b502f_members_, 3};
+#endif
+
+#define game_walk_Walk_members game_Walk_c6a28f4dde82_members
+#define game_walk_Branch_members game_Branch_715d9f1eb9c1_members
+#define game_walk_Stamp_12_members game_Stamp_97a464382d84_members
+#define game_walk_Stamp_members game_Stamp_e7c682b92c95_members
+#define game_walk_Journal_members game_Journal_6d5c781b502f_members
+
+SHADERPIPE_CONST shaderpipe_block game_walk_blocks[] = {
+    {"Walk", SHADERPIPE_PUSH, 0, &game_Walk_c6a28f4dde82_members},
+    {SHADERPIPE_NULL, 0, 0, SHADERPIPE_NULL},
+};
+
+#endif /* SHADERPIPE_MEMBERS */

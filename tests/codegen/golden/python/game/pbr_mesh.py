@@ -88,6 +88,7 @@ layout_SKINNED_false = _rt.Layout(
     push_blocks={Draw_9d34ec978b41.Draw: (_rt.PushRange(_rt.Stage.FRAGMENT, offset=0, size=16),)},
     attributes=(inputs.position,),
     vertex_stride=12,
+    vertex_buffers=(_rt.VertexBuffer(0, VertexInput_accd1f2ee542.VertexInput, "vertex"),),
     outputs=(outputs.pixel,),
     constants=(constants.GAMMA,),
 )
@@ -98,6 +99,7 @@ layout_SKINNED_true = _rt.Layout(
     push_blocks={Draw_9d34ec978b41.Draw: (_rt.PushRange(_rt.Stage.FRAGMENT, offset=0, size=16),)},
     attributes=(inputs.position, inputs.joints),
     vertex_stride=28,
+    vertex_buffers=(_rt.VertexBuffer(0, VertexInput_e9fe1594ac00.VertexInput, "vertex"),),
     outputs=(outputs.pixel,),
     constants=(constants.GAMMA,),
 )

@@ -1,0 +1,5 @@
+#version 460
+#extension GL_EXT_ray_tracing : require
+#include "payload.glsl"
+layout(location = 0) rayPayloadInEXT Payload payload;
+void main() { payload.value = 3; }

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from xxhash import xxh3_64_intdigest
+from xxhash import xxh3_64_intdigest, xxh3_128_hexdigest
 
 from shaderpipe.codegen import modules as plain_modules
 from shaderpipe.codegen import pack
@@ -60,6 +60,9 @@ def _manifest_entry(built: Built, files: Files) -> dict[str, Any]:
         "shaders": [shader.label for shader in program.shaders],
         "layouts": interface.descriptions,
     }
+    if not any(name.endswith(".pack") for name in files):
+        # Nothing else could show a later build that these modules are its own.
+        entry["digests"] = {name: xxh3_128_hexdigest(files[name]) for name in entry["files"]}
     if program.axes:
         entry["axes"] = [{"name": axis.name, "values": list(axis.values)} for axis in program.axes]
         entry["variants"] = _variant_lists(built)

@@ -39,6 +39,11 @@ def sources_of(entry: dict[str, Any]) -> list[str]:
     return [source for source in found if isinstance(source, str)]
 
 
+def digests_of(entry: dict[str, Any]) -> dict[str, str]:
+    digests = entry.get("digests")
+    return {name: str(digest) for name, digest in digests.items()} if isinstance(digests, dict) else {}
+
+
 def is_output(name: object) -> bool:
     """Whether a name that was read from disk is one that we could have written. No other is ever removed."""
     return isinstance(name, str) and re.fullmatch(_OURS, name) is not None

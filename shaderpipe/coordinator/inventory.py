@@ -45,7 +45,8 @@ class Inventory:
         self.files, self.programs = {name: known.get(name, "") for name in files}, {}
         entries = {name: manifest.entry_text(entry) for name, entry in programs.items()}
         for name, entry in programs.items():
-            digests = {file: known.get(file, "") for file in entry["files"]}
+            stated = manifest.digests_of(entry)
+            digests = {file: stated.get(file) or known.get(file, "") for file in entry["files"]}
             text = xxh3_128_hexdigest(entries[name].encode())
             self.programs[name] = Published(entry["identifier"], digests, manifest.sources_of(entry), text, 0)
         return entries

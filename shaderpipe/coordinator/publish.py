@@ -195,7 +195,9 @@ class Publisher:
         for name in damaged:
             self._set_aside(name)
         self._drop({name: digest for name, digest in before.items() if name not in digests})
-        output.claim({name: digest for name, digest in digests.items() if name not in before})
+        # If the build is killed, the journal vouches for a module that no pack does.
+        bare = differing if all(name.endswith(".spv") for name in digests) else ()
+        output.claim({name: digest for name, digest in digests.items() if name not in before or name in bare})
         return differing
 
     def _records(self) -> dict[str, str]:

@@ -252,6 +252,15 @@ def test_only_the_bindings_that_are_asked_for_are_written(project, tmp_path):
         assert written == {name: data for name, data in tree(fresh).items() if name[0] != "."}
 
 
+def test_with_no_bindings_the_manifest_shows_which_modules_are_ours(project, cache_folder):
+    assert build(project.write({"a.frag": FRAGMENT, "b.frag": FRAGMENT}), "project.generate = []").ok
+    shutil.rmtree(cache_folder)
+    project.edit("a.frag", "0.25", "0.75")
+    (project.root / "b.frag").unlink()
+    assert project.build().diagnostics == () and modules(project) == ["a.frag.spv"]
+    assert 0.75 in floats(project.output / "spv/a.frag.spv")
+
+
 def test_with_no_bindings_their_naming_rules_do_not_apply(project):
     project.write({"a-b.frag": FRAGMENT, "a_b.frag": FRAGMENT})
     assert codes(project.build()) == ["name-collision"]

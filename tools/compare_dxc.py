@@ -32,6 +32,7 @@ from shaderpipe.source.functions import functions
 from shaderpipe.source.gather import Reader, Search, Unreadable
 from shaderpipe.spirv import SpirvError
 from shaderpipe.spirv.stage import STAGE_BY_NAME, Stage
+from shaderpipe.workers.executor import Order
 from shaderpipe.workers.pool import Pool
 
 _STAGES = {profile_of(stage): stage for stage in Stage if stage.pipeline != "ray"}
@@ -99,7 +100,7 @@ def run_all(jobs: dict[str, CompileJob]) -> Iterator[tuple[str, Outcome]]:
     done: SimpleQueue[tuple[str, Outcome]] = SimpleQueue()
     with closing(Pool()) as pool:
         for name, job in jobs.items():
-            pool.submit(job, lambda outcome, name=name: done.put((name, outcome)))  # type: ignore[misc]
+            pool.submit(Order(job, name), lambda reply, name=name: done.put((name, reply.outcome)))  # type: ignore[misc]
         yield from (done.get() for _ in jobs)
 
 

@@ -1,34 +1,47 @@
 """The bytes of a cache entry, which are the same in the local store and in a shared one.
 
-    "SPC2" | XXH3-128 of the key and all that follows | u32 length of the diagnostics | diagnostics as JSON | output
+    "SPC3" | XXH3-128 of the key and all that follows | u32 length of the JSON | [pin, diagnostics] as JSON | output
 
-Reflection is not stored: reading it from the module is as quick as reading it from JSON.
+A key passes over comments and spacing. A result that shows lines has a pin, the digest of the very bytes that gave it,
+and serves no others.
 """
 
 import json
 
-from xxhash import xxh3_128_digest
+from xxhash import xxh3_128
 
 from shaderpipe.compilers.job import Outcome
 from shaderpipe.diagnostics import from_plain, to_plain
 
-_MAGIC = b"SPC2"
+_MAGIC = b"SPC3"
+_BODY = 20
 
 
-def encode(key: str, outcome: Outcome) -> bytes:
+def encode(key: str, outcome: Outcome, pin: str = "") -> bytes:
     assert outcome.output is not None, "only successes are stored"
-    said = json.dumps(list(map(to_plain, outcome.diagnostics))).encode()
-    body = len(said).to_bytes(4, "little") + said + outcome.output
-    return _MAGIC + xxh3_128_digest(key.encode() + body) + body
+    said = json.dumps([pin, list(map(to_plain, outcome.diagnostics))]).encode()
+    body = (len(said).to_bytes(4, "little"), said, outcome.output)
+    return b"".join((_head(key, *body), *body))
 
 
-def decode(key: str, data: bytes) -> Outcome | None:
-    """None unless the data is a whole entry for this key."""
-    body = data[20:]
-    if data[:20] != _MAGIC + xxh3_128_digest(key.encode() + body):
+def is_whole(key: str, data: bytes) -> bool:
+    return data[:_BODY] == _head(key, memoryview(data)[_BODY:])
+
+
+def decode(key: str, data: bytes, exact: str = "") -> Outcome | None:
+    """None unless the data is a whole entry for this key, that serves the sources whose digest is `exact`."""
+    if not is_whole(key, data):
         return None
-    end = 4 + int.from_bytes(body[:4], "little")
+    end = _BODY + 4 + int.from_bytes(data[_BODY : _BODY + 4], "little")
     try:
-        return Outcome(body[end:], tuple(map(from_plain, json.loads(body[4:end]))))
+        pin, diagnostics = json.loads(data[_BODY + 4 : end].decode())
+        return Outcome(data[end:], tuple(map(from_plain, diagnostics))) if pin in ("", exact) else None
     except (ValueError, TypeError, RecursionError):
         return None
+
+
+def _head(key: str, *body: bytes | memoryview) -> bytes:
+    checksum = xxh3_128(key.encode())
+    for part in body:
+        checksum.update(part)
+    return _MAGIC + checksum.digest()

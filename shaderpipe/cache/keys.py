@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from xxhash import xxh3_128_hexdigest
 
 from shaderpipe.compilers.job import CompileJob, Job, ScanJob
-from shaderpipe.config.settings import Compiler
+from shaderpipe.config.settings import Compiler, Program
 
-FORMAT = "2"
+FORMAT = "3"
 
 Description = dict[str, str]
 """A tag reads well in "<tag> changed"."""
@@ -43,9 +43,26 @@ def describe_options(job: CompileJob, compiler: str) -> Description:
     }
 
 
+def reads_spacing(job: CompileJob) -> bool:
+    """Whether its options let comments and spacing matter. A command may do anything with them."""
+    words = "".join((*job.compiler.flags, *(value for _, value in job.defines)))
+    return job.debug or job.compiler.kind == "command" or "__L" in words or "#" in words
+
+
+def settings_digest(program: Program, known: dict[Program, str]) -> str:
+    """Most programs differ only in their names and shaders, so the text of the rest is made once and kept `known`."""
+    rest = program._replace(name="", identifier="", shaders=())
+    # A declared program can have values that are equal in Python and not to us, such as 1 and true.
+    if program.declared or rest not in known:
+        known[rest] = digest_of({"": repr(rest)})
+    shaders = "\0".join(str(field) for shader in program.shaders for field in shader)
+    return digest_of({program.name: program.identifier, "shaders": shaders, "settings": known[rest]})
+
+
 def key_of(job: Job, compiler: str) -> str:
     if isinstance(job, CompileJob):
-        return digest_of({"sources": job.sources.digest, **describe_options(job, compiler)})
+        sources = job.sources.exact if reads_spacing(job) else job.sources.digest
+        return digest_of({"sources": sources, **describe_options(job, compiler)})
     if isinstance(job, ScanJob):
         return digest_of({"scan": key_of(job.as_compile(), compiler)})
     parts = [(xxh3_128_hexdigest(part.spirv), *part[1:]) for part in job.parts]

@@ -128,7 +128,7 @@ class SharedCache:
                 self._warn(problem)
         except Unavailable as problem:
             return self._give_up(problem)
-        damaged = data is not None and entry.decode(key, data) is None
+        damaged = data is not None and not entry.is_whole(key, data)
         with self._changed:
             if damaged:
                 self._warn(Unavailable("sent damaged data", "it was not used; a build that uploads will replace it"))

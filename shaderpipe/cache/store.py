@@ -22,7 +22,8 @@ class Store:
     def __init__(self, folder: str, limit: int) -> None:
         self.folder = folder
         self.limit = limit
-        self._added = 0
+        self.added = 0
+        """The bytes that were put here, and that the running total lacks."""
 
     def get(self, key: str) -> bytes | None:
         path = self._path(key)
@@ -36,6 +37,8 @@ class Store:
         return data
 
     def put(self, key: str, data: bytes) -> None:
+        if len(data) > _LARGEST_ENTRY:
+            return
         path = self._path(key)
         temporary = f"{path}.{os.urandom(6).hex()}"
         try:
@@ -43,11 +46,11 @@ class Store:
         except FileNotFoundError:  # For the temporary file.
             os.makedirs(os.path.dirname(path), exist_ok=True)
             disk.replace(path, data, temporary)
-        self._added += len(data)
+        self.added += len(data)
 
     def keep_within_limit(self) -> None:
         """Add what we stored to a running total, and evict once that passes the limit."""
-        added, self._added = self._added, 0
+        added, self.added = self.added, 0
         if not added:
             return
         with locked(os.path.join(self.folder, "size")) as total:

@@ -17,7 +17,7 @@ from shaderpipe.cli.render import printable
 from shaderpipe.cli.request import request_of
 from shaderpipe.compilers import table
 from shaderpipe.compilers.adapter import CannotRun
-from shaderpipe.compilers.job import CompileJob, Outcome
+from shaderpipe.compilers.job import CompileJob
 from shaderpipe.config.load import load
 from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import Compiler, Language, Limits
@@ -25,7 +25,7 @@ from shaderpipe.coordinator.walk import split_name
 from shaderpipe.files.recorder import Files
 from shaderpipe.source.sources import Sources
 from shaderpipe.spirv.stage import Stage
-from shaderpipe.workers.executor import Executor
+from shaderpipe.workers.executor import Executor, Order, Reply
 from shaderpipe.workers.pool import Pool
 
 _NAMES: dict[Language, str] = {"glsl": "GLSL", "hlsl": "HLSL", "slang": "Slang", "dxbc": "DXBC"}
@@ -81,9 +81,10 @@ def _examine(language: Language, chosen: Compiler, executor: Executor, folder: s
 
     name = f"doctor.frag.{language}"
     sources, limits = Sources(name, {name: _SHADERS[language]}, {}), Limits(compile_seconds=_SECONDS)
-    outcomes: SimpleQueue[Outcome] = SimpleQueue()
-    executor.submit(CompileJob(sources, language, Stage.FRAGMENT, compiler=compiler, limits=limits), outcomes.put)
-    if first := next((each for each in outcomes.get().diagnostics if each.severity == "error"), None):
+    replies: SimpleQueue[Reply] = SimpleQueue()
+    job = CompileJob(sources, language, Stage.FRAGMENT, compiler=compiler, limits=limits)
+    executor.submit(Order(job, name), replies.put)
+    if first := next((each for each in replies.get().outcome.diagnostics if each.severity == "error"), None):
         return _failed(first.message, first.hint)
     _row("test", "ok")
     return True

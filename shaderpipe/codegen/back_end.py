@@ -1,10 +1,11 @@
-"""What a back end takes and gives. One is a module with these functions, and a line in `generate`."""
+"""What a back end takes and gives. One is a module with these functions, and a line in `table`."""
 
 import os
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from shaderpipe.interface.model import Interface
+if TYPE_CHECKING:
+    from shaderpipe.interface.model import Interface
 
 Files = dict[str, bytes]
 """By path below the output folder. Two programs may both give a path, if they give it the same bytes."""
@@ -13,7 +14,7 @@ Files = dict[str, bytes]
 class Built(NamedTuple):
     """A program that has passed its checks."""
 
-    interface: Interface
+    interface: "Interface"
     modules: Sequence[bytes]
     """The distinct final modules."""
     choices: Sequence[tuple[int, ...]]
@@ -22,7 +23,10 @@ class Built(NamedTuple):
 
 
 class BackEnd(Protocol):
-    """All three are pure. Each text starts with `marks.NOTICE`, by which a later build knows it for ours."""
+    """All three are pure. Each text starts with `marks.NOTICE`, by which a later build knows it for ours.
+
+    The coordinator calls the last two, so what only the first needs is imported there.
+    """
 
     def program_files(self, built: Built) -> Files:
         """Raises BadSetting."""

@@ -1,30 +1,18 @@
-"""Every output of one program, and of the project, from each back end in turn."""
+"""Every output of one program, from each back end in turn."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from xxhash import xxh3_64_intdigest, xxh3_128_hexdigest
 
 from shaderpipe.codegen import modules as plain_modules
 from shaderpipe.codegen import pack
-from shaderpipe.codegen.back_end import BackEnd, Built, Files
-from shaderpipe.codegen.c import back_end as c
+from shaderpipe.codegen.back_end import Built, Files
 from shaderpipe.codegen.manifest import Generated
-from shaderpipe.codegen.python import back_end as python
-from shaderpipe.config.settings import LANGUAGES
+from shaderpipe.codegen.table import chosen
 from shaderpipe.interface.describe import describe_rays
 from shaderpipe.interface.model import Interface
 from shaderpipe.reflect.serialize import to_json
-
-# Files are written in this order. A header names its program, and a pack vouches for the `.spv` files after it, while
-# Python's copy still vouches for those that they replace. So a build that is killed leaves nothing unaccounted for.
-BACK_ENDS: dict[str, BackEnd] = {"c": c, "packs": pack, "modules": plain_modules, "python": python}
-
-
-def _chosen(languages: Collection[str], packed: bool) -> list[BackEnd]:
-    """C reloads from the packs, and a program with `pack` has its modules nowhere else."""
-    names = {*languages, "modules", *["packs"] * (packed or "c" in languages)}
-    return [each for name, each in BACK_ENDS.items() if name in names]
 
 
 def generate(interface: Interface, modules: Sequence[bytes], choices: Sequence[tuple[int, ...]]) -> Generated:
@@ -32,21 +20,11 @@ def generate(interface: Interface, modules: Sequence[bytes], choices: Sequence[t
     program = interface.program
     packed, content_hash = pack.write_pack(interface, modules, choices)
     built = Built(interface, modules, choices, packed)
-    back_ends = _chosen(program.generate, program.options.pack)
+    back_ends = chosen(program.generate, program.options.pack)
     files = {path: data for each in back_ends for path, data in each.program_files(built).items()}
     # Revisions are summed, so two programs that swap their code must not swap their revisions.
     revision = xxh3_64_intdigest(f"{program.name} {program.options.pack}".encode(errors="replace"), seed=content_hash)
     return Generated(files, _manifest_entry(built, files), revision)
-
-
-def project_files(project: str, identifiers: Sequence[str], languages: Collection[str] = LANGUAGES) -> Files:
-    back_ends = _chosen(languages, False)
-    return {path: data for each in back_ends for path, data in each.project_files(project, identifiers).items()}
-
-
-def revision_files(project: str, revision: int, languages: Collection[str] = LANGUAGES, packed: bool = False) -> Files:
-    back_ends = _chosen(languages, packed)
-    return {path: data for each in back_ends for path, data in each.revision_files(project, revision).items()}
 
 
 def _manifest_entry(built: Built, files: Files) -> dict[str, Any]:

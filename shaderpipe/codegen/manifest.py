@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import sys
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -12,7 +13,9 @@ from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
 NAME = "manifest.json"
 FORMAT = 1
 
-_OURS = r"(?:spv|include|src|python|packs)(?:/(?!\.\.?(?:/|$))[^/\0]+)+"
+# On Windows a backslash parts names too, a colon names a stream, and dots and spaces at a name's end are dropped.
+_NAME = r"(?![. ]+(?:/|$))[^/\\:\0]+" if sys.platform == "win32" else r"(?!\.\.?(?:/|$))[^/\0]+"
+_OURS = re.compile(rf"(?:spv|include|src|python|packs)(?:/{_NAME})+")
 
 
 class Generated(NamedTuple):
@@ -46,7 +49,7 @@ def digests_of(entry: dict[str, Any]) -> dict[str, str]:
 
 def is_output(name: object) -> bool:
     """Whether a name that was read from disk is one that we could have written. No other is ever removed."""
-    return isinstance(name, str) and re.fullmatch(_OURS, name) is not None
+    return isinstance(name, str) and _OURS.fullmatch(name) is not None
 
 
 def entry_text(entry: dict[str, Any]) -> str:

@@ -1,14 +1,14 @@
-"""The back end for packs, each with every variant of one program. docs/reload.md describes the format."""
+"""Writes a pack, which has every variant of one program. docs/reload.md describes the format."""
 
 from __future__ import annotations
 
 import struct
 from collections.abc import Sequence
+from functools import reduce
 from zlib import crc32
 
-from xxhash import xxh3_64_intdigest
+from xxhash import xxh3_64
 
-from shaderpipe.codegen.back_end import Built, Files
 from shaderpipe.codegen.marks import PACK_HEADER_SIZE, PACK_MAGIC
 from shaderpipe.interface.descriptors import STAGE_BITS
 from shaderpipe.interface.model import Interface
@@ -20,22 +20,6 @@ _MAX_SIZE = (1 << 31) - 1
 
 class TooLarge(Exception):
     """The modules do not fit in a pack."""
-
-
-def program_files(built: Built) -> Files:
-    return {f"packs/{built.interface.program.identifier}.pack": built.pack}
-
-
-def project_files(project: str, identifiers: Sequence[str]) -> Files:
-    return {}
-
-
-def revision_files(project: str, revision: int) -> Files:
-    return {"packs/revision": revision_line(revision)}
-
-
-def revision_line(revision: int) -> bytes:
-    return f"{revision:016x}\n".encode()
 
 
 def write_pack(interface: Interface, modules: Sequence[bytes], choices: Sequence[tuple[int, ...]]) -> tuple[bytes, int]:
@@ -78,7 +62,10 @@ def write_pack(interface: Interface, modules: Sequence[bytes], choices: Sequence
         raise TooLarge(f"the program's modules take {size >> 20} MiB, and the limit of a pack is 2 GiB")
 
     counts = struct.pack("<4I", width, interface.slot_count, len(modules), len(interface.used))
-    body = b"".join([counts, struct.pack(f"<{len(words)}I", *words), strings, *modules])
-    content_hash = xxh3_64_intdigest(body, seed=interface.layout_hash)
-    head = struct.pack("<I2Q", size, interface.layout_hash, content_hash)
-    return b"".join([PACK_MAGIC, struct.pack("<2I", VERSION, crc32(body, crc32(head))), head, body]), content_hash
+    body = [counts, struct.pack(f"<{len(words)}I", *words), bytes(strings), *modules]
+    content = xxh3_64(seed=interface.layout_hash)
+    for part in body:
+        content.update(part)
+    head = struct.pack("<I2Q", size, interface.layout_hash, content.intdigest())
+    checksum = reduce(lambda so_far, part: crc32(part, so_far), body, crc32(head))
+    return b"".join([PACK_MAGIC, struct.pack("<2I", VERSION, checksum), head, *body]), content.intdigest()

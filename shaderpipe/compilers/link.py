@@ -12,6 +12,7 @@ from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.spirv import SpirvError
 from shaderpipe.spirv.builder import Builder, relist_interfaces
 from shaderpipe.spirv.grammar import Capability, LinkageType, Op, StorageClass
+from shaderpipe.spirv.head import may_have_lines
 from shaderpipe.spirv.module import Module
 from shaderpipe.spirv.passes import entries, lines, linkage
 from shaderpipe.spirv.passes.interface import make_per_primitive, make_private, move_inputs
@@ -22,7 +23,7 @@ from shaderpipe.spirv.stage import Stage
 
 def link(job: LinkJob) -> Outcome:
     try:
-        modules = [_rewrite(part) for part in job.parts]
+        modules = [_rewrite(part, alone=len(job.parts) == 1) for part in job.parts]
         if {Stage.TASK, Stage.MESH} <= {part.stage for part in job.parts}:
             for module in modules:
                 entries.localize_workgroup_size(module)
@@ -90,8 +91,9 @@ def link_libraries(spirv: bytes, libraries: tuple[tuple[str, bytes], ...]) -> Ou
         return failure("cannot-link", f"cannot link the shader's libraries: {error}")
 
 
-def _rewrite(part: Part) -> Module:
-    module = Module(part.spirv)
+def _rewrite(part: Part, alone: bool) -> Module:
+    untouched = alone and part == Part(part.spirv, part.stage, part.entry)
+    module = Module(part.spirv, head_only=untouched and not may_have_lines(part.spirv))
     entry = entries.isolate(module, part.stage, part.entry)
     if part.workgroup_as_builtin:
         entries.workgroup_as_builtin(module, entry)

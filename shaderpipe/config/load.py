@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+from typing import Protocol
 
 from shaderpipe.config.document import CONFIG_NAME, Document
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
@@ -25,8 +26,16 @@ def candidates(path: str) -> list[str]:
     return [path]
 
 
-def load(path: str, files: Files, known: Document | None = None) -> Document:
-    """The config of a file or folder. `known` saves checking it again if its text is the same."""
+class Checked(Protocol):
+    """Spares checking a text that has passed before, which takes longer than a small build."""
+
+    def recall(self, blank: Document, included: bool) -> Document | None: ...
+
+    def remember(self, document: Document, included: bool) -> None: ...
+
+
+def load(path: str, files: Files, known: Checked | None = None) -> Document:
+    """The config of a file or folder."""
     options = candidates(path)
     root = os.path.dirname(options[0])
     for option in options:
@@ -49,14 +58,18 @@ def _read(files: Files, path: str, name: str) -> bytes | None:
         raise ShaderpipeError(Diagnostic("error", "config-error", message, name)) from None
 
 
-def _checked(root: str, name: str, content: bytes, known: Document | None, included: bool = False) -> Document | None:
+def _checked(root: str, name: str, content: bytes, known: Checked | None, included: bool = False) -> Document | None:
     # A comment in a legacy encoding is harmless. Such a byte in a value is refused by `_parse`.
     text = content.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n").replace("\r", "\n")
-    same = (each for each in (known.every() if known else ()) if each[:3] == (root, name, text))
-    return next(same, None) or _parse(Document(root, name, text), included)
+    blank = Document(root, name, text)
+    if known and (document := known.recall(blank, included)):
+        return document
+    if (document := _parse(blank, included)) and known:
+        known.remember(document, included)
+    return document
 
 
-def _included(main: Document, files: Files, known: Document | None) -> list[Document]:
+def _included(main: Document, files: Files, known: Checked | None) -> list[Document]:
     """Each file once, however many include it."""
     spellings = Spellings(main.root)
     found: dict[str, Document] = {}

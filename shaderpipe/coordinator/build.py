@@ -1,9 +1,7 @@
 """One build, in the order of its steps: configure, discover, find what is stale, build that, and publish."""
 
-import os
 from collections.abc import Collection
 from contextlib import ExitStack
-from importlib import import_module
 
 from shaderpipe.config.resolve import Settings
 from shaderpipe.coordinator.discover import Catalogue, discover
@@ -21,26 +19,20 @@ from shaderpipe.workers import warm_up
 from shaderpipe.workers.crew import Crew
 
 
-def import_later_steps() -> None:
-    """What follows the compiles takes long to import, which is best spent while the compilers work."""
-    import_module("shaderpipe.stages.assemble")
-
-
 class Build:
     def __init__(self, project: Project, crew: Crew, suspects: Collection[str] | None) -> None:
         """A watcher passes the only paths that may have changed; otherwise all are checked."""
         self._project, self._crew, self._suspects = project, crew, suspects
         state, toolchain = project.state, project.toolchain()
         state.files.settle()
-        if not state.output and project.request.jobs != 1 and any(map(os.path.isfile, project.config_paths())):
-            crew.warm_up(warm_up.for_first_build())
-        self._settings: Settings = project.settings(suspects)
+        guesses = iter(() if state.output or project.request.jobs == 1 else warm_up.for_first_build())
+        self._settings: Settings = project.settings(suspects, lambda: crew.warm_up(guesses))
         crew.use_scheduler(self._settings.scheduler)
         limits = self._settings.template.limits
         self._inputs = InputReader(
             Reader(project.root, state.files, limits.source_mib, limits.include_depth), toolchain
         )
-        self._runner = Runner(self._settings.cache, crew.executor)
+        self._runner = Runner(self._settings.cache, crew)
 
     def run(self, checks: ProjectChecks, progress: Progress | None) -> BuildSummary:
         project, runner = self._project, self._runner
@@ -104,9 +96,6 @@ class Build:
     ) -> list[Reason]:
         project = self._project
         builds = ProgramBuilds(self._inputs, self._runner, publisher, project.state.records, project.request.werror)
-        for name in stale:
-            builds.start(catalogue.programs[name], project.freshness.fingerprints[name])
-        if stale:
-            import_later_steps()
+        builds.start([(catalogue.programs[name], project.freshness.fingerprints[name]) for name in stale])
         self._runner.wait(progress)
         return builds.reasons

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 
 from shaderpipe.config.settings import Request
-from shaderpipe.coordinator.build import Build, import_later_steps
+from shaderpipe.coordinator.build import Build
 from shaderpipe.coordinator.discover import Catalogue
 from shaderpipe.coordinator.output import Disturbed, open_output
 from shaderpipe.coordinator.project import Project
@@ -94,7 +94,6 @@ class Builder:
         """Start the compilers that the project needs, so that the first save does not wait for them."""
         if self.catalogue:
             self.crew.warm_up(warm_up.for_programs(self.root, self.catalogue.programs.values()))
-            import_later_steps()
 
     def clean(self) -> tuple[int, list[Diagnostic]]:
         """Remove the outputs. Returns how many files they were, and a warning for each that had to stay."""

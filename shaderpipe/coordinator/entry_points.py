@@ -16,12 +16,12 @@ from shaderpipe.coordinator.inputs import InputReader, defines_in, search_of
 from shaderpipe.coordinator.runner import Runner
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.files.recorder import Files
-from shaderpipe.reflect import SpirvError, reflect
 from shaderpipe.source import macros
 from shaderpipe.source.functions import functions, stage_attributes
 from shaderpipe.source.gather import Unreadable
 from shaderpipe.source.sources import Sources
 from shaderpipe.source.tokens import directives, open_comment, without_comments, words
+from shaderpipe.spirv import SpirvError
 from shaderpipe.spirv.stage import STAGE_BY_NAME, Stage
 from shaderpipe.stages.compile import Steps
 from shaderpipe.stages.log import DiagnosticLog
@@ -182,6 +182,8 @@ def _of_byte_code(sources: Sources) -> Marked:
 
 
 def _of_module(sources: Sources) -> Marked:
+    from shaderpipe.reflect import reflect
+
     try:
         return Marked([(entry.stage, entry.name) for entry in reflect(sources.files[sources.root]).entry_points])
     except SpirvError as error:

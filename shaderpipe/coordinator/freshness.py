@@ -4,18 +4,26 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Collection
+from typing import NamedTuple
 
-from shaderpipe.cache.keys import digest_of
+from shaderpipe.cache.keys import digest_of, settings_digest
 from shaderpipe.config.settings import Program
 from shaderpipe.coordinator.discover import Catalogue
 from shaderpipe.coordinator.state import Record, State
 from shaderpipe.files import disk
 
 
+class Fingerprint(NamedTuple):
+    settings: str
+    """The digest of a program's settings, which is the same on every machine."""
+    whole: str
+    """With `--werror`, and with where this machine looks for compilers."""
+
+
 class Freshness:
     def __init__(self, state: State, werror: bool) -> None:
         self.catalogue: Catalogue | None = None
-        self.fingerprints: dict[str, str] = {}
+        self.fingerprints: dict[str, Fingerprint] = {}
         self._state = state
         self._werror = werror
         self.mark_stale(lambda record: record.retry)
@@ -47,7 +55,9 @@ class Freshness:
     def stale(self) -> list[str]:
         records = self._state.records
         return [
-            name for name, now in self.fingerprints.items() if name not in records or records[name].fingerprint != now
+            name
+            for name, now in self.fingerprints.items()
+            if name not in records or records[name].fingerprint != now.whole
         ]
 
     def after_build(self, built: Collection[str]) -> None:
@@ -66,7 +76,7 @@ class Freshness:
 
     def _adopt(self, catalogue: Catalogue) -> None:
         state, before = self._state, self.catalogue.programs if self.catalogue else {}
-        known: dict[object, str] = {}
+        known: dict[Program, str] = {}
         self.fingerprints = {
             name: self.fingerprints[name] if before.get(name) == program else self._fingerprint(program, known)
             for name, program in catalogue.programs.items()
@@ -74,14 +84,11 @@ class Freshness:
         state.records = {name: record for name, record in state.records.items() if name in catalogue.programs}
         self.catalogue = catalogue
 
-    def _fingerprint(self, program: Program, settings: dict[object, str]) -> str:
-        """Most programs differ only in their names and shaders, so the text of the rest is made once."""
-        rest = program._replace(name="", identifier="", shaders=())
-        if rest not in settings or program.declared:
-            options = program.options
-            own_compiler = any(compiler.kind != "bundled" for compiler in (options.glsl, options.hlsl, options.slang))
-            own_compiler |= "dxbc" in (options.language, *(shader.language for shader in program.shaders))
-            places = [os.environ.get(name) for name in disk.COMPILER_VARIABLES] if own_compiler else None
-            settings[rest] = digest_of({"": repr((rest, self._werror, places))})
-        shaders = "\0".join(str(field) for shader in program.shaders for field in shader)
-        return digest_of({"name": program.name, "shaders": shaders, "settings": settings[rest]})
+    def _fingerprint(self, program: Program, known: dict[Program, str]) -> Fingerprint:
+        options, settings = program.options, settings_digest(program, known)
+        own_compiler = not options.glsl.kind == options.hlsl.kind == options.slang.kind == "bundled"
+        own_compiler |= "dxbc" in (options.language, *(shader.language for shader in program.shaders))
+        places = (
+            digest_of({name: repr(os.environ.get(name)) for name in disk.COMPILER_VARIABLES}) if own_compiler else ""
+        )
+        return Fingerprint(settings, f"{settings}{self._werror:d}{places}")

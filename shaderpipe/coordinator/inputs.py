@@ -26,7 +26,7 @@ class InputReader(NamedTuple):
 
     def sources(self, program: Program, file: str, language: Language, paths: set[str]) -> Sources:
         if language in BINARY_LANGUAGES:
-            return Sources(file, {file: self.reader.module(file, paths)}, {}).sealed()
+            return Sources(file, {file: self.reader.module(file, paths)}, {}).sealed(binary=True)
         return self.reader.gather(file, search_of(program, language), paths)
 
 

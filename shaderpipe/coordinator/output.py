@@ -95,7 +95,7 @@ class Output:
             os.write(self._journal, f"\n{json.dumps(new)}".encode())
             self.journaled.update(new)
 
-    def write(self, name: str, data: bytes, replacing: bool) -> None:
+    def write(self, name: str, data: bytes | memoryview, replacing: bool) -> None:
         path = self.path(name)
         self._files.wrote(path, disk.replace(path, data, self._temporary), xxh3_128_hexdigest(data))
         self.written += 1

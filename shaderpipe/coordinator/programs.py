@@ -1,18 +1,25 @@
 """Takes stale programs through a build: reads the input of each, has it built, publishes it and records what it saw."""
 
 import marshal
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from functools import partial
 
 from shaderpipe.cache.keys import Description, differences
+from shaderpipe.compilers.job import Outcome
 from shaderpipe.config.settings import Language, Program
+from shaderpipe.coordinator.freshness import Fingerprint
 from shaderpipe.coordinator.inputs import InputReader
 from shaderpipe.coordinator.publish import Blocked, Publisher
 from shaderpipe.coordinator.result import Reason
 from shaderpipe.coordinator.runner import Runner
 from shaderpipe.coordinator.state import Record
+from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.source.gather import Unreadable
-from shaderpipe.stages.compile import StageInput, Steps
-from shaderpipe.stages.program import ProgramInput, ProgramOutput, build_program
+from shaderpipe.stages import result
+from shaderpipe.stages.compile import StageInput, describe_stage
+from shaderpipe.stages.program import ProgramInput
+from shaderpipe.workers.executor import Order
 
 
 class ProgramBuilds:
@@ -26,68 +33,80 @@ class ProgramBuilds:
         self._records = records
         self._werror = werror
 
-    def start(self, program: Program, fingerprint: str) -> None:
-        self._runner.start(self._task(program, fingerprint))
+    def start(self, programs: Sequence[tuple[Program, Fingerprint]]) -> None:
+        uses = Counter(stage for program, _ in programs for stage in _stages_of(program))
+        for program, fingerprint in programs:
+            paths: set[str] = set()
+            given, faults = self._read(program, paths)
+            finish = partial(self._finish, given, fingerprint, paths)
+            if faults:
+                finish(Outcome(None, faults))
+            else:
+                shares = any(uses[stage] > 1 for stage in _stages_of(program))
+                self._runner.ask(Order(given, given.key(fingerprint.settings), shares=shares), finish)
 
-    def _task(self, program: Program, fingerprint: str) -> Steps[None]:
-        paths: set[str] = set()
-        built = yield from self._build(program, paths)
-        outputs: frozenset[str] = frozenset()
-        if built.generated and self._publisher:
-            try:
-                self._publisher.put(program.name, built.generated)
-                outputs = frozenset(map(self._publisher.output.path, built.generated.files))
-            except Blocked as blocked:
-                said = (
-                    each._replace(file=program.shaders[0].file, program=program.name) for each in blocked.diagnostics
-                )
-                built = built._replace(diagnostics=(*built.diagnostics, *said), retry=True)
-        before = self._records.get(program.name)
-        descriptions: dict[str, Description] = marshal.loads(before.descriptions) if before else {}
-        if built.stages:
-            self.reasons += self._explain(program, built, descriptions)
-            descriptions = {
-                shader.label: each.description for shader, each in zip(program.shaders, built.stages, strict=True)
-            }
-        self._records[program.name] = Record(
-            fingerprint,
-            frozenset(paths),
-            outputs,
-            sum(len(stage.keys) for stage in built.stages),
-            marshal.dumps(descriptions),
-            built.facts,
-            built.retry,
-            built.diagnostics,
-        )
-
-    def _build(self, program: Program, paths: set[str]) -> Steps[ProgramOutput]:
-        faults = []
+    def _read(self, program: Program, paths: set[str]) -> tuple[ProgramInput, tuple[Diagnostic, ...]]:
+        faults: dict[Diagnostic, None] = {}
 
         def read(program: Program, file: str, language: Language) -> Iterator[StageInput]:
             try:
                 yield self._inputs.stage(program, file, language, paths)
             except Unreadable as problem:
-                faults.append(problem.diagnostic._replace(program=program.name))
+                faults[problem.diagnostic] = None
 
-        stages = [
+        stages = tuple(
             one for each in program.shaders for one in read(program.for_stage(each.defines), each.file, each.language)
-        ]
-        headers = [
+        )
+        headers = tuple(
             one
             for each in program.set_headers
             for one in read(program._replace(options=each.options, axes=()), each.file, each.language)
-        ]
-        if faults:
-            return ProgramOutput(None, tuple(dict.fromkeys(faults)))
-        given = ProgramInput(program, tuple(stages), self._inputs.toolchain.identity, self._werror, tuple(headers))
-        return (yield from build_program(given))
+        )
+        return ProgramInput(program, stages, self._inputs.toolchain.identity, self._werror, headers), tuple(faults)
 
-    def _explain(self, program: Program, built: ProgramOutput, before: dict[str, Description]) -> Iterator[Reason]:
-        for shader, stage in zip(program.shaders, built.stages, strict=True):
-            ran = not self._runner.compiled.isdisjoint(stage.keys)
+    def _finish(self, given: ProgramInput, fingerprint: Fingerprint, paths: set[str], outcome: Outcome) -> None:
+        program, built = given.program, result.decode(outcome)
+        diagnostics, retry, outputs = built.diagnostics, built.retry, frozenset[str]()
+        if built.outputs and self._publisher:
+            try:
+                self._publisher.put(program, built.outputs)
+                outputs = frozenset(map(self._publisher.output.path, built.outputs.files))
+            except Blocked as blocked:
+                diagnostics += tuple(each._replace(file=program.shaders[0].file) for each in blocked.diagnostics)
+                retry = True
+        before = self._records.get(program.name)
+        descriptions: dict[str, Description] = marshal.loads(before.descriptions) if before else {}
+        if built.keys:
+            descriptions = dict(self._explain(given, built.keys, descriptions))
+        self._records[program.name] = Record(
+            fingerprint.whole,
+            frozenset(paths),
+            outputs,
+            sum(map(len, built.keys)),
+            marshal.dumps(descriptions),
+            built.facts,
+            retry,
+            tuple(each._replace(program=program.name) for each in diagnostics),
+        )
+
+    def _explain(
+        self, given: ProgramInput, keys: list[list[str]], before: dict[str, Description]
+    ) -> Iterator[tuple[str, Description]]:
+        """Note why each stage was built, and give its description by its label."""
+        program = given.program
+        for shader, stage, own in zip(program.shaders, given.stages, keys, strict=False):
+            now, ran = describe_stage(program, shader, stage, len(own) > 1), not self._runner.compiled.isdisjoint(own)
             if shader.label not in before:
                 causes: tuple[str, ...] = ("it was not built here before",)
             else:
-                causes = tuple(differences(before[shader.label], stage.description))
+                causes = tuple(differences(before[shader.label], now))
             if causes or ran:
-                yield Reason(program.name, shader.file, ran, causes or ("the cache has no result for it",))
+                self.reasons.append(
+                    Reason(program.name, shader.file, ran, causes or ("the cache has no result for it",))
+                )
+            yield shader.label, now
+
+
+def _stages_of(program: Program) -> list[Hashable]:
+    """Equal for stages that are likely to have a job in common."""
+    return [(each.file, each.entry, each.stage, each.defines, program.options.defines) for each in program.shaders]

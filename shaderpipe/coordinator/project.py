@@ -1,13 +1,14 @@
 """A project as it stands between builds: its settings, its compilers, and what the last build saw."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from shaderpipe.codegen import manifest
 from shaderpipe.config.document import CONFIG_NAME
 from shaderpipe.config.load import included_path, load
 from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import Request
+from shaderpipe.coordinator.checked_configs import CheckedConfigs
 from shaderpipe.coordinator.discover import Catalogue
 from shaderpipe.coordinator.freshness import Freshness
 from shaderpipe.coordinator.inventory import Inventory
@@ -37,14 +38,18 @@ class Project:
                 self.freshness.mark_stale()
         return self._toolchain
 
-    def settings(self, suspects: Collection[str] | None) -> Settings:
-        """The config is read again if it is among the suspects, or if anything may have changed."""
+    def settings(self, suspects: Collection[str] | None, slow: Callable[[], None] = lambda: None) -> Settings:
+        """The config is read again if it is among the suspects, or if anything may have changed.
+
+        `slow` is called if it is about to be checked.
+        """
         state, before = self.state, self._settings
         if before and suspects is not None and self.config_paths().isdisjoint(suspects):
             return before
         for path in self.config_paths():
             state.files.seen.pop(path, None)  # What is there afterwards is what this build has read.
-        state.document = load(self.request.path, state.files, state.document)
+        checked = CheckedConfigs(self.toolchain().identity, state.document, slow)
+        state.document = load(self.request.path, state.files, checked)
         if before and before.document == state.document:
             return before
         self._settings = settings = Settings(state.document, self.request)

@@ -8,8 +8,9 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from xxhash import xxh3_128_hexdigest
 
 from shaderpipe.codegen import manifest
-from shaderpipe.codegen.manifest import Generated
+from shaderpipe.codegen.table import project_files, revision_files
 from shaderpipe.config.resolve import Settings
+from shaderpipe.config.settings import Program
 from shaderpipe.coordinator.inventory import Inventory, Published, take_over
 from shaderpipe.coordinator.output import Disturbed, Output
 from shaderpipe.coordinator.ownership import Ownership
@@ -17,6 +18,7 @@ from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
 from shaderpipe.files import disk
 from shaderpipe.files.paths import folded, is_refused_by_windows
 from shaderpipe.interface.changes import layout_changes
+from shaderpipe.stages.result import Outputs
 
 # Common to Linux, macOS and Windows, whose limit counts characters where the others count bytes.
 _LONGEST_NAME = 255
@@ -56,14 +58,14 @@ class Publisher:
         generated = [each for each, path in _MAIN_FILES.items() if path.format(self._project) in inventory.files]
         self._list_changed = self.disturbed or self._project != inventory.project or generated != [*self._languages]
 
-    def put(self, name: str, generated: Generated) -> None:
+    def put(self, program: Program, generated: Outputs) -> None:
         """Raises Blocked before anything is touched."""
         self.output.check_lock()
-        before, entry = self._inventory.programs.get(name), generated.manifest
-        text = manifest.entry_text(entry)
+        name, text = program.name, generated.entry
+        before, sources = self._inventory.programs.get(name), [shader.file for shader in program.shaders]
         digests = {file: xxh3_128_hexdigest(data) for file, data in generated.files.items()}
         digest = xxh3_128_hexdigest(text.encode())
-        now = Published(entry["identifier"], digests, manifest.sources_of(entry), digest, generated.revision)
+        now = Published(program.identifier, digests, sources, digest, generated.revision)
         differing = self._prepare(digests, before.files if before else {})
 
         def publish() -> None:
@@ -76,7 +78,7 @@ class Publisher:
             self._list_changed |= before is None or before.files.keys() != digests.keys()
 
         if before and before.entry != digest and self.trusted:
-            self._compare_layouts(name, generated)
+            self._compare_layouts(name, text)
         _despite_interrupt(publish)
         if differing:
             self.updated.append(name)
@@ -90,8 +92,6 @@ class Publisher:
 
     def clean(self) -> int:
         """Remove all that we wrote, and return the number of files."""
-        from shaderpipe.codegen.generate import project_files, revision_files
-
         self._drop(self._inventory.digests())
         # With the manifest lost, nothing lists the project's own files.
         common = [*project_files(self._project, []), *revision_files(self._project, 0)]
@@ -130,8 +130,6 @@ class Publisher:
         return output.close_journal()
 
     def _write_project_files(self) -> None:
-        from shaderpipe.codegen.generate import project_files, revision_files
-
         inventory, output = self._inventory, self.output
         programs = inventory.programs.values()
         packed = "c" not in self._languages and any(f"packs/{each.identifier}.pack" in each.files for each in programs)
@@ -248,11 +246,10 @@ class Publisher:
             self._entries = manifest.split(data)
         return self._entries
 
-    def _compare_layouts(self, name: str, generated: Generated) -> None:
-        before = json.loads(self._load_entries()[name])
-        if any(before.get(key) != generated.manifest[key] for key in ("layout_hash", "layouts")):
-            changes = layout_changes(before, json.loads(json.dumps(generated.manifest)))
-            self.layout_changes += ((name, change) for change in changes)
+    def _compare_layouts(self, name: str, entry: str) -> None:
+        before, now = json.loads(self._load_entries()[name]), json.loads(entry)
+        if any(before.get(key) != now[key] for key in ("layout_hash", "layouts")):
+            self.layout_changes += ((name, change) for change in layout_changes(before, now))
 
     def _recover(self, settings: Settings) -> None:
         """Take stock from the manifest on disk. What else we wrote and still find goes, unless it is needed."""

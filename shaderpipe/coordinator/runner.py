@@ -1,130 +1,158 @@
-"""Gets each job its outcome, from the local cache, the shared one or a compiler, for many programs side by side."""
+"""Gets each piece of work its outcome: from the local cache, the shared one or a worker, and never twice."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 from queue import Empty, SimpleQueue
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from shaderpipe.cache import entry
 from shaderpipe.cache.store import Store
-from shaderpipe.compilers.job import CompileJob, Job, Outcome
+from shaderpipe.compilers.job import Job, Outcome
 from shaderpipe.config.settings import Cache
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.files import disk
+from shaderpipe.stages import result
 from shaderpipe.stages.compile import Steps
-from shaderpipe.workers.executor import Executor
+from shaderpipe.stages.program import ProgramInput
+from shaderpipe.workers.crew import Crew
+from shaderpipe.workers.executor import Answer, Order, Reply, exact_of
 
 if TYPE_CHECKING:
     from shaderpipe.cache.shared import SharedCache
 
 Progress = Callable[[int, int], None]
-
-
-class _Waiting(NamedTuple):
-    task: Steps[None]
-    expected: int
-    outcomes: dict[str, Outcome]
+Done = Callable[[Outcome], None]
 
 
 class Runner:
-    """Serves one build. All tasks run on the calling thread, and other threads only queue events for it."""
+    """Serves one build. All callbacks run on the calling thread, and other threads only queue events for it."""
 
-    def __init__(self, cache: Cache, executor: Callable[[], Executor]) -> None:
+    def __init__(self, cache: Cache, crew: Crew) -> None:
         self.compiled: set[str] = set()
         """The keys of the compiles that really ran."""
-        self._cache = cache
+        self._cache, self._crew = cache, crew
         self._store = Store(disk.cache_folder(), cache.size_mib << 20)
+        # Workers keep the store themselves, unless they are elsewhere or each job must be tried in the team's too.
+        self._lent = self._store.folder if crew.is_local and not cache.shared else None
+        self._store_fault: str | None = None
         self._shared: SharedCache | None = None
-        self._executor = executor
-        self._warnings: list[Diagnostic] = []
         self._events: SimpleQueue[Callable[[], None]] = SimpleQueue()
-        self._waiting: dict[str, list[_Waiting]] = {}
+        self._waiting: dict[str, list[Done]] = {}
+        self._failed: dict[str, Outcome] = {}
+        self._reflections: dict[str, bytes] = {}
+        self._distinct: dict[bytes, bytes] = {}
         self._asked = 0
 
-    def start(self, task: Steps[None]) -> None:
+    def ask(self, order: Order, done: Done) -> None:
+        """`done` is called at once if the local store has the outcome."""
+        key = order.key
+        if key in self._waiting:
+            return self._waiting[key].append(done)
+        self._waiting[key] = [done]
+        self._asked += 1
+        if order.part and self._lent and key not in self._failed:
+            return self._submit(order)  # The worker looks in the store, and reads the module that it finds.
+        if outcome := self._failed.get(key) or _usable(order, self._store.get(key), foreign=False):
+            return self._answer(key, outcome)
+        if not self._cache.shared:
+            return self._submit(order)
+        if self._shared is None:
+            from shaderpipe.cache.shared import SharedCache
+
+            self._shared = SharedCache(self._cache)
+        return self._shared.fetch(key, lambda data: self._events.put(partial(self._fetched, order, data)))
+
+    def start(self, task: Steps[None], outcomes: dict[str, Outcome] | None = None) -> None:
         """Run a task until it needs outcomes, and set about getting them."""
-        self._resume(task, None)
+        try:
+            jobs = next(task) if outcomes is None else task.send(outcomes)
+        except StopIteration:
+            return
+        self._ask_all(jobs, False, lambda found: self._events.put(partial(self.start, task, found)))
 
     def wait(self, progress: Progress | None = None) -> None:
-        """Run every task to its end."""
-        while self._waiting:
-            try:
+        """Until all that was asked is answered."""
+        while self._waiting or not self._events.empty():
+            with suppress(Empty):
                 # Windows delivers no Ctrl-C to an endless wait.
-                event = self._events.get(timeout=0.25)
-            except Empty:
-                pass
-            else:
-                event()
+                self._events.get(timeout=0.25)()
             if progress:
                 progress(self._asked - len(self._waiting), self._asked)
 
     def finish(self) -> list[Diagnostic]:
         """Look after the caches, and return what went wrong with them."""
         self._guarding_store(self._store.keep_within_limit)
-        return self._warnings + (self._shared.finish() if self._shared else [])
+        warnings = self._shared.finish() if self._shared else []
+        if self._store_fault:
+            message = f"cannot write to the cache in {self._store.folder}: {self._store_fault}"
+            hint = "the build is right, but the next will be slower; SHADERPIPE_CACHE_DIR moves the cache"
+            warnings.insert(0, Diagnostic("warning", "cache-unavailable", message, hint=hint))
+        return warnings
 
-    def _resume(self, task: Steps[None], outcomes: dict[str, Outcome] | None) -> None:
-        try:
-            jobs = next(task) if outcomes is None else task.send(outcomes)
-            while not jobs:
-                jobs = task.send({})
-        except StopIteration:
-            return
-        waiting = _Waiting(task, len(jobs), {})
+    def _ask_all(self, jobs: Mapping[str, Job], parts: bool, done: Callable[[dict[str, Outcome]], None]) -> None:
+        outcomes: dict[str, Outcome] = {}
+        count = len(jobs)
+
+        def note(key: str, outcome: Outcome) -> None:
+            outcomes[key] = outcome
+            if len(outcomes) == count:
+                done(outcomes)
+
         for key, job in jobs.items():
-            if key in self._waiting:
-                self._waiting[key].append(waiting)
-            else:
-                self._waiting[key] = [waiting]
-                self._asked += 1
-                self._look_up(key, job)
+            self.ask(Order(job, key, part=parts), partial(note, key))
+        if not jobs:
+            done(outcomes)
 
-    def _look_up(self, key: str, job: Job) -> None:
-        data = self._store.get(key)
-        if outcome := data and entry.decode(key, data):
-            self._events.put(partial(self._answer, key, outcome))
-        elif self._cache.shared:
-            if self._shared is None:
-                from shaderpipe.cache.shared import SharedCache
-
-                self._shared = SharedCache(self._cache)
-            self._shared.fetch(key, lambda data: self._events.put(partial(self._fetched, key, job, data)))
+    def _fetched(self, order: Order, data: bytes | None) -> None:
+        if data and (outcome := _usable(order, data, foreign=True)):
+            self._guarding_store(partial(self._store.put, order.key, data))
+            self._answer(order.key, outcome)
         else:
-            self._submit(key, job)
+            self._submit(order)
 
-    def _fetched(self, key: str, job: Job, data: bytes | None) -> None:
-        if data and (outcome := entry.decode(key, data)):
-            self._guarding_store(partial(self._store.put, key, data))
-            self._answer(key, outcome)
-        else:
-            self._submit(key, job)
+    def _submit(self, order: Order) -> None:
+        order = order._replace(store=self._lent)
+        self._crew.executor().submit(order, lambda reply: self._events.put(partial(self._replied, order, reply)))
 
-    def _submit(self, key: str, job: Job) -> None:
-        self._executor().submit(job, lambda outcome: self._events.put(partial(self._ran, key, job, outcome)))
-
-    def _ran(self, key: str, job: Job, outcome: Outcome) -> None:
-        if isinstance(job, CompileJob) and job.language != "spirv" and not job.probe:
-            self.compiled.add(key)
-        if outcome.output is not None:
-            data = entry.encode(key, outcome)
-            self._guarding_store(partial(self._store.put, key, data))
+    def _replied(self, order: Order, reply: Reply) -> None:
+        self.compiled.update(reply.compiled)
+        self._store.added += reply.stored
+        self._store_fault = self._store_fault or reply.store_fault
+        if reply.wanted:
+            self._ask_all(reply.wanted, True, partial(self._order_again, order))
+            return
+        outcome = reply.outcome
+        if reply.reflection:  # Most variants reflect alike.
+            self._reflections[order.key] = self._distinct.setdefault(reply.reflection, reply.reflection)
+        if reply.pin is None:
+            self._failed[order.key] = outcome
+        elif not self._lent:
+            data = entry.encode(order.key, outcome, reply.pin)
+            self._guarding_store(partial(self._store.put, order.key, data))
             if self._shared:
-                self._shared.offer(key, data)
-        self._answer(key, outcome)
+                self._shared.offer(order.key, data)
+        self._answer(order.key, outcome)
+
+    def _order_again(self, order: Order, outcomes: dict[str, Outcome]) -> None:
+        more = {key: Answer(outcome, self._reflections.get(key, b"")) for key, outcome in outcomes.items()}
+        self._submit(order._replace(known={**order.known, **more}))
 
     def _answer(self, key: str, outcome: Outcome) -> None:
-        for waiting in self._waiting.pop(key):
-            waiting.outcomes[key] = outcome
-            if len(waiting.outcomes) == waiting.expected:
-                self._resume(waiting.task, waiting.outcomes)
+        for done in self._waiting.pop(key):
+            done(outcome)
 
     def _guarding_store(self, action: Callable[[], None]) -> None:
         """A cache that cannot be written costs one warning, never the build."""
-        if self._warnings:
-            return
         try:
-            action()
+            if not self._store_fault:
+                action()
         except OSError as error:
-            message = f"cannot write to the cache in {self._store.folder}: {error.strerror}"
-            hint = "the build is right, but the next will be slower; SHADERPIPE_CACHE_DIR moves the cache"
-            self._warnings.append(Diagnostic("warning", "cache-unavailable", message, hint=hint))
+            self._store_fault = error.strerror or str(error)
+
+
+def _usable(order: Order, data: bytes | None, foreign: bool) -> Outcome | None:
+    outcome = entry.decode(order.key, data, exact_of(order.work)) if data else None
+    if outcome and isinstance(order.work, ProgramInput):
+        return outcome if result.is_sound(outcome, order.work.program.identifier, foreign) else None
+    return outcome

@@ -28,7 +28,7 @@ def _session(settings: Settings, files: Files) -> Iterator[tuple[InputReader, Ru
     limits = settings.template.limits
     reader = Reader(settings.root, files, limits.source_mib, limits.include_depth)
     with closing(Crew(1)) as crew:
-        runner = Runner(settings.cache._replace(shared=None), crew.executor)
+        runner = Runner(settings.cache._replace(shared=None), crew)
         yield InputReader(reader, Toolchain(settings.root, files)), runner
         runner.finish()
 

@@ -134,7 +134,7 @@ def patiently(change: "Callable[..., object]", *paths: str) -> None:
     change(*paths)
 
 
-def replace(path: str, data: bytes, temporary: str) -> os.stat_result:
+def replace(path: str, data: bytes | memoryview, temporary: str) -> os.stat_result:
     """Write a file so that a reader sees all of the old bytes or all of the new."""
     try:
         with open(temporary, "wb", buffering=1 << 16) as file:

@@ -31,14 +31,14 @@ def reachable(code: bytes, macros: Mapping[bytes, bytes]) -> dict[bytes, bytes]:
         new = words(code) - known
         known |= new
         pastes |= b"##" in code
-        names = [name for name in macros if _can_be_pasted(name, known)] if pastes else sorted(new & macros.keys())
+        names = [name for name in macros if can_be_pasted(name, known)] if pastes else sorted(new & macros.keys())
         found = {name: macros[name] for name in names if name not in reached}
         reached |= found
         code = b"\n".join(found.values())
     return reached
 
 
-def _can_be_pasted(name: bytes, known: Collection[bytes]) -> bool:
+def can_be_pasted(name: bytes, known: Collection[bytes]) -> bool:
     # Digits can also come from `__LINE__` and its kin.
     starts = {0}
     for end in range(1, len(name) + 1):

@@ -8,6 +8,7 @@ from xxhash import xxh3_128_hexdigest
 
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.files.paths import folded
+from shaderpipe.source.meaning import meaning_of, shows_spacing
 from shaderpipe.source.references import candidates
 
 REFUSED_TEXT = b"#error this file cannot be used\n"
@@ -26,12 +27,14 @@ class Sources(NamedTuple):
     """From an including file and a reference as it is written there, to the file that was found."""
     include_dirs: tuple[str, ...] = ()
     digest: str = ""
-    """Of `describe`."""
+    """Of all this, but for the comments and the spacing that cannot change what is compiled."""
+    exact: str = ""
+    """Of all this."""
     refusals: tuple[tuple[str, Diagnostic], ...] = ()
     """Why a file has `REFUSED_TEXT` in place of its own. That is an error only if the compiler reaches it."""
 
     def describe(self) -> dict[str, str]:
-        """As tagged fields, for a cache key."""
+        """As tagged fields, for `--explain`."""
         description = {"the source's path": self.root}
         for name, text in self.files.items():
             description[f"file {name}"] = xxh3_128_hexdigest(text)
@@ -39,8 +42,15 @@ class Sources(NamedTuple):
             description[f"the file that {written} means in {includer}"] = found or ""
         return description
 
-    def sealed(self) -> "Sources":
-        return self._replace(digest=xxh3_128_hexdigest(ascii(self.describe()).encode()))
+    def sealed(self, binary: bool = False) -> "Sources":
+        """With its digests."""
+        names = ascii((self.root, *self.files, self.includes))
+        digests = list(map(xxh3_128_hexdigest, self.files.values()))
+        exact = xxh3_128_hexdigest(" ".join((names, *digests)).encode())
+        if binary or shows_spacing(meanings := list(map(meaning_of, self.files.values(), digests))):
+            return self._replace(digest=exact, exact=exact)
+        loose = " ".join(("tokens", names, *(each.digest for each in meanings)))
+        return self._replace(digest=xxh3_128_hexdigest(loose.encode()), exact=exact)
 
     def line(self, file: str | None, number: int | None) -> str | None:
         text = self.files.get(file or "", REFUSED_TEXT)

@@ -59,8 +59,11 @@ class Instruction:
 
 
 class Module:
-    def __init__(self, data: bytes) -> None:
-        """Read a module, checking only that it divides into whole instructions and whole functions."""
+    def __init__(self, data: bytes, head_only: bool = False) -> None:
+        """Read a module, checking only that it divides into whole instructions and whole functions.
+
+        With `head_only`, its instructions end before the types, and the rest is written back as it came.
+        """
         words, self.big_endian = to_words(data)
         self.version = (1, words[1] >> 8 & 0xFF)
         self.generator, self.bound, self.schema = words[2:HEADER_WORDS]
@@ -68,10 +71,13 @@ class Module:
         at, end = HEADER_WORDS, len(words)
         while at < end:
             op, count = words[at] & 0xFFFF, words[at] >> 16
+            if head_only and _SECTION_OF.get(op, _GLOBALS) >= _GLOBALS:
+                break
             if count < LEAST_WORDS[op] or at + count > end:
                 raise bad_length(words, at)
             self.instructions.append(Instruction(op, words[at + 1 : at + count]))
             at += count
+        self._unread = data[4 * at :]
         if len(self.find(Op.Function)) != len(self.find(Op.FunctionEnd)):
             raise corrupt("a function has no end")
 
@@ -82,7 +88,7 @@ class Module:
                 raise SpirvError("an instruction would be over SPIR-V's limit of 65,535 words")
             words.append(len(instruction.operands) + 1 << 16 | instruction.op)
             words += instruction.operands
-        return to_bytes(words, self.big_endian)
+        return to_bytes(words, self.big_endian) + self._unread
 
     def find(self, *ops: int) -> list[Instruction]:
         return [instruction for instruction in self.instructions if instruction.op in ops]

@@ -3,7 +3,8 @@
 Every step runs once for each distinct input, however many variants share it.
 """
 
-from collections.abc import Sequence
+import pickle
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from shaderpipe.cache.keys import digest_of, key_of
@@ -56,12 +57,13 @@ class _Group(NamedTuple):
 
 
 class Assembly:
-    def __init__(self, program: Program, log: DiagnosticLog) -> None:
+    def __init__(self, program: Program, log: DiagnosticLog, reflected: Mapping[bytes, bytes]) -> None:
         self.facts = b""
         self._program = program
         self._log = log
         self._shapes: list[_Shape] = []
         self._groups: list[_Group] = []
+        self._reflected = reflected
 
     def modules_of(self, outcomes: Sequence[Sequence[Outcome]]) -> list[Modules]:
         """Take in the outcome of each shader in each variant. Gives each variant's modules, or none if any failed."""
@@ -128,12 +130,13 @@ class Assembly:
         for (modules, values), variants in by_modules.items():
             entries = []
             for shader, spirv in zip(self._program.shaders, modules, strict=True):
-                if (spirv, shader.label) not in known:
-                    found = _entry_point(shader, spirv)
+                reflection = self._reflected.get(spirv)
+                if (key := (reflection or spirv, shader.label)) not in known:
+                    found = _entry_point(shader, spirv, reflection)
                     if isinstance(found, EntryPoint) and len(by_modules) > 1:
                         found = distinct.setdefault(found, found)
-                    known[spirv, shader.label] = found
-                if isinstance(found := known[spirv, shader.label], Diagnostic):
+                    known[key] = found
+                if isinstance(found := known[key], Diagnostic):
                     self._log.add(found, variants)
                 else:
                     entries.append(found)
@@ -239,9 +242,9 @@ def _run_links(jobs: dict[str, LinkJob], linker: str) -> Steps[dict[str, Outcome
     return outcomes
 
 
-def _entry_point(shader: Shader, spirv: bytes) -> EntryPoint | Diagnostic:
+def _entry_point(shader: Shader, spirv: bytes, reflection: bytes | None) -> EntryPoint | Diagnostic:
     try:
-        every = read(spirv).entry_points
+        every: Entries = (pickle.loads(reflection) if reflection else read(spirv)).entry_points
     except SpirvError as error:
         return Diagnostic("error", "invalid-spirv", str(error), shader.file)
     fitting = [entry for entry in every if entry.stage is shader.stage]

@@ -28,8 +28,6 @@ class StageJobs(NamedTuple):
     jobs: dict[str, CompileJob]
     keys: list[str]
     """The key of each variant's job."""
-    description: Description
-    """For `--explain`."""
 
 
 def compile_job(program: Program, shader: Shader, stage: StageInput) -> CompileJob:
@@ -64,7 +62,11 @@ def plan_stage(program: Program, shader: Shader, stage: StageInput, variants: Se
             known[defines] = key_of(job, stage.identity)
             jobs[known[defines]] = job
         keys.append(known[defines])
-    description = stage.sources.describe() | describe_options(base, stage.identity)
-    if visible:
-        description["the set of variants"] = repr((program.axes, program.exclude))
-    return StageJobs(jobs, keys, description)
+    return StageJobs(jobs, keys)
+
+
+def describe_stage(program: Program, shader: Shader, stage: StageInput, varies: bool) -> Description:
+    """For `--explain`. A stage `varies` if it has several jobs."""
+    job = compile_job(program.for_stage(shader.defines), shader, stage)
+    variants = {"the set of variants": repr((program.axes, program.exclude))} if varies else {}
+    return stage.sources.describe() | describe_options(job, stage.identity) | variants

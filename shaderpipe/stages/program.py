@@ -1,8 +1,11 @@
 """The build of one program: a pure function from its sources, options and compilers to its files and diagnostics."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from shaderpipe.cache.keys import Description
+from xxhash import xxh3_128_hexdigest
+
+from shaderpipe.cache.keys import FORMAT, digest_of
 from shaderpipe.codegen.manifest import Generated
 from shaderpipe.config.settings import Program
 from shaderpipe.diagnostics import Diagnostic
@@ -23,25 +26,29 @@ class ProgramInput(NamedTuple):
     headers: tuple[StageInput, ...] = ()
     """One for each of its sets' headers."""
 
-
-class StageRecord(NamedTuple):
-    description: Description
-    keys: tuple[str, ...]
-    """Of its distinct compile jobs."""
+    def key(self, settings: str) -> str:
+        """`settings` is the `settings_digest` of the program."""
+        stages = [
+            (each.sources.digest, each.identity, [xxh3_128_hexdigest(spirv) for _, spirv in each.libraries])
+            for each in (*self.stages, *self.headers)
+        ]
+        return digest_of({"program": repr((FORMAT, settings, self.linker, self.werror, stages))})
 
 
 class ProgramOutput(NamedTuple):
     generated: Generated | None
     """None if the program has failed."""
     diagnostics: tuple[Diagnostic, ...]
-    stages: tuple[StageRecord, ...] = ()
+    keys: tuple[tuple[str, ...], ...] = ()
+    """For each stage, those of its distinct compile jobs."""
     facts: bytes = b""
     """For the checks across programs."""
     retry: bool = True
     """Whether it failed in a compiler, where the cause may lie outside its input."""
 
 
-def build_program(given: ProgramInput) -> Steps[ProgramOutput]:
+def build_program(given: ProgramInput, reflected: Mapping[bytes, bytes]) -> Steps[ProgramOutput]:
+    """`reflected` only saves time. The driver may put there the pickled reflection of a module that it hands over."""
     program = given.program
     variants = combinations(program)
     log = DiagnosticLog(program, given.werror, [each.sources for each in given.stages], variants or ())
@@ -50,17 +57,17 @@ def build_program(given: ProgramInput) -> Steps[ProgramOutput]:
         return ProgramOutput(None, log.diagnostics())
     plans = [plan_stage(program, *pair, variants) for pair in zip(program.shaders, given.stages, strict=True)]
     outcomes = yield {key: job for plan in plans for key, job in plan.jobs.items()}
-    # The first jobs should reach the compilers before we spend time on importing what follows them.
+    # The coordinator needs only the types of this module.
     from shaderpipe.stages.assemble import Assembly
 
-    assembly = Assembly(program, log)
+    assembly = Assembly(program, log, reflected)
     compiled = assembly.modules_of([[outcomes[key] for key in plan.keys] for plan in plans])
     generated = None
     if compiled:
         generated = yield from assembly.finish(compiled, given.stages, plans, given.headers, given.linker)
-    records = tuple(StageRecord(plan.description, tuple(plan.jobs)) for plan in plans)
+    keys = tuple(tuple(plan.jobs) for plan in plans)
     retry = not compiled or log.has("compile-error", "compiler-crash", "compiler-timeout")
-    return ProgramOutput(generated, log.diagnostics(), records, assembly.facts, retry)
+    return ProgramOutput(generated, log.diagnostics(), keys, assembly.facts, retry)
 
 
 def _too_many_variants(program: Program) -> Diagnostic:

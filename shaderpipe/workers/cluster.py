@@ -1,4 +1,4 @@
-"""Runs jobs in batches on a Dask cluster. One that fails midway leaves the rest to this machine."""
+"""Fills orders in batches on a Dask cluster. One that fails midway leaves the rest to this machine."""
 
 import logging
 import pickle
@@ -14,9 +14,10 @@ from importlib import import_module
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
 
-from shaderpipe.compilers.job import Job, Outcome, failure
+from shaderpipe.compilers.job import failure
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
-from shaderpipe.workers.cluster_worker import BUNDLED, Identities, Tool, tool_of
+from shaderpipe.workers.cluster_worker import BUNDLED, Identities, tools_of
+from shaderpipe.workers.executor import Order, Reply
 from shaderpipe.workers.pool import Pool
 
 # How long a scheduler may be silent, or have no worker.
@@ -29,8 +30,8 @@ _SAME_EVERYWHERE = "give each worker the same shaderpipe, slangpy and compilers 
 
 
 class _Task(NamedTuple):
-    job: Job
-    done: Callable[[Outcome], None]
+    order: Order
+    done: Callable[[Reply], None]
     attempts: int = 0
 
 
@@ -95,12 +96,12 @@ class Cluster:
             raise
         self._thread.start()
 
-    def submit(self, job: Job, done: Callable[[Outcome], None]) -> None:
+    def submit(self, order: Order, done: Callable[[Reply], None]) -> None:
         """The first job is waited for, so that a cluster on which no worker will do raises ShaderpipeError."""
         with self._lock:
             if self._lost and self._accepted.is_set():
-                return self._local.submit(job, done)
-            self._waiting.append(_Task(job, done))
+                return self._local.submit(order, done)
+            self._waiting.append(_Task(order, done))
             if len(self._waiting) == 1:
                 self._events.put(None)
         while not self._accepted.wait(0.05):
@@ -177,14 +178,14 @@ class Cluster:
         while self._waiting and len(self._running) < room:
             with self._lock:
                 size = min(_LARGEST_BATCH, 1 + len(self._waiting) // (2 * threads))
-                jobs = [self._waiting[index].job for index in range(size)]
-            tools: set[Tool] = set(map(tool_of, jobs))
-            data = pickle.dumps(({tool: self._identities.of(tool) for tool in tools}, jobs))
+                orders = [self._waiting[index].order for index in range(size)]
+            tools = {tool for order in orders for tool in tools_of(order.work)}
+            data = pickle.dumps(({tool: self._identities.of(tool) for tool in tools}, orders))
             workers = usable if self._refused else None
             future = self._client.submit(
                 self._function, self._identities.of(BUNDLED), data, workers=workers, pure=False
             )
-            self._running[future] = _Batch([self._waiting.popleft() for _ in jobs], workers)
+            self._running[future] = _Batch([self._waiting.popleft() for _ in orders], workers)
             future.add_done_callback(self._events.put)
 
     def _receive(self, future: Any) -> None:
@@ -201,8 +202,8 @@ class Cluster:
                 self._refused[worker] = answer
                 self._waiting.extendleft(reversed(tasks))
             else:
-                for task, outcome in list(zip(tasks, pickle.loads(answer), strict=True)):
-                    task.done(outcome)
+                for task, reply in list(zip(tasks, pickle.loads(answer), strict=True)):
+                    task.done(reply)
                 self._accepted.set()
         del self._running[future]
         future.release()
@@ -214,9 +215,9 @@ class Cluster:
                 return
             for task in (*(task for batch in self._running.values() for task in batch.tasks), *self._waiting):
                 try:
-                    self._local.submit(task.job, task.done)
+                    self._local.submit(task.order, task.done)
                 except OSError as error:
-                    task.done(failure("compiler-crash", f"cannot start a compiler: {error.strerror}"))
+                    task.done(Reply(failure("compiler-crash", f"cannot start a compiler: {error.strerror}")))
             self._running.clear()
             self._waiting.clear()
 

@@ -15,9 +15,11 @@ from shaderpipe.compilers import table
 from shaderpipe.compilers.adapter import CannotRun
 from shaderpipe.compilers.bundled import own_files
 from shaderpipe.compilers.installation import validator_beside
-from shaderpipe.compilers.job import Job, LinkJob, Outcome
+from shaderpipe.compilers.job import LinkJob
 from shaderpipe.config.settings import Compiler, Language
 from shaderpipe.files.recorder import Files
+from shaderpipe.stages.program import ProgramInput
+from shaderpipe.workers.executor import Reply, Work, compilers_of
 from shaderpipe.workers.pool import Pool
 
 Tool = tuple[Compiler, Language]
@@ -31,10 +33,10 @@ class Refusal(Exception):
     """Its text completes the sentence "the worker ..."."""
 
 
-def tool_of(job: Job) -> Tool:
-    if isinstance(job, LinkJob):
-        return (Compiler(validator=job.validator), "spirv") if job.validator else BUNDLED
-    return BUNDLED if job.language == "spirv" else (job.compiler, job.language)
+def tools_of(work: Work) -> list[Tool]:
+    if isinstance(work, LinkJob):
+        return [(Compiler(validator=work.validator), "spirv") if work.validator else BUNDLED]
+    return [BUNDLED if tool[1] == "spirv" else tool for tool in compilers_of(work)]
 
 
 class Identities:
@@ -70,17 +72,18 @@ def run_batch(shaderpipe: str, batch: bytes) -> bytes:
     # This comes first, since another version's jobs may not even unpickle.
     if _thread.identities.of(BUNDLED) != shaderpipe:
         raise Refusal("has a different shaderpipe or slangpy")
-    wanted, jobs = pickle.loads(batch)
+    wanted, orders = pickle.loads(batch)
     compilers = {tool: _find(tool, digest, _thread.identities) for tool, digest in wanted.items()}
-    outcomes: list[Future[Outcome]] = []
-    for job in jobs:
-        compiler = compilers[tool_of(job)]
-        job = (
-            job._replace(validator=compiler.validator) if isinstance(job, LinkJob) else job._replace(compiler=compiler)
-        )
-        outcomes.append(Future())
-        _thread.pool.submit(job, outcomes[-1].set_result)
-    return pickle.dumps([outcome.result() for outcome in outcomes])
+    replies: list[Future[Reply]] = []
+    for order in orders:
+        work = order.work
+        if isinstance(work, LinkJob):
+            work = work._replace(validator=compilers[tools_of(work)[0]].validator)
+        elif not isinstance(work, ProgramInput):  # A program has no store here, so it hands back all its jobs.
+            work = work._replace(compiler=compilers[tools_of(work)[0]])
+        replies.append(Future())
+        _thread.pool.submit(order._replace(work=work), replies[-1].set_result)
+    return pickle.dumps([reply.result() for reply in replies])
 
 
 def _find(tool: Tool, digest: str, identities: Identities) -> Compiler:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from shaderpipe.compilers.job import Job
 from shaderpipe.diagnostics import Diagnostic
-from shaderpipe.workers.executor import Executor
+from shaderpipe.workers.executor import Executor, Order
 from shaderpipe.workers.pool import Pool
 
 if TYPE_CHECKING:
@@ -26,6 +26,10 @@ class Crew:
             self.close()
         self._scheduler = address
 
+    @property
+    def is_local(self) -> bool:
+        return not self._scheduler
+
     def executor(self) -> Executor:
         if self._scheduler and not self._cluster:
             from shaderpipe.workers.cluster import Cluster
@@ -35,7 +39,7 @@ class Crew:
 
     def warm_up(self, jobs: Iterable[Job]) -> None:
         for job in () if self._scheduler else jobs:
-            self._pool.submit(job, lambda outcome: None)
+            self._pool.submit(Order(job), lambda reply: None)
 
     def take_warnings(self) -> list[Diagnostic]:
         """What has gone wrong with the cluster. If anything has, the next build connects afresh."""

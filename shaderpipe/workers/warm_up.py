@@ -8,7 +8,7 @@ import re
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
 
-from shaderpipe.compilers.job import CompileJob, Job, LinkJob
+from shaderpipe.compilers.job import CompileJob, Job
 from shaderpipe.config.settings import Compiler, Language, Options, Program
 from shaderpipe.files.disk import open_shared
 from shaderpipe.source.sources import Sources
@@ -20,12 +20,10 @@ _COMMON_VERSION = "450"
 _WARM_FOR_GLSL = 4
 
 
-def kind_of(job: Job) -> Hashable:
-    """Equal for jobs that need the same warm-up. None for those that need none."""
-    if isinstance(job, LinkJob) or job.language == "spirv":
-        return None
-    version = re.search(_VERSION, job.sources.files[job.sources.root]) if job.language == "glsl" else None
-    return job.compiler.kind, version and (version[1], job.target)
+def kind_of(sources: Sources, compiler: Compiler, language: Language, target: str) -> Hashable:
+    """Equal for compiles that need the same warm-up. None for those that need none."""
+    version = re.search(_VERSION, sources.files[sources.root]) if language == "glsl" else None
+    return None if language == "spirv" else (compiler.kind, version and (version[1], target))
 
 
 def for_first_build() -> list[Job]:

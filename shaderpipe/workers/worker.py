@@ -1,21 +1,29 @@
-"""A worker process: reads batches of jobs from its input, and writes each outcome as soon as it has it."""
+"""A worker process: reads batches of orders from its input, and writes each reply as soon as it has it.
+
+Before a job it writes the job's key, so that its parent knows what to blame for a crash and what to time.
+"""
 
 from __future__ import annotations
 
+import gc
 import os
 import pickle
 import sys
 import threading
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from queue import SimpleQueue
 
 from shaderpipe.compilers.execute import execute
-from shaderpipe.compilers.job import END_OF_JOB, Job, is_native_crash
+from shaderpipe.compilers.job import is_native_crash
 from shaderpipe.workers import warm_up
-from shaderpipe.workers.executor import needs_scratch
+from shaderpipe.workers.executor import Order, Reply, needs_scratch
+from shaderpipe.workers.fill import Filling
 
 _ACCESS_VIOLATION = 0xC0000005 - (1 << 32)
+# A build makes many small objects and few cycles.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def main(scratch_name: str, hint: str) -> None:
@@ -23,44 +31,56 @@ def main(scratch_name: str, hint: str) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    jobs: SimpleQueue[Job] = SimpleQueue()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    orders: SimpleQueue[Order] = SimpleQueue()
     cleanups: list[Callable[[], None]] = []
 
     def listen() -> None:
         """Runs beside the compiler, so the worker ends with its parent even in the middle of a hang."""
         try:
             while True:
-                for job in pickle.load(requests):
-                    jobs.put(job)
+                for order in pickle.load(requests):
+                    orders.put(order)
+                    del order
         finally:
             _end(cleanups)
 
+    def send(message: Reply | str | None) -> None:
+        try:
+            pickle.dump(message, replies)
+            replies.flush()
+        except OSError:
+            _end(cleanups)
+
+    def fill(order: Order) -> None:
+        if not cleanups and needs_scratch(order.work):
+            from shaderpipe.workers import scratch
+
+            cleanups.append(partial(scratch.remove, scratch.make(scratch_name)))
+        send(Filling(order, send).reply())
+
     threading.Thread(target=listen, daemon=True).start()
+    # This takes a third as long as a compiler's start, during which Python is free.
+    threading.Thread(target=_import_later_steps, daemon=True).start()
     for job in warm_up.for_hint(hint):
         execute(job)
     yielded = False
     while True:
-        job = jobs.get()
-        if sys.platform != "win32" and not yielded and jobs.qsize() > 3:
+        if sys.platform != "win32" and not yielded and orders.qsize() > 3:
             # Every result of a long build passes through the parent. If that falls behind, it ends alone on one core.
             yielded = bool(os.nice(5))
-        if not cleanups and needs_scratch(job):
-            from shaderpipe.workers import scratch
-
-            cleanups.append(partial(scratch.remove, scratch.make(scratch_name)))
         try:
-            outcome = execute(job)
+            fill(orders.get())
         except OSError as error:
             if is_native_crash(error):
                 os._exit(_ACCESS_VIOLATION)  # The library is in no state to go on.
             raise
-        if outcome.diagnostics:
-            os.write(2, END_OF_JOB)
-        try:
-            pickle.dump(outcome, replies)
-            replies.flush()
-        except OSError:
-            _end(cleanups)
+
+
+def _import_later_steps() -> None:
+    import_module("shaderpipe.stages.assemble")
+    import_module("shaderpipe.codegen.c.header")
+    import_module("shaderpipe.codegen.python.module")
 
 
 def _end(cleanups: list[Callable[[], None]]) -> None:

@@ -9,7 +9,8 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from shaderpipe.codegen.generate import generate, project_files, revision_files
+from shaderpipe.codegen.generate import generate
+from shaderpipe.codegen.table import project_files, revision_files
 from shaderpipe.config.settings import Axis, Program, Shader
 from shaderpipe.interface.model import Interface
 from shaderpipe.reflect import reflect

@@ -8,6 +8,7 @@ from shaderpipe.compilers.job import CompileJob
 from shaderpipe.reflect import reflect
 from shaderpipe.source.sources import Sources
 from shaderpipe.spirv.stage import STAGE_BY_NAME
+from shaderpipe.workers.executor import Order
 
 
 def make_job(files, stage="frag", language=None, includes=None, include_dirs=(), **fields):
@@ -37,5 +38,5 @@ def entry_of(*arguments, **fields):
 def in_a_worker(pool, job):
     """For a job that may crash its compiler."""
     done = SimpleQueue()
-    pool.submit(job, done.put)
-    return done.get(timeout=300)
+    pool.submit(Order(job, "job"), done.put)
+    return done.get(timeout=300).outcome

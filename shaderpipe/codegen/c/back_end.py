@@ -4,13 +4,14 @@ from array import array
 from collections.abc import Sequence
 
 from shaderpipe.codegen.back_end import Built, Files, runtime_files
-from shaderpipe.codegen.c.header import header
 from shaderpipe.codegen.marks import NOTICE
 from shaderpipe.codegen.names import remark
 from shaderpipe.config.settings import Program
 
 
 def program_files(built: Built) -> Files:
+    from shaderpipe.codegen.c.header import header
+
     program = built.interface.program
     return {
         f"include/{program.project}/{program.identifier}.h": header(built.interface).encode(),

@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from shaderpipe.codegen.back_end import Built, Files, runtime_files
 from shaderpipe.codegen.marks import NOTICE
 from shaderpipe.codegen.names import python_module
-from shaderpipe.codegen.pack import revision_line
-from shaderpipe.codegen.python.module import program_module
-from shaderpipe.codegen.python.structs import module_name, type_module
+from shaderpipe.codegen.pack_files import revision_line
 
 _PACKAGE = '''\
 """The shaders of {name}: a module for each program, imported when it is first used.
@@ -39,6 +37,9 @@ if _typing.TYPE_CHECKING:
 
 
 def program_files(built: Built) -> Files:
+    from shaderpipe.codegen.python.module import program_module
+    from shaderpipe.codegen.python.structs import module_name, type_module
+
     program = built.interface.program
     package = f"python/{program.project}"
     files = {f"{package}/_packs/{program.identifier}.pack": built.pack}

@@ -28,6 +28,7 @@ _SPARE_BYTES = 256 * 1024
 _LEAST_BYTES = 256
 # glslang refuses conditions nested deeper than this even in text that it skips.
 _DEEPEST_CONDITION = 63
+_LARGEST_KEPT = 1 << 20
 
 
 class Refused(Exception):
@@ -213,15 +214,9 @@ class Expander:
 
     def _file(self, name: str) -> _File:
         if name not in self._files:
-            text = self._sources.files[name]
-            if name != self._sources.root and not blank_comments(text + b"\n\n.").endswith(b"."):
-                text += b"*/\n#error this file ends inside a comment\n"  # Or it would swallow its includer's code.
-            code = blank_comments(text)
-            found = directives(code)
-            once = any(item.name == b"pragma" and item.argument == b"once" for item in found)
-            guard = b"SHADERPIPE_ONCE_%d" % len(self._files) if once else _guard(code, found)
-            deepest = max(accumulate(directive.nesting for directive in found), default=0)
-            self._files[name] = _File(text, found, guard, once, deepest)
+            text, included = self._sources.files[name], name != self._sources.root
+            file = (_parse_again if len(text) <= _LARGEST_KEPT else _parse)(text, included)
+            self._files[name] = file._replace(guard=b"SHADERPIPE_ONCE_%d" % len(self._files)) if file.once else file
         return self._files[name]
 
     def _line(self, number: int, name: str) -> bytes:
@@ -234,6 +229,20 @@ class Expander:
 
     def _too_large(self) -> Refused:
         return Refused(too_large(self._sources.root, self._limits.source_mib))
+
+
+def _parse(text: bytes, included: bool) -> _File:
+    if included and not blank_comments(text + b"\n\n.").endswith(b"."):
+        text += b"*/\n#error this file ends inside a comment\n"  # Or it would swallow its includer's code.
+    code = blank_comments(text)
+    found = directives(code)
+    once = any(item.name == b"pragma" and item.argument == b"once" for item in found)
+    deepest = max(accumulate(directive.nesting for directive in found), default=0)
+    return _File(text, found, _guard(code, found), once, deepest)
+
+
+# Many shaders have the same headers, and all of a shader's variants the same files.
+_parse_again = functools.lru_cache(64)(_parse)
 
 
 def _guard(code: bytes, found: list[Directive]) -> bytes | None:

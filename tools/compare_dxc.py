@@ -100,7 +100,7 @@ def run_all(jobs: dict[str, CompileJob]) -> Iterator[tuple[str, Outcome]]:
     done: SimpleQueue[tuple[str, Outcome]] = SimpleQueue()
     with closing(Pool()) as pool:
         for name, job in jobs.items():
-            pool.submit(Order(job, name), lambda reply, name=name: done.put((name, reply.outcome)))  # type: ignore[misc]
+            pool.submit(Order(job, name), lambda reply, name=name: done.put((name, reply.answer.outcome)))  # type: ignore[misc]
         yield from (done.get() for _ in jobs)
 
 

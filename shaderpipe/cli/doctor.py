@@ -84,7 +84,7 @@ def _examine(language: Language, chosen: Compiler, executor: Executor, folder: s
     replies: SimpleQueue[Reply] = SimpleQueue()
     job = CompileJob(sources, language, Stage.FRAGMENT, compiler=compiler, limits=limits)
     executor.submit(Order(job, name), replies.put)
-    if first := next((each for each in replies.get().outcome.diagnostics if each.severity == "error"), None):
+    if first := next((each for each in replies.get().answer.outcome.diagnostics if each.severity == "error"), None):
         return _failed(first.message, first.hint)
     _row("test", "ok")
     return True

@@ -42,8 +42,8 @@ class Build:
             stale = project.freshness.stale()
             try:
                 reasons = self._build(catalogue, stale, publisher, progress)
-            except KeyboardInterrupt:
-                self._crew.close()
+            except BaseException:
+                self._crew.close()  # So that none of them still writes in the output folder.
                 raise
             finally:
                 if publisher:

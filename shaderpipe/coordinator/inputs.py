@@ -6,6 +6,7 @@ from typing import NamedTuple
 from shaderpipe.config.settings import BINARY_LANGUAGES, Compiler, Language, Program
 from shaderpipe.coordinator.toolchain import Toolchain
 from shaderpipe.source.gather import Reader, Search
+from shaderpipe.source.meaning import sealed
 from shaderpipe.source.sources import Sources
 from shaderpipe.stages.compile import StageInput
 from shaderpipe.stages.variants import every_define
@@ -26,7 +27,7 @@ class InputReader(NamedTuple):
 
     def sources(self, program: Program, file: str, language: Language, paths: set[str]) -> Sources:
         if language in BINARY_LANGUAGES:
-            return Sources(file, {file: self.reader.module(file, paths)}, {}).sealed(binary=True)
+            return sealed(Sources(file, {file: self.reader.module(file, paths)}, {}), binary=True)
         return self.reader.gather(file, search_of(program, language), paths)
 
 

@@ -6,13 +6,12 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 
-from xxhash import xxh3_128_hexdigest
-
 from shaderpipe.codegen import manifest
 from shaderpipe.files import disk
 from shaderpipe.files.lock import is_held, locked
 from shaderpipe.files.paths import same_name
 from shaderpipe.files.recorder import Files
+from shaderpipe.files.staged import Content, Staged
 
 # The lock file doubles as a journal of paths that the manifest does not list yet, or lists no longer. It outlives
 # only a build that was killed, and tells the next one what that one may have left.
@@ -47,6 +46,7 @@ class Output:
         self._journal = journal
         # A name of its own, since a build that has lost its lock may still be in the middle of a write.
         self._temporary = self.path(f"{_TEMPORARY}-{os.urandom(4).hex()}")
+        self._staging: str | None = None
         self.interrupted = bool(rows := os.read(journal, os.fstat(journal).st_size))
         for row in rows.splitlines():
             with suppress(ValueError, TypeError):
@@ -95,9 +95,27 @@ class Output:
             os.write(self._journal, f"\n{json.dumps(new)}".encode())
             self.journaled.update(new)
 
-    def write(self, name: str, data: bytes | memoryview, replacing: bool) -> None:
+    def staging(self) -> str | None:
+        """A folder in which workers may leave files for `write`, if one can be made."""
+        if self._staging is None:
+            with suppress(OSError):
+                os.mkdir(folder := f"{self._temporary}-staged")
+                self._staging = folder
+        return self._staging
+
+    def write(self, name: str, content: Content, digest: str, replacing: bool) -> None:
+        """After Ctrl-C it may be called again."""
         path = self.path(name)
-        self._files.wrote(path, disk.replace(path, data, self._temporary), xxh3_128_hexdigest(data))
+        if not isinstance(content, Staged):
+            status = disk.replace(path, content, self._temporary)
+        else:
+            try:
+                status = disk.move(content.path, path)
+            except FileNotFoundError:
+                if disk.digest(path) != digest:
+                    raise Disturbed from None
+                status = os.stat(path)
+        self._files.wrote(path, status, digest)
         self.written += 1
         if replacing:
             _forget_bytecode(path)
@@ -128,12 +146,26 @@ class Output:
         """Those of builds that were killed."""
         for name in os.listdir(self.folder):
             if name.startswith(_TEMPORARY):
-                with suppress(OSError):
-                    os.unlink(self.path(name))
+                _remove_temporary(self.path(name))
+
+    def remove_staging(self) -> None:
+        if self._staging:
+            _remove_temporary(self._staging)
+        self._staging = None
 
     def close_journal(self) -> None:
         os.ftruncate(self._journal, 0)
         self.journaled.clear()
+
+
+def _remove_temporary(path: str) -> None:
+    with suppress(OSError):
+        if not os.path.isdir(path) or os.path.islink(path):
+            return os.unlink(path)
+        for name in os.listdir(path):
+            os.unlink(os.path.join(path, name))
+        os.rmdir(path)
+    return None
 
 
 def _forget_bytecode(path: str) -> None:

@@ -19,7 +19,7 @@ from shaderpipe.source.gather import Unreadable
 from shaderpipe.stages import result
 from shaderpipe.stages.compile import StageInput, describe_stage
 from shaderpipe.stages.program import ProgramInput
-from shaderpipe.workers.executor import Order
+from shaderpipe.workers.executor import Answer, Order
 
 
 class ProgramBuilds:
@@ -40,10 +40,11 @@ class ProgramBuilds:
             given, faults = self._read(program, paths)
             finish = partial(self._finish, given, fingerprint, paths)
             if faults:
-                finish(Outcome(None, faults))
+                finish(Answer(Outcome(None, faults)))
             else:
                 shares = any(uses[stage] > 1 for stage in _stages_of(program))
-                self._runner.ask(Order(given, given.key(fingerprint.settings), shares=shares), finish)
+                staging = self._publisher.staging_for(program.name) if self._publisher else None
+                self._runner.ask(Order(given, given.key(fingerprint.settings), staging=staging, shares=shares), finish)
 
     def _read(self, program: Program, paths: set[str]) -> tuple[ProgramInput, tuple[Diagnostic, ...]]:
         faults: dict[Diagnostic, None] = {}
@@ -64,8 +65,8 @@ class ProgramBuilds:
         )
         return ProgramInput(program, stages, self._inputs.toolchain.identity, self._werror, headers), tuple(faults)
 
-    def _finish(self, given: ProgramInput, fingerprint: Fingerprint, paths: set[str], outcome: Outcome) -> None:
-        program, built = given.program, result.decode(outcome)
+    def _finish(self, given: ProgramInput, fingerprint: Fingerprint, paths: set[str], answer: Answer) -> None:
+        program, built = given.program, result.decode(answer.outcome, answer.staged)
         diagnostics, retry, outputs = built.diagnostics, built.retry, frozenset[str]()
         if built.outputs and self._publisher:
             try:

@@ -17,6 +17,7 @@ from shaderpipe.coordinator.ownership import Ownership
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
 from shaderpipe.files import disk
 from shaderpipe.files.paths import folded, is_refused_by_windows
+from shaderpipe.files.staged import digest_of
 from shaderpipe.interface.changes import layout_changes
 from shaderpipe.stages.result import Outputs
 
@@ -58,19 +59,23 @@ class Publisher:
         generated = [each for each, path in _MAIN_FILES.items() if path.format(self._project) in inventory.files]
         self._list_changed = self.disturbed or self._project != inventory.project or generated != [*self._languages]
 
+    def staging_for(self, name: str) -> str | None:
+        """Where a worker may write a program's files. Most of those of one that is here already will not change."""
+        return None if name in self._inventory.programs else self.output.staging()
+
     def put(self, program: Program, generated: Outputs) -> None:
         """Raises Blocked before anything is touched."""
         self.output.check_lock()
         name, text = program.name, generated.entry
         before, sources = self._inventory.programs.get(name), [shader.file for shader in program.shaders]
-        digests = {file: xxh3_128_hexdigest(data) for file, data in generated.files.items()}
+        digests = {file: digest_of(content) for file, content in generated.files.items()}
         digest = xxh3_128_hexdigest(text.encode())
         now = Published(program.identifier, digests, sources, digest, generated.revision)
         differing = self._prepare(digests, before.files if before else {})
 
         def publish() -> None:
             for file, replacing in differing.items():
-                self.output.write(file, generated.files[file], replacing)
+                self.output.write(file, generated.files[file], digests[file], replacing)
             if before is None or before.entry != digest:
                 self._load_entries()[name] = text
             self._inventory.programs[name] = now
@@ -103,6 +108,7 @@ class Publisher:
 
     def _finish(self, wanted: Mapping[str, str], unread: tuple[str, ...]) -> None:
         inventory, output = self._inventory, self.output
+        output.remove_staging()
         output.check_lock()
         if output.digest(manifest.NAME) not in (self._manifest, inventory.manifest):
             raise Disturbed
@@ -144,7 +150,7 @@ class Publisher:
             digests, {name: each for name, each in inventory.files.items() if name not in unchanged}
         )
         for name in (name for name in differing if name in first):
-            output.write(name, files[name], differing[name])
+            output.write(name, files[name], digests[name], differing[name])
         inventory.project, inventory.files = self._project, unchanged | digests
         if self._list_changed or self._entries is not None:
             data = manifest.text(self._project, inventory.files, self._load_entries())
@@ -153,11 +159,11 @@ class Publisher:
                 self._foreign_manifest, self._manifest = False, disk.ABSENT
             if (digest := xxh3_128_hexdigest(data)) != self._manifest:
                 inventory.manifest = digest  # First, in case Ctrl-C has us do this again.
-                output.write(manifest.NAME, data, False)
+                output.write(manifest.NAME, data, digest, False)
             inventory.manifest = self._manifest = digest
         # Running games poll these, so they go after all that they announce.
         for name in (name for name in differing if name in last):
-            output.write(name, files[name], differing[name])
+            output.write(name, files[name], digests[name], differing[name])
 
     def _identifiers(self) -> list[str]:
         """Not those of failed programs whose last good outputs have the project's former name, or other bindings."""

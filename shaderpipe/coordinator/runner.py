@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from shaderpipe.cache import entry
 from shaderpipe.cache.store import Store
-from shaderpipe.compilers.job import Job, Outcome
+from shaderpipe.compilers.job import Job
 from shaderpipe.config.settings import Cache
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.files import disk
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from shaderpipe.cache.shared import SharedCache
 
 Progress = Callable[[int, int], None]
-Done = Callable[[Outcome], None]
+Done = Callable[[Answer], None]
 
 
 class Runner:
@@ -39,9 +39,8 @@ class Runner:
         self._shared: SharedCache | None = None
         self._events: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._waiting: dict[str, list[Done]] = {}
-        self._failed: dict[str, Outcome] = {}
-        self._reflections: dict[str, bytes] = {}
-        self._distinct: dict[bytes, bytes] = {}
+        self._failed: dict[str, Answer] = {}
+        self._reflections: dict[bytes, bytes] = {}
         self._asked = 0
 
     def ask(self, order: Order, done: Done) -> None:
@@ -53,8 +52,8 @@ class Runner:
         self._asked += 1
         if order.part and self._lent and key not in self._failed:
             return self._submit(order)  # The worker looks in the store, and reads the module that it finds.
-        if outcome := self._failed.get(key) or _usable(order, self._store.get(key), foreign=False):
-            return self._answer(key, outcome)
+        if answer := self._failed.get(key) or _usable(order, self._store.get(key), foreign=False):
+            return self._answer(key, answer)
         if not self._cache.shared:
             return self._submit(order)
         if self._shared is None:
@@ -63,10 +62,10 @@ class Runner:
             self._shared = SharedCache(self._cache)
         return self._shared.fetch(key, lambda data: self._events.put(partial(self._fetched, order, data)))
 
-    def start(self, task: Steps[None], outcomes: dict[str, Outcome] | None = None) -> None:
+    def start(self, task: Steps[None], answers: dict[str, Answer] | None = None) -> None:
         """Run a task until it needs outcomes, and set about getting them."""
         try:
-            jobs = next(task) if outcomes is None else task.send(outcomes)
+            jobs = next(task) if answers is None else task.send({key: each.outcome for key, each in answers.items()})
         except StopIteration:
             return
         self._ask_all(jobs, False, lambda found: self._events.put(partial(self.start, task, found)))
@@ -90,29 +89,29 @@ class Runner:
             warnings.insert(0, Diagnostic("warning", "cache-unavailable", message, hint=hint))
         return warnings
 
-    def _ask_all(self, jobs: Mapping[str, Job], parts: bool, done: Callable[[dict[str, Outcome]], None]) -> None:
-        outcomes: dict[str, Outcome] = {}
+    def _ask_all(self, jobs: Mapping[str, Job], parts: bool, done: Callable[[dict[str, Answer]], None]) -> None:
+        answers: dict[str, Answer] = {}
         count = len(jobs)
 
-        def note(key: str, outcome: Outcome) -> None:
-            outcomes[key] = outcome
-            if len(outcomes) == count:
-                done(outcomes)
+        def note(key: str, answer: Answer) -> None:
+            answers[key] = answer
+            if len(answers) == count:
+                done(answers)
 
         for key, job in jobs.items():
             self.ask(Order(job, key, part=parts), partial(note, key))
         if not jobs:
-            done(outcomes)
+            done(answers)
 
     def _fetched(self, order: Order, data: bytes | None) -> None:
-        if data and (outcome := _usable(order, data, foreign=True)):
+        if data and (answer := _usable(order, data, foreign=True)):
             self._guarding_store(partial(self._store.put, order.key, data))
-            self._answer(order.key, outcome)
+            self._answer(order.key, answer)
         else:
             self._submit(order)
 
     def _submit(self, order: Order) -> None:
-        order = order._replace(store=self._lent)
+        order = order._replace(store=self._lent) if self._lent else order._replace(staging=None)
         self._crew.executor().submit(order, lambda reply: self._events.put(partial(self._replied, order, reply)))
 
     def _replied(self, order: Order, reply: Reply) -> None:
@@ -120,27 +119,22 @@ class Runner:
         self._store.added += reply.stored
         self._store_fault = self._store_fault or reply.store_fault
         if reply.wanted:
-            self._ask_all(reply.wanted, True, partial(self._order_again, order))
+            self._ask_all(reply.wanted, True, lambda more: self._submit(order._replace(known={**order.known, **more})))
             return
-        outcome = reply.outcome
-        if reply.reflection:  # Most variants reflect alike.
-            self._reflections[order.key] = self._distinct.setdefault(reply.reflection, reply.reflection)
-        if reply.pin is None:
-            self._failed[order.key] = outcome
-        elif not self._lent:
+        outcome, reflection, staged = reply.answer
+        answer = Answer(outcome, self._reflections.setdefault(reflection, reflection), staged)  # Most are alike.
+        if reply.pin is None and order.part:
+            self._failed[order.key] = answer
+        elif reply.pin is not None and not self._lent:
             data = entry.encode(order.key, outcome, reply.pin)
             self._guarding_store(partial(self._store.put, order.key, data))
             if self._shared:
                 self._shared.offer(order.key, data)
-        self._answer(order.key, outcome)
+        self._answer(order.key, answer)
 
-    def _order_again(self, order: Order, outcomes: dict[str, Outcome]) -> None:
-        more = {key: Answer(outcome, self._reflections.get(key, b"")) for key, outcome in outcomes.items()}
-        self._submit(order._replace(known={**order.known, **more}))
-
-    def _answer(self, key: str, outcome: Outcome) -> None:
+    def _answer(self, key: str, answer: Answer) -> None:
         for done in self._waiting.pop(key):
-            done(outcome)
+            done(answer)
 
     def _guarding_store(self, action: Callable[[], None]) -> None:
         """A cache that cannot be written costs one warning, never the build."""
@@ -151,8 +145,9 @@ class Runner:
             self._store_fault = error.strerror or str(error)
 
 
-def _usable(order: Order, data: bytes | None, foreign: bool) -> Outcome | None:
-    outcome = entry.decode(order.key, data, exact_of(order.work)) if data else None
-    if outcome and isinstance(order.work, ProgramInput):
-        return outcome if result.is_sound(outcome, order.work.program.identifier, foreign) else None
-    return outcome
+def _usable(order: Order, data: bytes | None, foreign: bool) -> Answer | None:
+    work = order.work
+    outcome = entry.decode(order.key, data, exact_of(work)) if data else None
+    if outcome and isinstance(work, ProgramInput) and not result.is_sound(outcome, work.program.identifier, foreign):
+        return None
+    return outcome and Answer(outcome)

@@ -139,16 +139,21 @@ def replace(path: str, data: bytes | memoryview, temporary: str) -> os.stat_resu
     try:
         with open(temporary, "wb", buffering=1 << 16) as file:
             file.write(data)
-        try:
-            patiently(os.replace, temporary, path)
-        except FileNotFoundError:
-            os.makedirs(os.path.dirname(path), exist_ok=True)
-            patiently(os.replace, temporary, path)
-        return os.stat(path)
+        return move(temporary, path)
     except BaseException:
         if os.path.lexists(temporary):
             os.unlink(temporary)
         raise
+
+
+def move(whole: str, path: str) -> os.stat_result:
+    """Put a file that is `whole` at the path, in one step."""
+    try:
+        patiently(os.replace, whole, path)
+    except FileNotFoundError:
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        patiently(os.replace, whole, path)
+    return os.stat(path)
 
 
 def record_path(*identity: object) -> str:

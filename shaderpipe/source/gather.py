@@ -11,6 +11,7 @@ from shaderpipe.files.disk import ABSENT
 from shaderpipe.files.paths import Spellings, relative_to, same_file
 from shaderpipe.files.recorder import Files, TooLarge
 from shaderpipe.source import macros
+from shaderpipe.source.meaning import sealed
 from shaderpipe.source.references import References, candidates, references, through_macros
 from shaderpipe.source.sources import REFUSED_TEXT, Sources, too_deep, too_large
 
@@ -69,7 +70,7 @@ class Reader:
         inputs.add(self.path(file))
         try:
             sources = Sources(file, {file: _usable(self._text(file), file)}, {}, search.include_dirs)
-            return self._closure(sources, search, inputs).sealed()
+            return sealed(self._closure(sources, search, inputs))
         except TooLarge:
             raise Unreadable(too_large(file, self._source_mib)) from None
 

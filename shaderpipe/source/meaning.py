@@ -11,6 +11,7 @@ from typing import NamedTuple
 from xxhash import xxh3_128_hexdigest
 
 from shaderpipe.source.macros import can_be_pasted
+from shaderpipe.source.sources import Sources
 from shaderpipe.source.tokens import blank_comments, open_comment
 
 # These stand in the text for what its spacing means: a continued line, a directive's edge, a macro's name with no
@@ -40,7 +41,7 @@ _PIECES = frozenset(_LINE[start:end] for end in range(len(_LINE) + 1) for start 
 _MOST_REMEMBERED = 4096
 
 
-class Meaning(NamedTuple):
+class _Meaning(NamedTuple):
     digest: str
     pieces: frozenset[bytes]
     """Its tokens that could make `__LINE__`."""
@@ -48,10 +49,21 @@ class Meaning(NamedTuple):
     """Whether it can turn the spacing of another file into text."""
 
 
-_known: dict[str, Meaning] = {}
+_known: dict[str, _Meaning] = {}
 
 
-def meaning_of(text: bytes, exact: str) -> Meaning:
+def sealed(sources: Sources, binary: bool = False) -> Sources:
+    """With its digests."""
+    names = ascii((sources.root, *sources.files, sources.includes))
+    digests = list(map(xxh3_128_hexdigest, sources.files.values()))
+    exact = xxh3_128_hexdigest(" ".join((names, *digests)).encode())
+    if binary or _shows_spacing(meanings := list(map(_meaning_of, sources.files.values(), digests))):
+        return sources._replace(digest=exact, exact=exact)
+    loose = " ".join(("tokens", names, *(each.digest for each in meanings)))
+    return sources._replace(digest=xxh3_128_hexdigest(loose.encode()), exact=exact)
+
+
+def _meaning_of(text: bytes, exact: str) -> _Meaning:
     """`exact` is the digest of the text's bytes."""
     if (known := _known.get(exact)) is None:
         if len(_known) >= _MOST_REMEMBERED:
@@ -60,7 +72,7 @@ def meaning_of(text: bytes, exact: str) -> Meaning:
     return known
 
 
-def shows_spacing(files: Iterable[Meaning]) -> bool:
+def _shows_spacing(files: Iterable[_Meaning]) -> bool:
     """Whether a compile of these files can see its own lines or spaces."""
     pieces: set[bytes] = set()
     for each in files:
@@ -70,7 +82,7 @@ def shows_spacing(files: Iterable[Meaning]) -> bool:
     return _LINE in pieces or (b"##" in pieces and can_be_pasted(_LINE, pieces))
 
 
-def _read(text: bytes, exact: str) -> Meaning:
+def _read(text: bytes, exact: str) -> _Meaning:
     marked = text.replace(b"\\\n", _CONTINUED)
     code = blank_comments(marked)
     doubtful = _is_doubtful(text, code)
@@ -87,11 +99,11 @@ def _read(text: bytes, exact: str) -> Meaning:
     tokens = _TOKEN.findall(_DIRECTIVE.sub(directive, code))
     joined = b" ".join(tokens)
     if doubtful or len(_EMPTY_BODY.findall(joined)) > joined.count(b" do "):
-        return Meaning(exact, _PIECES.intersection(tokens), quotes)
+        return _Meaning(exact, _PIECES.intersection(tokens), quotes)
     # glslang reads this line with a scanner of its own, and an ES shader may have nothing before it.
     version = _VERSION.search(code)
     head = marked[0 if any(version.groups()) else version.start() : version.end()] if version else b""
-    return Meaning(xxh3_128_hexdigest(b"%s\0%s" % (head, joined)), _PIECES.intersection(tokens), quotes)
+    return _Meaning(xxh3_128_hexdigest(b"%s\0%s" % (head, joined)), _PIECES.intersection(tokens), quotes)
 
 
 def _is_doubtful(text: bytes, code: bytes) -> bool:

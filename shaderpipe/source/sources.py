@@ -8,7 +8,6 @@ from xxhash import xxh3_128_hexdigest
 
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.files.paths import folded
-from shaderpipe.source.meaning import meaning_of, shows_spacing
 from shaderpipe.source.references import candidates
 
 REFUSED_TEXT = b"#error this file cannot be used\n"
@@ -41,16 +40,6 @@ class Sources(NamedTuple):
         for (includer, written), found in self.includes.items():
             description[f"the file that {written} means in {includer}"] = found or ""
         return description
-
-    def sealed(self, binary: bool = False) -> "Sources":
-        """With its digests."""
-        names = ascii((self.root, *self.files, self.includes))
-        digests = list(map(xxh3_128_hexdigest, self.files.values()))
-        exact = xxh3_128_hexdigest(" ".join((names, *digests)).encode())
-        if binary or shows_spacing(meanings := list(map(meaning_of, self.files.values(), digests))):
-            return self._replace(digest=exact, exact=exact)
-        loose = " ".join(("tokens", names, *(each.digest for each in meanings)))
-        return self._replace(digest=xxh3_128_hexdigest(loose.encode()), exact=exact)
 
     def line(self, file: str | None, number: int | None) -> str | None:
         text = self.files.get(file or "", REFUSED_TEXT)

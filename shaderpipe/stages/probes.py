@@ -2,6 +2,7 @@
 
 from shaderpipe.cache.keys import key_of
 from shaderpipe.compilers.job import CompileJob, Job, Outcome
+from shaderpipe.source.meaning import sealed
 from shaderpipe.stages.compile import Steps
 
 ENTRY = "shaderpipeProbe"
@@ -14,7 +15,7 @@ def around(job: CompileJob, before: str, after: str) -> CompileJob:
     files = sources.files | {root: b"%s%s\n\n%s" % (before.encode(), sources.files[root], after.encode())}
     flags = tuple(flag for flag in job.compiler.flags if flag not in ("-Werror", "-WX"))
     return job._replace(
-        sources=sources._replace(files=files).sealed(), compiler=job.compiler._replace(flags=flags), debug=False
+        sources=sealed(sources._replace(files=files)), compiler=job.compiler._replace(flags=flags), debug=False
     )
 
 

@@ -4,17 +4,19 @@ u32 length of the index | the index as JSON | the facts | the manifest's entry |
 """
 
 import json
+from collections.abc import Mapping
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from shaderpipe.codegen import manifest
 from shaderpipe.compilers.job import Outcome
 from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.files.staged import Content
 from shaderpipe.stages.program import ProgramOutput
 
 
 class Outputs(NamedTuple):
-    files: dict[str, memoryview]
+    files: Mapping[str, Content]
     """As in `Generated`."""
     entry: str
     """For the manifest."""
@@ -40,8 +42,14 @@ def encode(built: ProgramOutput) -> Outcome:
     return Outcome(b"".join((len(index).to_bytes(4, "little"), index, *parts)), built.diagnostics)
 
 
-def decode(outcome: Outcome) -> ProgramResult:
-    """An outcome with no output is that of a worker that died."""
+def without_files(outcome: Outcome, built: ProgramOutput) -> Outcome:
+    assert outcome.output and built.generated
+    size = sum(map(len, set(built.generated.files.values())))
+    return outcome._replace(output=outcome.output[: len(outcome.output) - size])
+
+
+def decode(outcome: Outcome, staged: Mapping[str, Content] | None = None) -> ProgramResult:
+    """An outcome with no output is that of a worker that died. One `without_files` needs those that were `staged`."""
     if outcome.output is None:
         return ProgramResult(None, outcome.diagnostics, [])
     data = memoryview(outcome.output)
@@ -50,7 +58,9 @@ def decode(outcome: Outcome) -> ProgramResult:
     facts, entry, *files = (data[begin:end] for begin, end in pairwise(accumulate(sizes, initial=start)))
     outputs = None
     if revision is not None:
-        outputs = Outputs({name: files[at] for name, at in numbers.items()}, str(entry, "ascii"), int(revision))
+        outputs = Outputs(
+            staged or {name: files[at] for name, at in numbers.items()}, str(entry, "ascii"), int(revision)
+        )
     return ProgramResult(outputs, outcome.diagnostics, keys, bytes(facts), bool(retry))
 
 

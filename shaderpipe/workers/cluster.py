@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from shaderpipe.compilers.job import failure
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
 from shaderpipe.workers.cluster_worker import BUNDLED, Identities, tools_of
-from shaderpipe.workers.executor import Order, Reply
+from shaderpipe.workers.executor import Answer, Order, Reply
 from shaderpipe.workers.pool import Pool
 
 # How long a scheduler may be silent, or have no worker.
@@ -217,7 +217,7 @@ class Cluster:
                 try:
                     self._local.submit(task.order, task.done)
                 except OSError as error:
-                    task.done(Reply(failure("compiler-crash", f"cannot start a compiler: {error.strerror}")))
+                    task.done(Reply(Answer(failure("compiler-crash", f"cannot start a compiler: {error.strerror}"))))
             self._running.clear()
             self._waiting.clear()
 

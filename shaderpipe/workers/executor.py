@@ -7,6 +7,7 @@ from shaderpipe.cache.keys import digest_of
 from shaderpipe.compilers.job import Job, LinkJob, Outcome
 from shaderpipe.config.settings import Compiler, Language, Limits
 from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.files.staged import Staged
 from shaderpipe.stages.program import ProgramInput
 
 Work = Job | ProgramInput
@@ -18,6 +19,8 @@ class Answer(NamedTuple):
     outcome: Outcome
     reflection: bytes = b""
     """Its module's, pickled, if a worker has read it for a program. It is never stored."""
+    staged: Mapping[str, Staged] = {}
+    """A program's files, if its outcome comes without them."""
 
 
 class Order(NamedTuple):
@@ -26,6 +29,8 @@ class Order(NamedTuple):
     """Empty for a warm-up."""
     store: str | None = None
     """The folder of a store that the worker may use. Without one, a program asks for every outcome that it lacks."""
+    staging: str | None = None
+    """A folder in which the worker may write a program's files, which spares the coordinator that."""
     part: bool = False
     """Whether it is a job that a program has asked for."""
     shares: bool = False
@@ -37,12 +42,11 @@ class Order(NamedTuple):
 
 
 class Reply(NamedTuple):
-    outcome: Outcome
-    reflection: bytes = b""
+    answer: Answer
     pin: str | None = None
     """What the outcome is cached with, or None if it must not be."""
     wanted: Mapping[str, Job] = {}
-    """If there are any, the outcome means nothing: order the program again once these are known."""
+    """If there are any, the answer means nothing: order the program again once these are known."""
     compiled: tuple[str, ...] = ()
     """The keys of the compiles that ran."""
     stored: int = 0

@@ -15,12 +15,13 @@ from shaderpipe.cache.store import Store
 from shaderpipe.compilers.execute import execute
 from shaderpipe.compilers.job import END_OF_JOB, CompileJob, Job, LinkJob, Outcome, ScanJob
 from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.files.staged import Staged, stage
 from shaderpipe.spirv import SpirvError
 from shaderpipe.spirv.head import may_have_lines
 from shaderpipe.stages import result
-from shaderpipe.stages.program import ProgramInput, build_program
+from shaderpipe.stages.program import ProgramInput, ProgramOutput, build_program
 from shaderpipe.workers.cost import seconds_for
-from shaderpipe.workers.executor import IN_STORE, Order, Reply, exact_of
+from shaderpipe.workers.executor import IN_STORE, Answer, Order, Reply, exact_of
 
 # A program keeps its jobs if they are this few, or this quick.
 _FEW_JOBS = 2
@@ -49,10 +50,10 @@ class Filling:
         order = self._order
         outcome = self._recall(order.key, job) or self._run(order.key, job)
         if not (order.part and outcome.output):
-            return Reply(outcome, pin=_pin(job, outcome))
+            return Reply(Answer(outcome), _pin(job, outcome))
         reflection = _reflection(outcome.output) if isinstance(job, CompileJob) and not job.probe else b""
         left = self._store and not self._store_fault
-        return Reply(IN_STORE if left else outcome, reflection, _pin(job, outcome))
+        return Reply(Answer(IN_STORE if left else outcome, reflection), _pin(job, outcome))
 
     def _program(self, given: ProgramInput) -> Reply:
         steps, shows_lines, mishap = build_program(given, self._reflected), False, False
@@ -61,16 +62,28 @@ class Filling:
             while True:
                 outcomes, wanted = self._outcomes(jobs)
                 if wanted:
-                    return Reply(IN_STORE, wanted=wanted)
+                    return Reply(Answer(IN_STORE), wanted=wanted)
                 shows_lines |= any(_shows_lines(job, outcomes[key]) for key, job in jobs.items())
                 mishap |= any(said.code in _MISHAPS for each in outcomes.values() for said in each.diagnostics)
                 jobs = steps.send(outcomes)
         except StopIteration as end:
-            keep, outcome = not (mishap or end.value.retry), result.encode(end.value)
+            built: ProgramOutput = end.value
+        keep, outcome = not (mishap or built.retry), result.encode(built)
         pin = exact_of(given) if shows_lines or outcome.diagnostics else ""
         if keep:
             self._put(self._order.key, outcome, pin)
-        return Reply(outcome, pin=pin if keep else None)
+        staged = self._stage(built.generated.files) if built.generated else {}
+        answer = Answer(result.without_files(outcome, built) if staged else outcome, staged=staged)
+        return Reply(answer, pin if keep else None)
+
+    def _stage(self, files: Mapping[str, bytes]) -> dict[str, Staged]:
+        """Nothing, if that fails. The coordinator will then meet the cause, and report it."""
+        order = self._order
+        with suppress(OSError):
+            if order.staging:
+                numbered = enumerate(files.items())
+                return {name: stage(f"{order.staging}/{order.key}-{at}", data) for at, (name, data) in numbered}
+        return {}
 
     def _outcomes(self, jobs: Mapping[str, Job]) -> tuple[dict[str, Outcome], dict[str, Job]]:
         """Those of all the jobs, or else the jobs to hand back."""
@@ -92,7 +105,7 @@ class Filling:
     def _recall(self, key: str, job: Job) -> Outcome | None:
         if death := self._order.deaths.get(key):
             return Outcome(None, (_blamed(job, death),))
-        known, reflection = self._order.known.get(key, (IN_STORE, b""))
+        known, reflection, _ = self._order.known.get(key) or Answer(IN_STORE)
         data = self._store.get(key) if self._store and known == IN_STORE else None
         outcome = entry.decode(key, data, exact_of(job)) if data else None if known == IN_STORE else known
         if outcome and outcome.output and reflection:

@@ -11,7 +11,7 @@ from shaderpipe.compilers.job import Outcome
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.workers.backlog import Backlog, Task
 from shaderpipe.workers.cost import START_SECONDS
-from shaderpipe.workers.executor import Order, Reply, limits_of
+from shaderpipe.workers.executor import Answer, Order, Reply, limits_of
 from shaderpipe.workers.process import Worker
 
 _LARGEST_BATCH = 16
@@ -93,6 +93,7 @@ class Pool:
         with suppress(EOFError, OSError, pickle.UnpicklingError):
             while True:
                 self._hear(worker, pickle.load(worker.process.stdout))
+                worker.let_replies_gather()
         with self._lock:
             self._workers.remove(worker)
         worker.bury()
@@ -102,7 +103,7 @@ class Pool:
             failed = self._after_death(worker) + self._restart(len(self._workers) + 1)
             self._seconds -= sum(task.seconds for task, _ in failed)
         for task, diagnostic in failed:
-            task.done(Reply(Outcome(None, (diagnostic,))))
+            task.done(Reply(Answer(Outcome(None, (diagnostic,)))))
 
     def _hear(self, worker: Worker, message: Reply | str | None) -> None:
         with self._lock:

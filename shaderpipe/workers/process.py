@@ -5,6 +5,7 @@ import pickle
 import signal
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Hashable
 from contextlib import suppress
@@ -16,6 +17,8 @@ from shaderpipe.workers.backlog import BATCH_SECONDS, Task
 from shaderpipe.workers.executor import limits_of, needs_scratch
 
 _KEPT_OUTPUT = 8192
+_BUSY = 8
+_REST_SECONDS = 0.01
 
 
 class Worker:
@@ -27,6 +30,7 @@ class Worker:
         self.deadline = 0.0
         self.timed_out = False
         self._printed = b""
+        self._rested = 0.0
         self._has_scratch = False
         self.process, self._scratch_name = spawn.start()
         self._listener = threading.Thread(target=self._listen, daemon=True)
@@ -41,6 +45,12 @@ class Worker:
     def has_enough(self) -> bool:
         """Whether more work would only wait here, where an idle worker could not take it."""
         return len(self.tasks) > 1 and sum(task.seconds for task in self.tasks) > BATCH_SECONDS
+
+    def let_replies_gather(self) -> None:
+        """Waking for each message of a busy worker costs more than reading them. Windows' pipes hold too little."""
+        if sys.platform != "win32" and len(self.tasks) >= _BUSY and time.monotonic() > self._rested + _REST_SECONDS:
+            time.sleep(_REST_SECONDS)
+            self._rested = time.monotonic()
 
     def send(self, tasks: list[Task]) -> None:
         self.tasks += tasks

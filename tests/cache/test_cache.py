@@ -16,7 +16,7 @@ from shaderpipe.source.sources import Sources
 from shaderpipe.spirv.stage import Stage
 from support.project import FRAGMENT, VERTEX, Project, floats, only
 
-FILES = {"a.vert": VERTEX, "a.frag": FRAGMENT.replace("450", '450\n#include "h.glsl"'), "h.glsl": "// one"}
+FILES = {"a.vert": VERTEX, "a.frag": FRAGMENT.replace("450", '450\n#include "h.glsl"'), "h.glsl": "#define ONE"}
 
 
 def test_only_what_changed_is_compiled(project):
@@ -24,8 +24,8 @@ def test_only_what_changed_is_compiled(project):
     assert project.build()[1:] == (0, 2)
     os.utime(project.root / "a.vert")
     assert project.build()[1:] == (0, 2)
-    assert project.write({"h.glsl": "// two"}).build()[1:] == (1, 1)
-    assert project.write({"h.glsl": "// one"}).build()[1:] == (0, 2)
+    assert project.write({"h.glsl": "#define TWO"}).build()[1:] == (1, 1)
+    assert project.write({"h.glsl": "#define ONE"}).build()[1:] == (0, 2)
 
 
 def test_a_fresh_checkout_with_a_warm_cache_compiles_nothing(project, tmp_path):
@@ -41,7 +41,7 @@ def test_a_vanished_include_is_a_miss_and_failures_are_not_stored(project):
         assert (only(result).code, result.compiled) == ("missing-file", 1)
 
 
-def test_validation_runs_on_hits(project):
+def test_a_new_program_of_cached_stages_is_checked(project):
     project.write({**FILES, "b.vert": VERTEX.replace("out vec2 uv", "out float uv").replace(".xy", ".x")})
     assert project.build().ok
     result = project.write({"shaderpipe.toml": 'programs.c.stages = ["b.vert", "a.frag"]'}).build()
@@ -58,6 +58,7 @@ def test_every_field_of_a_job_is_in_its_key():
         "target": "vulkan1.3",
         "defines": (("A", ""),),
         "debug": True,
+        "probe": "folded",
         "compiler": Compiler(flags=("-w",)),
         "register_shifts": (("t", 1),),
         "libraries": (("l", b"1"),),
@@ -77,11 +78,11 @@ def test_explain_names_the_cause(project):
     project.write({**FILES, "shaderpipe.toml": 'compile.include_dirs = ["inc"]'})
     assert explained()[0] == "a.frag: compiled, as it was not built here before"
     assert explained() == ["No shader, include or setting changed."]
-    project.write({"h.glsl": "// two"})
+    project.write({"h.glsl": "#define TWO"})
     assert explained() == ["a.frag: compiled, as h.glsl changed"]
     assert explained("-DFOG")[1] == "a.vert: compiled, as define FOG is new"
     assert explained("-j1")[1] == "a.vert: from the cache, as define FOG is no longer used"
-    project.write({"inc/h.glsl": "// two"})
+    project.write({"inc/h.glsl": "#define TWO"})
     (project.root / "h.glsl").unlink()
     assert 'the file that "h.glsl" means in a.frag changed' in explained()[0]
     (project.output / "spv/a.vert.spv").unlink()
@@ -165,7 +166,7 @@ def test_eviction_keeps_the_store_within_its_size_and_spares_what_was_used(cache
 def test_builds_evict_to_the_configured_size(project, cache_folder):
     project.write({"shaderpipe.toml": "cache.size_mib = 1\ncompile.debug = true"})
     for number in range(5):
-        assert project.write({"a.frag": FRAGMENT + f"// {number}\n" * 60_000}).build().compiled == 1
+        assert project.write({"a.frag": FRAGMENT + f"// {number}\n" * 25_000}).build().compiled == 1
     assert 300_000 < Store(str(cache_folder), 0).usage().size <= 1 << 20
 
 
@@ -175,7 +176,7 @@ def test_stats_prune_and_clear_touch_only_our_files(project, cache_folder):
     store.put("f" * 32, bytes(2 << 20))
     os.utime(cache_folder / "entries/f" / ("f" * 32), (1, 1))
     (cache_folder / "entries/f/notes.txt").write_text("mine")
-    assert "5 files, 2.0 MiB of 2,048 MiB" in project.run("cache", "stats").stdout
+    assert "6 files, 2.1 MiB of 2,048 MiB" in project.run("cache", "stats").stdout
     assert project.run("cache", "prune", "--size-mib", "1").stdout == "Removed 1 file, 2.0 MiB\n"
     assert project.run("cache", "clear").returncode == 0 and store.usage() == (0, 0)
     assert (cache_folder / "entries/f/notes.txt").exists()

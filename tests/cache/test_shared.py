@@ -112,7 +112,8 @@ def test_damaged_entries_cost_one_warning_and_are_repaired(machine, store, damag
     address, folder = store
     first, _ = machine(address, "upload = true")
     entries = tree(folder)
-    for name, other in zip(entries, reversed(entries.values()), strict=True):
+    stored = list(entries.values())
+    for name, other in zip(entries, stored[1:] + stored[:1], strict=True):
         (folder / name).write_bytes({"swap": other, "cut": entries[name][:-10], "empty": b""}[damage])
     second, result = machine(address, "upload = true")
     assert result.compiled == 2

@@ -13,6 +13,7 @@ import psutil
 import pytest
 
 from shaderpipe.coordinator import runner
+from shaderpipe.coordinator.output import Output
 from shaderpipe.files import disk
 from shaderpipe.source import gather as preprocess
 from support import processes
@@ -103,7 +104,7 @@ def test_a_worker_that_is_killed_from_outside_costs_nothing(project):
     assert build.communicate()[1] == b"" and build.returncode == 0
 
 
-@pytest.mark.parametrize("room", [0, 1, 7, 20, 33])
+@pytest.mark.parametrize("room", [0, 1, 7, 12, 16])
 def test_a_disk_that_fills_up(project, tmp_path, monkeypatch, room):
     assert project.write(programs(2)).build().ok
     project.write(programs(3, mark=1))
@@ -140,22 +141,23 @@ def test_a_cache_that_cannot_be_written_costs_one_warning(project, tmp_path, cac
     assert tree(project.output) == clean_outputs(project, tmp_path)
 
 
-def test_a_read_only_cache_still_serves(project, tmp_path, monkeypatch, cache_folder):
+def test_a_cache_that_takes_nothing_new_still_serves(project, tmp_path, cache_folder):
     assert project.write(programs(2)).build().ok
-    other = Project(tmp_path / "other").write(programs(3))
-
-    def refusing(real):  # Permissions would not stop root.
-        def call(path, *rest, **options):
-            if str(path).startswith(str(cache_folder)):
-                raise OSError(errno.EROFS, os.strerror(errno.EROFS))
-            return real(path, *rest, **options)
-
-        return call
-
-    monkeypatch.setattr(os, "utime", refusing(os.utime))
-    monkeypatch.setattr(disk, "replace", refusing(disk.replace))
+    old, other = tree(cache_folder), Project(tmp_path / "other").write(programs(3))
+    assert other.build().ok
+    for name in tree(cache_folder).keys() - old.keys():  # Permissions would not stop root.
+        (cache_folder / name).unlink()
+        (cache_folder / name).mkdir()
+    shutil.rmtree(other.output)
     result = other.build()
-    assert result.ok and result[1:] == (2, 4) and "Read-only" in only(result).message
+    assert result.ok and result[1:] == (2, 4) and only(result).code == "cache-unavailable"
+
+
+def test_workers_that_cannot_write_the_outputs_hand_them_over(project, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(Output, "staging", lambda self: str(tmp_path / "absent"))
+        assert project.write(programs(3)).build().diagnostics == ()
+    assert tree(project.output) == clean_outputs(project, tmp_path)
 
 
 @pytest.mark.parametrize("damage", ["empty", "flipped", "swapped"])

@@ -8,6 +8,7 @@ SHADERPIPE_TEST_STEPS sets how many steps are taken in all.
 import io
 import json
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -34,6 +35,7 @@ EXTENSIONS = st.sampled_from(["vert", "frag", "comp"])
 HEADERS = st.sampled_from([f"{folder}/{name}.glsl" for folder in ("s", "s/deep", "first", "last") for name in "hk"])
 DIGITS = st.integers(1, 4)
 PICKS = st.integers(0, 1000)
+FILLERS = st.sampled_from([" ", "\t", "\n", "\n\n", " \\\n", "/**/", "/* a\nb */", " // c\n"])
 FOLDERS = (
     "",
     "spv/",
@@ -130,6 +132,18 @@ class Edits(RuleBasedStateMachine):
             at = text.rfind(".5")
             path.write_text(text[: at - 1] + str(digit) + text[at:] if at > 0 else text.replace(" n", " o"))
             restore_times(path, before)
+
+    @rule(number=PICKS, folder=st.sampled_from(["s", "first", "last"]), place=PICKS, filler=FILLERS)
+    def edit_comments_and_spacing(self, number, folder, place, filler):
+        if path := self.pick(number, folder):
+            text = path.read_text()
+            gaps = [found.start() for found in re.finditer(r"\s", text)]
+            at = gaps[place % len(gaps)]
+            path.write_text(text[:at] + filler + text[at:])
+
+    @rule(stem=STEMS, extension=EXTENSIONS)
+    def write_shader_that_knows_its_line(self, stem, extension):
+        self.project.write({f"{stem}.{extension}": shader(extension, 1).replace("LEVEL", "__LINE__")})
 
     @rule(number=PICKS, folder=st.sampled_from(["s", "first"]))
     def delete(self, number, folder):

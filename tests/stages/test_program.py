@@ -5,14 +5,14 @@ import shutil
 import subprocess
 import sys
 
-from shaderpipe.stages.program import build_program
+from shaderpipe.coordinator.runner import Runner
 from support.project import FRAGMENT, VERTEX, tree
 
 ELSEWHERE = """
 import pickle, sys
 from shaderpipe.compilers.execute import execute
 from shaderpipe.stages.program import build_program
-steps, outcomes = build_program(pickle.load(sys.stdin.buffer)), None
+steps, outcomes = build_program(pickle.load(sys.stdin.buffer), {}), None
 try:
     while True:
         outcomes = {key: execute(job) for key, job in steps.send(outcomes).items()}
@@ -22,10 +22,8 @@ except StopIteration as end:
 
 
 def test_another_process_gets_the_same_result_from_the_input_alone(project, monkeypatch, tmp_path):
-    given = []
-    monkeypatch.setattr(
-        "shaderpipe.coordinator.programs.build_program", lambda each: given.append(each) or build_program(each)
-    )
+    given, ask = [], Runner.ask
+    monkeypatch.setattr(Runner, "ask", lambda self, order, done: (given.append(order.work), ask(self, order, done)))
     vertex = VERTEX.replace("void main", '#include "spare.glsl"\nvoid main')
     project.write({"a.vert": vertex, "a.frag": FRAGMENT, "spare.glsl": "layout(location = 1) out float spare;\n"})
     assert project.write({"shaderpipe.toml": '[compile]\noptimize = "performance"\n'}).build().ok

@@ -39,4 +39,4 @@ def in_a_worker(pool, job):
     """For a job that may crash its compiler."""
     done = SimpleQueue()
     pool.submit(Order(job, "job"), done.put)
-    return done.get(timeout=300).outcome
+    return done.get(timeout=300).answer.outcome

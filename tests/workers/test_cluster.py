@@ -18,7 +18,8 @@ from shaderpipe.config.settings import Compiler, Limits
 from shaderpipe.diagnostics import ShaderpipeError
 from shaderpipe.workers import cluster
 from shaderpipe.workers.cluster import Cluster
-from shaderpipe.workers.cluster_worker import Identities, Refusal, _find, tool_of
+from shaderpipe.workers.cluster_worker import Identities, Refusal, _find, tools_of
+from shaderpipe.workers.executor import Order
 from support.jobs import make_job
 from support.project import FRAGMENT, VERTEX, tree
 from support.servers import free_port, is_listening, wait_until
@@ -136,12 +137,12 @@ def submit(executor, jobs):
     """A future also fails if it is given a second outcome."""
     futures = [Future() for _ in jobs]
     for job, future in zip(jobs, futures, strict=True):
-        executor.submit(job, future.set_result)
+        executor.submit(Order(job, "job"), future.set_result)
     return futures
 
 
 def outcomes(futures):
-    return [future.result(120) for future in futures]
+    return [future.result(120).answer.outcome for future in futures]
 
 
 def ran_on(script):
@@ -222,7 +223,7 @@ def test_the_command_warns_once_of_a_refused_worker(farm, project):
 
 
 def test_the_users_compiler_counts_by_content_wherever_it_is(script, tmp_path):
-    tool = tool_of(scripted_job(script))
+    (tool,) = tools_of(scripted_job(script))
     digest = Identities().of(tool)
     moved = script.parent.rename(tmp_path / "elsewhere") / script.name
     with pytest.raises(Refusal, match="has no scripted"):

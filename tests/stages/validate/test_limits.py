@@ -82,6 +82,24 @@ DYNAMIC = [
     ("maxDescriptorSetUniformBuffersDynamic", UNIFORMS, 8),
     ("maxDescriptorSetStorageBuffersDynamic", BUFFERS, 4),
 ]
+# Beside a storage image that is updated after binding: a limit, its text, and the greatest number under Vulkan 1.3.
+LATE = [
+    (f"max{scope}UpdateAfterBind{kind}", text, most)
+    for kind, text, *lines in [
+        ("Samplers", SAMPLERS, 500_000, 500_000),
+        ("SampledImages", TEXTURES, 500_000, 500_000),
+        ("StorageImages", IMAGES, 499_999, 499_999),
+        ("UniformBuffers", UNIFORMS, 12, 72),
+        ("StorageBuffers", BUFFERS, 500_000, 500_000),
+        ("InputAttachments", ATTACHMENTS, 4, 4),
+        ("AccelerationStructures", SCENES, 500_000, 500_000),
+    ]
+    for scope, most in zip(("PerStageDescriptor", "DescriptorSet"), lines, strict=True)
+] + [
+    ("maxPerStageUpdateAfterBindResources", TEXTURES, 499_999),
+    ("maxDescriptorSetUpdateAfterBindUniformBuffersDynamic", UNIFORMS, 8),
+    ("maxDescriptorSetUpdateAfterBindStorageBuffersDynamic", BUFFERS, 4),
+]
 # Those that glslang itself holds to the guarantee: a limit, a stage, its mode, and the line.
 PREBUILT = [
     ("maxGeometryOutputVertices", "geom", "OutputVertices", 256),
@@ -98,7 +116,7 @@ def needs(stages, target="vulkan1.3", **settings):
 
 
 def test_every_limit_has_a_line():
-    assert {line[0] for line in LINES + DYNAMIC + PREBUILT} == set(DEVICE_LIMITS)
+    assert {line[0] for line in LINES + DYNAMIC + LATE + PREBUILT} == set(DEVICE_LIMITS)
 
 
 @pytest.mark.parametrize(("limit", "stage", "text", "older", "newer"), LINES, ids=[line[0] for line in LINES])
@@ -127,6 +145,14 @@ def test_dynamic_buffers_have_limits_of_their_own(limit, text, most):
     assert limit not in needs({"comp": text.replace("@", str(most))}, host=host)
     assert limit not in needs({"comp": text.replace("@", str(most + 1))})
     assert needs({"comp": text.replace("@", str(most + 1))}, host=host)[limit] == most + 1
+
+
+@pytest.mark.parametrize(("limit", "text", "most"), LATE, ids=[line[0] for line in LATE])
+def test_the_limits_beside_a_set_that_is_updated_after_binding(limit, text, most):
+    host = Host(dynamic=("r",) * limit.endswith("Dynamic"), flags=(("late", ("update_after_bind",)),))
+    text = text.replace(" | ", " layout(set = 1, binding = 0, r8) uniform image2D late; | ")
+    assert limit not in needs({"frag": text.replace("@", str(most))}, host=host)
+    assert limit in needs({"frag": text.replace("@", str(most + 1))}, host=host)
 
 
 def test_unused_descriptors_count_since_the_layout_has_them():

@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 import generate
-from harness import Bench, heading, medians, row, versus
+from harness import Bench, duration, heading, medians, row, versus
 
 
 def main() -> None:
@@ -57,7 +57,10 @@ def against_glslc(bench: Bench, glslc: str, runs: int) -> None:
     )
     row("cold", *versus(cold, "ninja", ninja_cold))
     row("cold", *versus(cold, "one `glslc -c`", call))
-    row("warm cache, no outputs", *versus(warm, "ninja", ninja_cold))
+    row("fresh checkout, warm cache", duration(warm), f"cold: {duration(cold)}", f"{warm / cold:.0%} of it")
+    bench.comment()
+    row("a comment in every header", bench.report(), "", "")
+    bench.seconds(ninja)
     unchanged, python, ninja_unchanged = medians(10 * runs, bench.unchanged, bench.python, lambda: bench.seconds(ninja))
     row("nothing changed", *versus(unchanged, "`python -c pass`", python))
     row("nothing changed", *versus(unchanged, "ninja", ninja_unchanged))

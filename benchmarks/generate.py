@@ -1,4 +1,4 @@
-"""Writes a project of ordinary forward-rendering shaders, of any size."""
+"""Writes projects of any size: ordinary forward-rendering shaders, one program's variants, or heavy kernels."""
 
 from __future__ import annotations
 
@@ -62,6 +62,49 @@ void main() {
 }
 """
 
+_KERNEL = """\
+#version 450
+#extension GL_EXT_control_flow_attributes : require
+#include <tiles.glsl>
+layout(local_size_x = 64) in;
+layout(push_constant) uniform Sizes { uint rows; uint columns; uint depth; float scale; } sizes;
+layout(binding = 1) readonly buffer Right { vec4 right[]; };
+layout(binding = 2) writeonly buffer Product { float product[]; };
+shared vec4 tile[64 * ROWS];
+void main() {
+    uint lane = gl_LocalInvocationID.x, row = gl_WorkGroupID.y * ROWS, column = gl_GlobalInvocationID.x * COLUMNS;
+    float sums[ROWS * COLUMNS];
+    [[unroll]] for (uint i = 0; i < ROWS * COLUMNS; ++i) sums[i] = 0.0;
+    for (uint k = 0; k < sizes.depth; k += 64) {
+        [[unroll]] for (uint r = 0; r < ROWS; ++r) tile[r * 64 + lane] = unpacked((row + r) * sizes.depth + k + lane);
+        barrier();
+        for (uint step = 0; step < 64; ++step) {
+            [[unroll]] for (uint c = 0; c < COLUMNS; ++c) {
+                vec4 other = right[(column + c) * sizes.depth + k + step];
+                [[unroll]] for (uint r = 0; r < ROWS; ++r) sums[r * COLUMNS + c] += dot(tile[r * 64 + step], other);
+            }
+        }
+        barrier();
+    }
+    [[unroll]] for (uint i = 0; i < ROWS * COLUMNS; ++i)
+        product[(row + i / COLUMNS) * sizes.columns + column + i % COLUMNS] = activated(sums[i] * sizes.scale);
+}
+"""
+
+_TILES = """\
+struct Group { float scale; float bias; uint bits[8]; };
+layout(binding = 0) readonly buffer Left { Group left[]; };
+vec4 unpacked(uint at) {
+    vec4 values;
+    [[unroll]] for (uint i = 0; i < 4; ++i) {
+        uint bit = (at % 8 * 4 + i) * BITS;
+        values[i] = float(bitfieldExtract(left[at / 8].bits[bit / 32], int(bit % 32), BITS));
+    }
+    return values * left[at / 8].scale + left[at / 8].bias;
+}
+float activated(float x) { return 0.5 * x * (1.0 + tanh(0.7978846 * (x + 0.044715 * x * x * x))); }
+"""
+
 _CONFIG = '[project]\nname = "bench"\nsources = ["shaders"]\n\n[compile]\ninclude_dirs = ["include"]\n'
 
 
@@ -72,10 +115,7 @@ def project(root: Path, shaders: int) -> Path:
         stem = f"shaders/group{number // 10}/material{number}"
         files[f"{stem}.vert"] = _VERTEX.replace("NUMBER", str(number))
         files[f"{stem}.frag"] = _FRAGMENT.replace("NUMBER", str(number))
-    for name, text in files.items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_text(text)
-    return root
+    return _write(root, files)
 
 
 def variants(root: Path, count: int) -> Path:
@@ -86,4 +126,19 @@ def variants(root: Path, count: int) -> Path:
     axes = f"{{ U = {list(range(100))}, V = {list(range(count // 100))} }}"
     program = f'[programs.uber]\nstages = ["{stem}.vert", "{stem}.frag"]\npack = true\nvariants = {axes}\n'
     (root / "shaderpipe.toml").write_text(f"{_CONFIG}\n{program}")
+    return root
+
+
+def kernels(root: Path, count: int) -> Path:
+    """About this many optimised permutations of a tiled product of quantised matrices, whose loops unroll."""
+    axes = f"{{ BITS = [2, 4, 8], COLUMNS = [2, 4, 6, 8], ROWS = {list(range(2, 2 + max(count // 12, 1)))} }}"
+    program = f'[programs.product]\nstages = ["shaders/product.comp"]\nvariants = {axes}\n'
+    config = f'{_CONFIG}optimize = "performance"\n\n{program}'
+    return _write(root, {"shaderpipe.toml": config, "shaders/product.comp": _KERNEL, "include/tiles.glsl": _TILES})
+
+
+def _write(root: Path, files: dict[str, str]) -> Path:
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text)
     return root

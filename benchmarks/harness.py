@@ -10,6 +10,7 @@ import statistics
 import subprocess
 import sys
 import sysconfig
+import tempfile
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -36,8 +37,8 @@ class Bench:
         self.environment = {**os.environ, "SHADERPIPE_CACHE_DIR": str(self.cache)}
         self.build = [SHADERPIPE, "build", "-o", str(self.output)]
         settings = Settings(load(str(root), Files({})), Request(str(root)))
-        programs = catalogue_of(settings, Files({})).programs.values()
-        self.files = sorted({shader.file for program in programs for shader in program.shaders})
+        self.programs = list(catalogue_of(settings, Files({})).programs.values())
+        self.files = sorted({shader.file for program in self.programs for shader in program.shaders})
         options = settings.template.options
         self.flags = [f"-I{root / folder}" for folder in options.include_dirs]
         self.flags += (f"-D{name}={value}" for name, value in options.defines)
@@ -79,7 +80,23 @@ class Bench:
         return self.seconds(self.build, lambda: self.forget(self.cache, self.output))
 
     def warm(self) -> float:
-        return self.seconds(self.build, lambda: self.forget(self.output))
+        """A fresh checkout in another folder, which shares the cache."""
+        with tempfile.TemporaryDirectory(dir=self.root.parent) as scratch:
+            return self.seconds([SHADERPIPE, "build", str(shutil.copytree(self.root, Path(scratch, "checkout")))])
+
+    def coordinator_share(self) -> float:
+        """Of a cold build's CPU time. A process that has ended keeps its account until it is reaped."""
+        self.forget(self.cache, self.output)
+        with self._start(self.build) as process:
+            os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
+            used = psutil.Process(process.pid).cpu_times()
+        own = used.user + used.system
+        return own / (own + used.children_user + used.children_system)
+
+    def comment(self) -> None:
+        """Add a line of comment to every header."""
+        for path in self.root.rglob("*.glsl"):
+            path.write_bytes(b"// Edited.\n" + path.read_bytes())
 
     def unchanged(self) -> float:
         return self.seconds(self.build)

@@ -1,4 +1,7 @@
-"""Shows how time and memory grow with ten times the shaders, and with ten times the variants."""
+"""Shows how time and memory grow with ten times the shaders, and with ten times the variants.
+
+And how much of the work falls to the one coordinating process, which limits what more cores can give.
+"""
 
 from __future__ import annotations
 
@@ -17,6 +20,9 @@ def main() -> None:
     parser.add_argument("--variants", type=int, default=20_000)
     arguments = parser.parse_args()
     heading("case", "shaderpipe", "peer", "ratio")
+    with tempfile.TemporaryDirectory() as scratch:
+        (share,) = medians(3, Bench(generate.project(Path(scratch, "project"), 1400)).coordinator_share)
+        row("1,400 shaders, the coordinator's CPU time", "", "all processes'", f"{share:.0%} of it")
     cases = (("shaders", generate.project, arguments.shaders), ("variants", generate.variants, arguments.variants))
     for noun, write, count in cases:
         with tempfile.TemporaryDirectory() as scratch:
@@ -31,6 +37,13 @@ def main() -> None:
             if noun == "shaders":
                 ours, theirs = medians(9, large.edited, small.edited)
                 row(f"{case}, one edit", *versus(ours, tenth, theirs))
+            else:
+                row(
+                    f"{case}, the coordinator's CPU time",
+                    "",
+                    "all processes'",
+                    f"{large.coordinator_share():.0%} of it",
+                )
             peaks = []
             for bench in (large, small):
                 bench.forget(bench.cache, bench.output)

@@ -52,6 +52,11 @@ def is_output(name: object) -> bool:
     return isinstance(name, str) and _OURS.fullmatch(name) is not None
 
 
+def may_be_shared(name: str) -> bool:
+    """Whether other programs are likely to have the same output."""
+    return "/_types/" in name
+
+
 def entry_text(entry: dict[str, Any]) -> str:
     return json.dumps(entry, separators=(",", ":"))
 

@@ -127,10 +127,10 @@ class Publisher:
         self._write_project_files()
         if output.journaled:
             kept = inventory.digests()
-            alike = {folded(name): name for name in kept}
             spared = self._last_good_outputs(wanted, unread)
-            obsolete = (name for name in output.journaled if name not in kept and name not in spared)
-            self._remove([name for name in obsolete if not output.respell(name, alike.get(folded(name), ""))])
+            if obsolete := [name for name in output.journaled if name not in kept and name not in spared]:
+                alike = {folded(name): name for name in kept}
+                self._remove([name for name in obsolete if not output.respell(name, alike.get(folded(name), ""))])
             if spared:
                 inventory.manifest = ""  # No record has them, so the next build must look for them again.
         return output.close_journal()

@@ -7,7 +7,7 @@ from shaderpipe.cache.keys import digest_of
 from shaderpipe.compilers.job import Job, LinkJob, Outcome
 from shaderpipe.config.settings import Compiler, Language, Limits
 from shaderpipe.diagnostics import Diagnostic
-from shaderpipe.files.staged import Staged
+from shaderpipe.files.staged import Content
 from shaderpipe.stages.program import ProgramInput
 
 Work = Job | ProgramInput
@@ -19,7 +19,7 @@ class Answer(NamedTuple):
     outcome: Outcome
     reflection: bytes = b""
     """Its module's, pickled, if a worker has read it for a program. It is never stored."""
-    staged: Mapping[str, Staged] = {}
+    staged: Mapping[str, Content] = {}
     """A program's files, if its outcome comes without them."""
 
 

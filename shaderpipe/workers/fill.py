@@ -12,10 +12,11 @@ from contextlib import suppress
 from shaderpipe.cache import entry
 from shaderpipe.cache.keys import reads_spacing
 from shaderpipe.cache.store import Store
+from shaderpipe.codegen import manifest
 from shaderpipe.compilers.execute import execute
 from shaderpipe.compilers.job import END_OF_JOB, CompileJob, Job, LinkJob, Outcome, ScanJob
 from shaderpipe.diagnostics import Diagnostic
-from shaderpipe.files.staged import Staged, stage
+from shaderpipe.files.staged import Content, stage
 from shaderpipe.spirv import SpirvError
 from shaderpipe.spirv.head import may_have_lines
 from shaderpipe.stages import result
@@ -76,13 +77,15 @@ class Filling:
         answer = Answer(result.without_files(outcome, built) if staged else outcome, staged=staged)
         return Reply(answer, pin if keep else None)
 
-    def _stage(self, files: Mapping[str, bytes]) -> dict[str, Staged]:
+    def _stage(self, files: Mapping[str, bytes]) -> dict[str, Content]:
         """Nothing, if that fails. The coordinator will then meet the cause, and report it."""
         order = self._order
         with suppress(OSError):
             if order.staging:
-                numbered = enumerate(files.items())
-                return {name: stage(f"{order.staging}/{order.key}-{at}", data) for at, (name, data) in numbered}
+                return {
+                    name: data if manifest.may_be_shared(name) else stage(f"{order.staging}/{order.key}-{at}", data)
+                    for at, (name, data) in enumerate(files.items())
+                }
         return {}
 
     def _outcomes(self, jobs: Mapping[str, Job]) -> tuple[dict[str, Outcome], dict[str, Job]]:

@@ -18,7 +18,8 @@ from shaderpipe.workers.executor import limits_of, needs_scratch
 
 _KEPT_OUTPUT = 8192
 _BUSY = 8
-_REST_SECONDS = 0.01
+_REST_SECONDS = 0.02
+_READING_SECONDS = 0.002
 
 
 class Worker:
@@ -48,7 +49,7 @@ class Worker:
 
     def let_replies_gather(self) -> None:
         """Waking for each message of a busy worker costs more than reading them. Windows' pipes hold too little."""
-        if sys.platform != "win32" and len(self.tasks) >= _BUSY and time.monotonic() > self._rested + _REST_SECONDS:
+        if sys.platform != "win32" and len(self.tasks) >= _BUSY and time.monotonic() > self._rested + _READING_SECONDS:
             time.sleep(_REST_SECONDS)
             self._rested = time.monotonic()
 

@@ -49,6 +49,7 @@ class Publisher:
         self._unlisted: dict[str, str | None] = {}
         self._former_owner: str | None = None
         self._revised = self._foreign_manifest = False
+        output.remove_temporaries()
         self._manifest = output.digest(manifest.NAME)
         self.trusted = self._manifest == inventory.manifest and not output.interrupted
         """False if others have been at the folder, so that every program must be published again."""
@@ -272,7 +273,6 @@ class Publisher:
         inventory.project = found.project if found else inventory.project
         listed = inventory.digests()
         self._recorded = remembered | listed
-        output.remove_temporaries()
         self._drop({name: digest for name, digest in remembered.items() if name not in listed and output.exists(name)})
         for project in projects:
             self._unlisted.update(self._ownership.unlisted(project, listed))

@@ -122,6 +122,8 @@ class Command:
         """Ours shift every space alike."""
         if not amount.isdigit() or self._shifts.setdefault(kind, int(amount)) != int(amount):
             self.lost.append(f"-fvk-{kind}-shift {amount} {space}")
+        elif space != "all" and int(amount):
+            self.lost.append(f"-fvk-{kind}-shift {amount} for only some spaces; the config shifts every space")
 
 
 def optimisation(arguments: list[str]) -> tuple[str, str, str, list[str]]:

@@ -76,7 +76,7 @@ def placed_sides(text: bytes, function: str) -> tuple[bool, bool]:
     inputs, outputs = [], []
     for entry in (each for each in _declared(text, "function") if _decoded(each.name) == function):
         outputs.append(entry.statement.code[entry.statement.start : entry.offset])
-        for head in (parameter.head for parameter in entry.parameters()):
+        for head in (" ".join(parameter.head.split()) for parameter in entry.parameters()):
             outputs += [head] * bool(re.search(r"\b(?:in)?out\b", head))
             inputs += [head] * (not re.search(r"(?<!in )\bout\b|Stream\s*<", head))
     return any(is_placed(each, set()) for each in inputs), any(is_placed(each, set()) for each in outputs)

@@ -14,9 +14,9 @@ from shaderpipe.source.macros import can_be_pasted
 from shaderpipe.source.sources import Sources
 from shaderpipe.source.tokens import blank_comments, open_comment
 
-# These stand in the text for what its spacing means: a continued line, a directive's edge, a macro's name with no
-# space after it, and a line's end inside a directive's comment.
-_CONTINUED, _EDGE, _TIGHT, _BROKEN = b"\1", b"\2", b"\3", b"\4"
+# These stand in the text for what its spacing means: a continued line, a directive's edge, a gap in a macro's
+# definition, and a line's end inside a directive's comment.
+_CONTINUED, _EDGE, _GAP, _BROKEN = b"\1", b"\2", b"\3", b"\4"
 _LETTER = rb"[\w$@`\\'\x7f-\xff]"
 _TOKEN = re.compile(
     rb"""[(){},;\x01-\x04] | \.?\d(?:[eEpP][-+]|[\w.\#])*+ | \.*+(?:%s++|"(?:[^"\\\n]|\\.)*+"?)++ | \.++ | \#++
@@ -25,7 +25,8 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _DIRECTIVE = re.compile(rb"(?m)^[^#\n]*+#.*\n?")
-_MACRO_NAME = re.compile(rb"define[\s\x01]++%s++(?=\S)" % _LETTER)
+# A gap tells a bracket from a parameter list, and two definitions of one macro must have theirs in the same places.
+_GAPS = re.compile(rb"(?<=\S)(?=[ \t]++\S)")
 _VERSION = re.compile(rb"#\s*+version\s*+(?:\d++\s*+(es)|(100))?.*")
 
 _CONTROL = bytes(range(32)).translate(None, b"\t\n")
@@ -93,7 +94,7 @@ def _read(text: bytes, exact: str) -> _Meaning:
     def directive(found: re.Match[bytes]) -> bytes:
         nonlocal quotes
         quotes |= found[0].replace(b"##", b"").count(b"#") > 1
-        line = _MACRO_NAME.sub(lambda name: name[0] + _TIGHT, found[0]) if b"define" in found[0] else found[0]
+        line = _GAPS.sub(_GAP, found[0]) if b"define" in found[0] else found[0]
         return _EDGE + re.sub(rb"\r[\r ]*", _BROKEN, line).replace(b"\n", _EDGE)
 
     tokens = _TOKEN.findall(_DIRECTIVE.sub(directive, code))

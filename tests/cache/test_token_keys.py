@@ -6,7 +6,9 @@ import re
 import pytest
 
 from shaderpipe.compilers.execute import execute
+from shaderpipe.compilers.slang.hlsl.differences import DIFFERENCES
 from shaderpipe.source.meaning import sealed
+from support.hlsl_samples import SAMPLES
 from support.jobs import make_job
 from support.project import FRAGMENT, VERTEX, floats, tree
 
@@ -29,7 +31,7 @@ def clean(project, tmp_path):
     ("old", "new"),
     [
         ("#define BLUE", "// A comment.\n\n#define BLUE"),
-        ("(0.25)", "( 0.25 ) /* a quarter */"),
+        ("(0.25)", "  (0.25) /* a quarter */"),
         ("{ return", "{\n    // caf\xe9\n    return"),
         ("(float a, float b)", "( float a,float  b )"),
         ("* 2.0", "* /**/ 2.0"),
@@ -71,6 +73,7 @@ WARNED = "#extension GL_NOT_YET : warn\n" + HEADER
         ({"h.glsl": WARNED}, "h.glsl", "#extension", "\n#extension"),
         ({"a.vert": UNUSED}, "a.vert", "layout(location = 1)", "\nlayout(location = 1)"),
         ({}, "h.glsl", "TWICE(x)", "TWICE (x)"),
+        ({"h.glsl": "#define BLUE (0.25)\n\n" + HEADER}, "h.glsl", "(0.25)\n\n", "( 0.25)\n\n"),
         ({}, "h.glsl", "- -b", "--b"),
         ({}, "h.glsl", "BLUE (", "BLUE\n("),
         ({}, "h.glsl", "(0.25)\n", "(0.25) // \\\n"),
@@ -85,6 +88,7 @@ WARNED = "#extension GL_NOT_YET : warn\n" + HEADER
         "compiler's warning",
         "our warning",
         "macro's bracket",
+        "macro defined twice",
         "operator",
         "directive's end",
         "continued comment",
@@ -112,6 +116,7 @@ FUZZED = """\
 #version 450
 #define A(x) x + 1
 #define B (2)
+#define A(x) x + 1
 #define JOIN(a, b) a ## b
 #if defined(A) && B > 1
 layout(location = 0) out ivec4 p;
@@ -140,3 +145,17 @@ def test_equal_digests_compile_alike():
         equal += digest in outputs
         assert outputs.setdefault(digest, (output, text))[0] == output, (outputs[digest][1], text)
     assert equal > 200
+
+
+@pytest.mark.parametrize(
+    "sample", [each for each in SAMPLES if DIFFERENCES[each.key].outcome != "error"], ids=lambda sample: sample.key
+)
+def test_what_we_rewrite_in_hlsl_does_not_depend_on_lines_or_comments(sample):
+    def broken_up(line):
+        gaps = r"(?<=\S) +|(?<=[(){},;])|(?=[(){},;])|(?<=[a-z\])]\.)"
+        return line if "#" in line or '"' in line else re.sub(gaps, " /* ; */\n", line.partition("//")[0])
+
+    other = sample._replace(text="\n".join(map(broken_up, sample.text.split("\n"))))
+    first, second = execute(sample.job()), execute(other.job())
+    assert first.output and second.output == first.output
+    assert {each.message for each in second.diagnostics} == {each.message for each in first.diagnostics}

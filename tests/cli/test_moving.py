@@ -119,6 +119,12 @@ def test_what_is_not_carried_over_is_listed_and_nothing_is_run(project):
     assert described(project).keys() == {"a.spv", "final.spv"} and not list(project.root.rglob("ran"))
 
 
+def test_a_shift_of_some_register_spaces_is_listed(project):
+    line = "dxc -spirv -T ps_6_0 -fvk-t-shift 10 0 -fvk-t-shift 10 1 -fvk-s-shift 5 all ../a.hlsl -Fo a.spv"
+    (said,) = moved(project.write({"a.hlsl": PIXEL}), [line]).stderr.splitlines()
+    assert "-fvk-t-shift 10 for only some spaces" in said
+
+
 @pytest.mark.parametrize(
     ("files", "words"),
     [

@@ -75,6 +75,17 @@ def test_a_build_that_is_ended_at_a_random_moment(project, tmp_path, how):
         assert tree(project.output) == clean_outputs(project, tmp_path)
 
 
+@pytest.mark.parametrize("command", ["build", "clean"])
+def test_a_build_that_is_killed_before_it_publishes_leaves_nothing_for_long(project, command):
+    assert project.write(programs(1)).build().ok
+    build = start(project.write({"a.vert": ENDLESS}), ending="SIGKILL")
+    (staging,) = wait_until(lambda: list(project.output.glob(".*-staged")))
+    processes.send(build, "SIGKILL")
+    build.communicate()
+    (project.root / "a.vert").unlink()
+    assert staging.exists() and project.run(command).returncode == 0 and not staging.exists()
+
+
 @pytest.mark.parametrize("how", ["SIGKILL", "SIGINT"] + ["SIGTERM"] * (not ON_WINDOWS))
 def test_a_worker_in_a_hang_ends_with_its_parent(project, how):
     build = start(project.write({"a.vert": ENDLESS}), ending=how)

@@ -87,7 +87,7 @@ def test_hlsl_and_slang(project, file, compiler):
     RaytracingAccelerationStructure scene : register(t0);
     ByteAddressBuffer raw : register(t1);
     Texture2D maps[] : register(t2);
-    ByteAddressBuffer meshes[] : register(t3);
+    ByteAddressBuffer /* all */ meshes[] : register(t3);
     SamplerState linearWrap : register(s0);
     """
     config = "compile.register_shifts = { t = 10, s = 20 }\nbindings.array_sizes = { maps = 4, meshes = 2 }\n"

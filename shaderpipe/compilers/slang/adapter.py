@@ -11,6 +11,7 @@ from shaderpipe.compilers.slang.compile import compile_text, without_false_overl
 from shaderpipe.compilers.slang.hlsl.compile import compile_hlsl
 from shaderpipe.compilers.slang.run import Text, guarded
 from shaderpipe.config.settings import Compiler, Options
+from shaderpipe.source.tokens import blank_comments, replace_spans
 
 # Flags that choose what to compile, or that read or write files behind the cache's back.
 _REFUSED = (
@@ -44,9 +45,8 @@ def ignored(compiler: Compiler, options: Options) -> Iterator[Ignored]:
 def compile_shader(job: CompileJob) -> Outcome:
     compile = compile_hlsl if job.language == "hlsl" else _compile_slang
     if job.probe == "resources":
-        # Slang cannot keep an unused array of byte buffers. One of structured buffers takes the same descriptors.
         sources = job.sources
-        files = {name: _BYTE_ARRAY.sub(b"StructuredBuffer<uint>", text) for name, text in sources.files.items()}
+        files = {name: _without_byte_arrays(text) for name, text in sources.files.items()}
         other = job._replace(sources=sources._replace(files=files))
         if files != sources.files and (outcome := without_false_overlaps(guarded(other, compile))).output:
             return outcome
@@ -55,3 +55,9 @@ def compile_shader(job: CompileJob) -> Outcome:
 
 def _compile_slang(job: CompileJob) -> Outcome:
     return compile_text(job, Text(job))
+
+
+def _without_byte_arrays(text: bytes) -> bytes:
+    """Slang cannot keep an unused array of byte buffers. One of structured buffers takes the same descriptors."""
+    found = _BYTE_ARRAY.finditer(blank_comments(text))
+    return replace_spans(text, ((*match.span(), b"StructuredBuffer<uint>") for match in found))

@@ -21,6 +21,7 @@ from shaderpipe.compilers.slang.hlsl.rewrite import rewrite
 from shaderpipe.compilers.slang.hlsl.text import Text, from_marked, marked
 from shaderpipe.compilers.slang.log import parse_log
 from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.source.tokens import without_comments
 from shaderpipe.spirv.grammar import Op
 from shaderpipe.spirv.module import Module
 
@@ -85,11 +86,11 @@ def _repaired(job: CompileJob, text: Text) -> tuple[Text, list[Diagnostic]]:
 
 def _overloads(job: CompileJob, outcome: Outcome, text: Text) -> str:
     """Those that a shader turns out to need. They would slow every other compile."""
-    rounded = {(each.file, each.line) for each in outcome.diagnostics if _ROUNDED.search(each.message)}
+    rounded = any(_ROUNDED.search(each.message) for each in outcome.diagnostics)
     # That warning is how we learn of them.
-    unheard = "30081" in " ".join(job.compiler.flags) or any(b"30081" in each for each in job.sources.files.values())
-    assignments = re.finditer(r"[-+*/%]=", text.code) if rounded else ()
-    fractions = unheard or any(text.place(each.start()) in rounded for each in assignments)
+    texts = (" ".join(job.compiler.flags).encode(), *job.sources.files.values())
+    unheard = any(b"30081" in without_comments(each) for each in texts if b"30081" in each)
+    fractions = (rounded or unheard) and re.search(r"[-+*/%]=", text.code)
     signs = "int64_t" not in text.code and _INT64 in (outcome.output or b"")[:256]
     return (intrinsics.for_fractions() if fractions else "") + (intrinsics.for_mixed_signs() if signs else "")
 

@@ -44,8 +44,8 @@ class Text:
         """By their rows, which are empty in the text."""
         self._appendix = appendix
         self._starts = [0, *accumulate(len(row) + 1 for row in text.split("\n"))]
-        self.code = code_of(text.encode("latin-1")).replace("\r", "\n")
-        """Without the punctuation in its strings."""
+        self.code = code_of(text.encode("latin-1")).replace("\r", " ").replace("\n", " ")
+        """Without the punctuation in its strings, and on one line, so that no rewrite can depend on the author's."""
 
     def place(self, offset: int) -> Place:
         return self._places[bisect_right(self._starts, offset) - 1]

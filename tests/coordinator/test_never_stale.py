@@ -89,7 +89,7 @@ class Edits(RuleBasedStateMachine):
         self.watcher = Builder(Request(str(self.project.root)))
         self.way, self.watching = "command", False
         self.sources = self.look()
-        self.foreign, self.damaged = {}, set()
+        self.foreign, self.damaged = {}, None
 
     def teardown(self):
         self.watcher.close()
@@ -218,7 +218,7 @@ class Edits(RuleBasedStateMachine):
         else:
             path.write_bytes(data[: len(data) // 2] if how == "truncate" else data.swapcase())
             restore_times(path, before)
-            self.damaged.add(path.read_bytes())
+            self.damaged = path.relative_to(self.project.output).as_posix()
 
     @rule(number=PICKS)
     def damage_the_cache(self, number):
@@ -270,8 +270,11 @@ class Edits(RuleBasedStateMachine):
             wanted, found = tree(f"{scratch}/out"), tree(self.project.output)
         assert {name: found.pop(name, None) for name in self.foreign} == self.foreign
         found = {name: data for name, data in found.items() if not name.startswith(".shaderpipe-aside/")}
-        # Nothing shows that a damaged file is ours, so it stays if its program goes before it is mended.
-        found = {name: data for name, data in found.items() if name in wanted or not (data and data in self.damaged)}
+        # A damaged output of a failing program is not mended, and nothing shows it to be ours. So its user deletes it.
+        if self.damaged in found.keys() - wanted.keys():
+            (self.project.output / self.damaged).unlink()
+            del found[self.damaged]
+        self.damaged = None
         if not clean.ok:  # A failed program keeps older outputs, and so do the files that list every program.
             listing = ("manifest.json", "revision", ".h", ".c", "programs.inc", "__init__.py")
             wanted = {name: data for name, data in wanted.items() if not name.endswith(listing)}

@@ -46,8 +46,9 @@ class Bench:
         self._edits = 0
 
     def forget(self, *folders: Path) -> None:
-        for folder in folders:
-            shutil.rmtree(folder, ignore_errors=True)
+        """They are moved away and not deleted, since some disks are slow to make files just after many have gone."""
+        for folder in filter(Path.exists, folders):
+            folder.rename(Path(tempfile.mkdtemp(dir=self.root.parent), folder.name))
 
     def edit(self) -> None:
         """Change the body of one fragment shader, in a way that changes its module."""
@@ -81,8 +82,8 @@ class Bench:
 
     def warm(self) -> float:
         """A fresh checkout in another folder, which shares the cache."""
-        with tempfile.TemporaryDirectory(dir=self.root.parent) as scratch:
-            return self.seconds([SHADERPIPE, "build", str(shutil.copytree(self.root, Path(scratch, "checkout")))])
+        checkout = shutil.copytree(self.root, Path(tempfile.mkdtemp(dir=self.root.parent), "checkout"))
+        return self.seconds([SHADERPIPE, "build", str(checkout)])
 
     def coordinator_share(self) -> float:
         """Of a cold build's CPU time. A process that has ended keeps its account until it is reaped."""

@@ -18,10 +18,15 @@ _BODY = 20
 
 
 def encode(key: str, outcome: Outcome, pin: str = "") -> bytes:
+    return b"".join(parts(key, outcome, pin))
+
+
+def parts(key: str, outcome: Outcome, pin: str, *rest: bytes) -> list[bytes]:
+    """`rest` follows the outcome's output."""
     assert outcome.output is not None, "only successes are stored"
     said = json.dumps([pin, list(map(to_plain, outcome.diagnostics))]).encode()
-    body = (len(said).to_bytes(4, "little"), said, outcome.output)
-    return b"".join((_head(key, *body), *body))
+    body = (len(said).to_bytes(4, "little"), said, outcome.output, *rest)
+    return [_head(key, *body), *body]
 
 
 def is_whole(key: str, data: bytes) -> bool:

@@ -36,17 +36,17 @@ class Store:
             os.utime(path)
         return data
 
-    def put(self, key: str, data: bytes) -> None:
-        if len(data) > _LARGEST_ENTRY:
+    def put(self, key: str, *parts: bytes) -> None:
+        if (size := sum(map(len, parts))) > _LARGEST_ENTRY:
             return
         path = self._path(key)
         temporary = f"{path}.{os.urandom(6).hex()}"
         try:
-            disk.replace(path, data, temporary)
+            disk.replace(path, temporary, *parts)
         except FileNotFoundError:  # For the temporary file.
             os.makedirs(os.path.dirname(path), exist_ok=True)
-            disk.replace(path, data, temporary)
-        self.added += len(data)
+            disk.replace(path, temporary, *parts)
+        self.added += size
 
     def keep_within_limit(self) -> None:
         """Add what we stored to a running total, and evict once that passes the limit."""

@@ -107,7 +107,7 @@ class Output:
         """After Ctrl-C it may be called again."""
         path = self.path(name)
         if not isinstance(content, Staged):
-            status = disk.replace(path, content, self._temporary)
+            status = disk.replace(path, self._temporary, content)
         else:
             try:
                 status = disk.move(content.path, path)

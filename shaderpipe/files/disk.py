@@ -134,11 +134,12 @@ def patiently(change: "Callable[..., object]", *paths: str) -> None:
     change(*paths)
 
 
-def replace(path: str, data: bytes | memoryview, temporary: str) -> os.stat_result:
+def replace(path: str, temporary: str, *parts: bytes | memoryview) -> os.stat_result:
     """Write a file so that a reader sees all of the old bytes or all of the new."""
     try:
         with open(temporary, "wb", buffering=1 << 16) as file:
-            file.write(data)
+            for part in parts:
+                file.write(part)
         return move(temporary, path)
     except BaseException:
         if os.path.lexists(temporary):
@@ -167,7 +168,7 @@ def save_record(path: str, value: object) -> None:
     data = marshal.dumps(value)  # type: ignore[arg-type]
     try:
         os.makedirs(os.path.dirname(path), exist_ok=True)
-        replace(path, _checksum(path, data) + data, f"{path}.{os.urandom(6).hex()}")
+        replace(path, f"{path}.{os.urandom(6).hex()}", _checksum(path, data), data)
     except OSError:
         return
 

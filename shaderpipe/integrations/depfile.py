@@ -53,7 +53,7 @@ def write_depfile(path: str, target: str, inputs: Collection[str]) -> None:
     # An empty rule for each lets Make go on when one has been deleted.
     data = os.fsencode(f"{spelled_target}:{rule}\n" + "".join(f"\n{name}:" for name in sorted(names)) + "\n")
     if disk.digest(path) != xxh3_128_hexdigest(data):
-        disk.replace(path, data, f"{path}.{os.getpid()}")
+        disk.replace(path, f"{path}.{os.getpid()}", data)
 
 
 def _witnesses(path: str) -> Iterable[str]:

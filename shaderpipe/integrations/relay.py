@@ -82,7 +82,7 @@ def _update(path: str, text: str, watched: Iterable[str] = ()) -> None:
         raise _error(f"{path} is in the way, and shaderpipe did not write it", "move it, or choose another name")
     if before != data:
         os.makedirs(os.path.dirname(path), exist_ok=True)
-        disk.replace(path, data, f"{path}.{os.getpid()}")
+        disk.replace(path, f"{path}.{os.getpid()}", data)
     elif max((os.stat(each).st_mtime_ns for each in watched), default=0) > os.stat(path).st_mtime_ns:
         os.utime(path)
 

@@ -33,23 +33,18 @@ class ProgramResult(NamedTuple):
     retry: bool = True
 
 
-def encode(built: ProgramOutput) -> Outcome:
+def encode(built: ProgramOutput) -> tuple[bytes, list[bytes]]:
+    """All but the files, and the files that follow it. They are not joined, since a pack can be very large."""
     files, entry, revision = built.generated or ({}, None, None)
     distinct: dict[bytes, int] = {}
     numbers = {name: distinct.setdefault(data, len(distinct)) for name, data in files.items()}
-    parts = [built.facts, manifest.entry_text(entry).encode() if entry else b"", *distinct]
-    index = json.dumps([list(map(len, parts)), numbers, revision, built.keys, built.retry]).encode()
-    return Outcome(b"".join((len(index).to_bytes(4, "little"), index, *parts)), built.diagnostics)
-
-
-def without_files(outcome: Outcome, built: ProgramOutput) -> Outcome:
-    assert outcome.output and built.generated
-    size = sum(map(len, set(built.generated.files.values())))
-    return outcome._replace(output=outcome.output[: len(outcome.output) - size])
+    about = [built.facts, manifest.entry_text(entry).encode() if entry else b""]
+    index = json.dumps([list(map(len, (*about, *distinct))), numbers, revision, built.keys, built.retry]).encode()
+    return b"".join((len(index).to_bytes(4, "little"), index, *about)), list(distinct)
 
 
 def decode(outcome: Outcome, staged: Mapping[str, Content] | None = None) -> ProgramResult:
-    """An outcome with no output is that of a worker that died. One `without_files` needs those that were `staged`."""
+    """An outcome with no output is that of a worker that died. One without its files needs them `staged`."""
     if outcome.output is None:
         return ProgramResult(None, outcome.diagnostics, [])
     data = memoryview(outcome.output)

@@ -40,6 +40,7 @@ class Filling:
         self._store_fault: str | None = None
         self._compiled: list[str] = []
         self._reflected: dict[bytes, bytes] = {}
+        self._shows_lines = self._mishap = False
 
     def reply(self) -> Reply:
         work = self._order.work
@@ -57,25 +58,32 @@ class Filling:
         return Reply(Answer(IN_STORE if left else outcome, reflection), _pin(job, outcome))
 
     def _program(self, given: ProgramInput) -> Reply:
-        steps, shows_lines, mishap = build_program(given, self._reflected), False, False
+        built = self._build(given)
+        if not isinstance(built, ProgramOutput):
+            return Reply(Answer(IN_STORE), wanted=built)
+        (head, files), keep = result.encode(built), not (self._mishap or built.retry)
+        pin = exact_of(given) if self._shows_lines or built.diagnostics else ""
+        if keep:
+            self._put(self._order.key, Outcome(head, built.diagnostics), pin, *files)
+        staged = self._stage(built.generated.files) if built.generated else {}
+        outcome = Outcome(head if staged else b"".join((head, *files)), built.diagnostics)
+        return Reply(Answer(outcome, staged=staged), pin if keep else None)
+
+    def _build(self, given: ProgramInput) -> ProgramOutput | dict[str, Job]:
+        """Its result, or else the jobs to hand back."""
+        steps = build_program(given, self._reflected)
         try:
             jobs = next(steps)
             while True:
                 outcomes, wanted = self._outcomes(jobs)
                 if wanted:
-                    return Reply(Answer(IN_STORE), wanted=wanted)
-                shows_lines |= any(_shows_lines(job, outcomes[key]) for key, job in jobs.items())
-                mishap |= any(said.code in _MISHAPS for each in outcomes.values() for said in each.diagnostics)
+                    return wanted
+                self._shows_lines |= any(_shows_lines(job, outcomes[key]) for key, job in jobs.items())
+                self._mishap |= any(said.code in _MISHAPS for each in outcomes.values() for said in each.diagnostics)
                 jobs = steps.send(outcomes)
         except StopIteration as end:
             built: ProgramOutput = end.value
-        keep, outcome = not (mishap or built.retry), result.encode(built)
-        pin = exact_of(given) if shows_lines or outcome.diagnostics else ""
-        if keep:
-            self._put(self._order.key, outcome, pin)
-        staged = self._stage(built.generated.files) if built.generated else {}
-        answer = Answer(result.without_files(outcome, built) if staged else outcome, staged=staged)
-        return Reply(answer, pin if keep else None)
+            return built
 
     def _stage(self, files: Mapping[str, bytes]) -> dict[str, Content]:
         """Nothing, if that fails. The coordinator will then meet the cause, and report it."""
@@ -126,10 +134,10 @@ class Filling:
             self._put(key, outcome, pin)
         return outcome
 
-    def _put(self, key: str, outcome: Outcome, pin: str) -> None:
+    def _put(self, key: str, outcome: Outcome, pin: str, *rest: bytes) -> None:
         if self._store and not self._store_fault:
             try:
-                self._store.put(key, entry.encode(key, outcome, pin))
+                self._store.put(key, *entry.parts(key, outcome, pin, *rest))
             except OSError as error:
                 self._store_fault = error.strerror or str(error)
 

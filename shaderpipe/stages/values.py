@@ -12,7 +12,8 @@ from functools import lru_cache
 from shaderpipe.compilers.job import CompileJob
 from shaderpipe.config.settings import BINARY_LANGUAGES, Program
 from shaderpipe.interface.layout import NamedValue, as_written
-from shaderpipe.reflect.probed import TAG, probed_values
+from shaderpipe.reflect.probed import TAG, Probed, probed_values
+from shaderpipe.reflect.types import Scalar
 from shaderpipe.source import macros, outline
 from shaderpipe.spirv.stage import Stage
 from shaderpipe.stages import probes
@@ -34,6 +35,7 @@ _HLSL_TYPES = ("double", "int64_t", "uint64_t", *(f"{kind}{count}" for kind in _
 _HLSL = (
     f"struct ShaderpipeSlot {{ uint shaderpipeTag; {' '.join(f'{each} of_{each};' for each in _HLSL_TYPES)} }};\n"
     "[[vk::binding(0, 999)]] RWStructuredBuffer<ShaderpipeSlot> shaderpipeSlots;\n"
+    "static const bool shaderpipeFalse = false;\n"
 ) + "".join(
     f"void shaderpipeKeep(uint shaderpipeTag, {type} shaderpipeValue) {{\n"
     f"    shaderpipeSlots[shaderpipeTag & 0xFFFFF].shaderpipeTag = shaderpipeTag{' + 1' * (type == 'bool')};\n"
@@ -74,11 +76,19 @@ def _of_jobs(jobs: dict[str, CompileJob], patterns: tuple[str, ...], identity: s
         asked, pending = pending, []
         for (key, names), (spirv, _) in zip(asked, outcomes, strict=True):
             if spirv:
-                for index, (type, numbers) in probed_values(spirv).items():
-                    found[key] += (NamedValue(names[index][0], type, tuple(as_written(type, n) for n in numbers)),)
+                found[key] += tuple(_answers(names, probed_values(spirv)))
             elif half := len(names) // 2:
                 pending += (key, names[:half]), (key, names[half:])
     return found
+
+
+def _answers(names: list[tuple[str, bool]], probed: dict[int, Probed]) -> Iterator[NamedValue]:
+    for index in (each for each in probed if each < len(names)):
+        type, numbers = probed[index]
+        _, whole = probed.get(len(names) + index, probed[index])
+        if type == Scalar("int", 32) and whole[0] != numbers[0]:
+            type, numbers = Scalar("uint", 32) if 0 <= whole[0] < 1 << 32 else Scalar("int", 64), whole
+        yield NamedValue(names[index][0], type, tuple(as_written(type, each) for each in numbers))
 
 
 def _candidates(job: CompileJob, patterns: tuple[str, ...]) -> list[tuple[str, bool]]:
@@ -109,7 +119,12 @@ def _declared(text: bytes, patterns: tuple[str, ...]) -> list[tuple[str, bool]]:
 def _probe(job: CompileJob, names: list[tuple[str, bool]]) -> CompileJob:
     calls = ""
     for index, (name, is_macro) in enumerate(names):
-        call = f"shaderpipeKeep({TAG + 2 * index}u, ({name}));\n"
+        values = [f"({name})"]
+        if job.language == "hlsl" and job.compiler.kind != "bundled":
+            # To DXC a bare `4` has no type, and fits every overload. Beside a bool it is an int, and may be cut short.
+            values = [f"true ? ({name}) : shaderpipeFalse", f"(int64_t)({name})"]
+        tags = (TAG + 2 * index, TAG + 2 * (len(names) + index))
+        call = "".join(f"shaderpipeKeep({tag}u, {value});\n" for tag, value in zip(tags, values, strict=False))
         calls += f"#ifdef {name}\n{call}#endif\n" if is_macro else call
     if job.language == "glsl":
         # The shader's own `main` gets another name. Nothing calls it then, so it costs no code.

@@ -82,6 +82,14 @@ def test_the_compiler_gives_each_value_and_its_type(project, file, compiler):
     assert {name: repr(each) for name, each in values(project).items()} == {k: repr(v) for k, v in EXPECTED.items()}
 
 
+def test_dxc_does_not_cut_a_large_literal_short(project):
+    wanted = {"K_TOP": 1 << 31, "K_FAR": 5 << 32, "K_LOW": -(5 << 32), "K_HUGE": 1e30}
+    shader = "".join(f"#define {name} ({value})\n" for name, value in wanted.items())
+    config = CONFIG + f'compile.hlsl.compiler = "{need_dxc().kind}"'
+    project.write({"a.comp.hlsl": shader + "[numthreads(1, 1, 1)] void main() {}", "shaderpipe.toml": config})
+    assert project.build().diagnostics == () and values(project) == wanted
+
+
 def test_in_c_each_is_a_constant_expression_of_the_shaders_type(project):
     wide = (
         "#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require\nconst double K_PI = 3.141592653589793lf;"

@@ -11,10 +11,8 @@ from support.tools import REPOSITORY, run
 
 PACKAGE = REPOSITORY / "shaderpipe"
 # Each may import only those before it.
-LAYERS = (
-    "diagnostics files source spirv reflect config interface compilers codegen cache stages workers coordinator api"
-)
-LAYERS += " integrations migrate watch cli __main__"
+LAYERS = "diagnostics files source spirv reflect config interface compilers apis codegen cache"
+LAYERS += " stages workers coordinator api integrations migrate watch cli __main__"
 # The one import that points the other way: the hatch hook shows diagnostics as the command does.
 EXCEPTIONS = {("integrations.hatch", "cli.render")}
 # The only modules that may import inside a function or by a string, each with what that spares.
@@ -35,9 +33,10 @@ DOORS = {
     "codegen.c.back_end": "the writers of programs' files, in the coordinator",
     "codegen.python.back_end": "the same",
     "stages.program": "all that follows the compiles, in the coordinator",
+    "stages.assemble": "the other graphics APIs, unless the config lists one",
     "workers.spawn": "a forked worker needs no subprocess, and its parent no compiler",
     "workers.worker": "tempfile, until a job may write files; and the later steps load while the compiler starts",
-    "workers.fill": "what is known of crashes, until there is one; and reflection, as above",
+    "workers.fill": "what is known of crashes, until there is one; reflection and the other APIs, as above",
     "workers.process": "tempfile, unless a job may have written files",
     "workers.crew": "the cluster, unless the config names one",
     "workers.cluster": "Dask, which is an extra",

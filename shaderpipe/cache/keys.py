@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from xxhash import xxh3_128_hexdigest
 
-from shaderpipe.compilers.job import CompileJob, Job, ScanJob
-from shaderpipe.config.settings import Compiler, Program
+from shaderpipe.compilers.job import CompileJob, Job, LinkJob, PortJob, ScanJob
+from shaderpipe.config.settings import Compiler, Limits, Program
 
 FORMAT = "3"
 
@@ -65,6 +65,11 @@ def key_of(job: Job, compiler: str) -> str:
         return digest_of({"sources": sources, **describe_options(job, compiler)})
     if isinstance(job, ScanJob):
         return digest_of({"scan": key_of(job.as_compile(), compiler)})
+    if not isinstance(job, LinkJob):
+        # The library counts by its content, and not by its path.
+        asked = job._replace(part=job.part._replace(spirv=b""), limits=Limits())
+        asked = asked._replace(compiler=Compiler()) if isinstance(asked, PortJob) else asked
+        return digest_of({"format": FORMAT, compiler: xxh3_128_hexdigest(job.part.spirv), "port": repr(asked)})
     parts = [(xxh3_128_hexdigest(part.spirv), *part[1:]) for part in job.parts]
     return digest_of({"format": FORMAT, "linker": compiler, "link": repr((parts, job.target, job.optimize, job.debug))})
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 if TYPE_CHECKING:
     from shaderpipe.interface.model import Interface
+    from shaderpipe.interface.ports import Port
 
 Files = dict[str, bytes]
 """By path below the output folder. Two programs may both give a path, if they give it the same bytes."""
@@ -16,10 +17,20 @@ class Built(NamedTuple):
 
     interface: "Interface"
     modules: Sequence[bytes]
-    """The distinct final modules."""
+    """Vulkan's distinct final modules. None at all if `apis` leaves it out."""
     choices: Sequence[tuple[int, ...]]
     """For each variant and each shader, an index into `modules`. All the same if stages were merged."""
-    pack: bytes
+    packs: dict[str, bytes]
+    """By API."""
+    ports: Sequence["Port"] = ()
+
+    def pack_files(self, folder: str) -> Files:
+        identifier = self.interface.program.identifier
+        return {f"{folder}/{pack_name(api, identifier)}": pack for api, pack in self.packs.items()}
+
+
+def pack_name(api: str, identifier: str) -> str:
+    return f"{identifier}.pack" if api == "vulkan" else f"{api}/{identifier}.pack"
 
 
 class BackEnd(Protocol):

@@ -9,17 +9,23 @@ from shaderpipe.codegen import modules as plain_modules
 from shaderpipe.codegen import pack
 from shaderpipe.codegen.back_end import Built, Files
 from shaderpipe.codegen.manifest import Generated
+from shaderpipe.codegen.modules import form_label
 from shaderpipe.codegen.table import chosen
 from shaderpipe.interface.describe import describe_rays
 from shaderpipe.interface.model import Interface
+from shaderpipe.interface.ports import Port, describe_map
 from shaderpipe.reflect.serialize import to_json
 
 
-def generate(interface: Interface, modules: Sequence[bytes], choices: Sequence[tuple[int, ...]]) -> Generated:
+def generate(
+    interface: Interface, modules: Sequence[bytes], choices: Sequence[tuple[int, ...]], ports: Sequence[Port] = ()
+) -> Generated:
     """The arguments are as in `Built`. Raises BadSetting, OutputClash, or the pack's TooLarge."""
     program = interface.program
-    packed, content_hash = pack.write_pack(interface, modules, choices)
-    built = Built(interface, modules, choices, packed)
+    packs = {"vulkan": pack.write_pack(interface, modules, choices)} if modules else {}
+    packs |= {port.api: pack.write_port(interface, port) for port in ports}
+    content_hash = sum(each for _, each in packs.values()) % 2**64
+    built = Built(interface, modules, choices, {api: data for api, (data, _) in packs.items()}, ports)
     back_ends = chosen(program.generate, program.options.pack)
     files = {path: data for each in back_ends for path, data in each.program_files(built).items()}
     # Revisions are summed, so two programs that swap their code must not swap their revisions.
@@ -46,8 +52,22 @@ def _manifest_entry(built: Built, files: Files) -> dict[str, Any]:
         entry["variants"] = _variant_lists(built)
     if interface.rays:
         entry["ray_tracing"] = describe_rays(interface.rays, program)
+    if built.ports:
+        entry["apis"] = {port.api: _port_entry(built, port) for port in built.ports}
     entry["reflection"] = [[to_json(stage) for stage in stages] for stages in interface.reflections]
     return entry
+
+
+def _port_entry(built: Built, port: Port) -> dict[str, Any]:
+    interface = built.interface
+    labels = [form_label(interface.program, port, *form) for form in port.forms]
+    entry: dict[str, Any] = {
+        "layout_hash": f"{port.layout_hash(interface.layout_hash):016x}",
+        "shaders": labels,
+        "layouts": [describe_map(each) for each in port.maps],
+    }
+    files, columns = plain_modules.placement(built, port)
+    return entry | ({"files": list(files), "file": dict(zip(labels, columns, strict=True))} if files else {})
 
 
 def _variant_lists(built: Built) -> dict[str, Any]:

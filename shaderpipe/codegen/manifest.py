@@ -8,14 +8,16 @@ import sys
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from shaderpipe.config.settings import API_NAMES
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
 
 NAME = "manifest.json"
 FORMAT = 1
+MODULE_FOLDERS = ("spv", *API_NAMES[1:])
 
 # On Windows a backslash parts names too, a colon names a stream, and dots and spaces at a name's end are dropped.
 _NAME = r"(?![. ]+(?:/|$))[^/\\:\0]+" if sys.platform == "win32" else r"(?!\.\.?(?:/|$))[^/\0]+"
-_OURS = re.compile(rf"(?:spv|include|src|python|packs)(?:/{_NAME})+")
+_OURS = re.compile(rf"(?:{'|'.join(MODULE_FOLDERS)}|include|src|python|packs)(?:/{_NAME})+")
 
 
 class Generated(NamedTuple):

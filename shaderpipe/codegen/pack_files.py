@@ -6,7 +6,7 @@ from shaderpipe.codegen.back_end import Built, Files
 
 
 def program_files(built: Built) -> Files:
-    return {f"packs/{built.interface.program.identifier}.pack": built.pack}
+    return built.pack_files("packs")
 
 
 def project_files(project: str, identifiers: Sequence[str]) -> Files:

@@ -1,6 +1,6 @@
 """Runs one job in this process. What a plain GLSL compile has no use for is imported when it is first needed."""
 
-from shaderpipe.compilers.job import CompileJob, Job, LinkJob, Outcome, ScanJob
+from shaderpipe.compilers.job import CompileJob, LinkJob, Outcome, ScanJob
 from shaderpipe.compilers.table import adapter_of
 from shaderpipe.compilers.validator import validate
 from shaderpipe.diagnostics import Diagnostic
@@ -10,7 +10,7 @@ _LINKAGE = (2 << 16 | 17, 5)
 """The words of `OpCapability Linkage`."""
 
 
-def execute(job: Job) -> Outcome:
+def execute(job: CompileJob | ScanJob | LinkJob) -> Outcome:
     if isinstance(job, ScanJob):
         from shaderpipe.compilers.slang.scan import scan
 

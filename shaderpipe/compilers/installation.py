@@ -3,12 +3,16 @@
 import os
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from shaderpipe.compilers.adapter import CannotRun
 
 _COMPILER_LIBRARY = r"(?:lib)?(?:shaderc|glslang|SPIRV|slang|dxcompiler|dxil).*\.(?:so[.\d]*|dylib|dll)"
 _VALIDATOR_NAMES = ("libSPIRV-Tools-shared.so", "libSPIRV-Tools-shared.dylib", "SPIRV-Tools-shared.dll")
+_SEARCH_PATH = {"win32": "PATH", "darwin": "DYLD_LIBRARY_PATH"}.get(sys.platform, "LD_LIBRARY_PATH")
+# Debian keeps its libraries in a folder for each architecture.
+_ARCHITECTURE = getattr(sys.implementation, "_multiarch", "")
+_SYSTEM_FOLDERS = ("/usr/local/lib", "/opt/homebrew/lib", f"/usr/lib/{_ARCHITECTURE}", "/usr/lib64", "/usr/lib")
 # A library that is larger than this does the work itself.
 _THIN_BYTES = 2 << 20
 
@@ -20,6 +24,12 @@ def require_library(path: str) -> None:
 
 def library_near(folder: str, names: Iterable[str]) -> str | None:
     paths = (os.path.join(each, name) for each in _folders_near(folder) for name in names)
+    return next((os.path.abspath(path) for path in paths if os.path.isfile(path)), None)
+
+
+def system_library(names: Sequence[str]) -> str | None:
+    folders = (*filter(None, os.environ.get(_SEARCH_PATH, "").split(os.pathsep)), *_SYSTEM_FOLDERS)
+    paths = (os.path.join(folder, name) for folder in folders for name in names)
     return next((os.path.abspath(path) for path in paths if os.path.isfile(path)), None)
 
 
@@ -36,9 +46,7 @@ def with_libraries(named: Iterable[str]) -> list[str]:
 def _folders_near(folder: str) -> list[str]:
     """Where a program or library in this folder finds the libraries that came with it."""
     prefix = os.path.dirname(folder)
-    # Debian keeps its libraries in a folder for each architecture.
-    architecture = getattr(sys.implementation, "_multiarch", "")
-    below = ("lib", "lib64", os.path.join("lib", architecture))
+    below = ("lib", "lib64", os.path.join("lib", _ARCHITECTURE))
     return list(dict.fromkeys([folder, *(os.path.normpath(os.path.join(prefix, name)) for name in below)]))
 
 

@@ -2,8 +2,9 @@
 
 from typing import Literal, NamedTuple
 
-from shaderpipe.config.settings import Compiler, Language, Limits, Optimize
+from shaderpipe.config.settings import ApiOptions, Compiler, Language, Limits, Optimize
 from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.interface.ports import BindingMap, Wire
 from shaderpipe.source.sources import Sources
 from shaderpipe.spirv.stage import Stage
 
@@ -84,7 +85,34 @@ class LinkJob(NamedTuple):
     """As in `Compiler`."""
 
 
-Job = CompileJob | ScanJob | LinkJob
+class SurveyJob(NamedTuple):
+    """Ask what a stage does that other graphics APIs may lack. The output is a `Survey` of `apis/`."""
+
+    part: Part
+    limits: Limits = Limits()
+
+
+class PortJob(NamedTuple):
+    """Rewrite a stage for another graphics API. The output is a module or a text."""
+
+    part: Part
+    api: ApiOptions
+    language: str
+    """What to write: "spirv", "glsl", "msl" or "hlsl"."""
+    map: BindingMap
+    inputs: tuple[Wire, ...]
+    outputs: tuple[Wire, ...]
+    workgroup_size: tuple[int, int, int] | None
+    optimize: Optimize = "none"
+    debug: bool = False
+    compiler: Compiler = Compiler()
+    """SPIRV-Cross, if it writes a text."""
+    limits: Limits = Limits()
+
+
+ModuleJob = LinkJob | SurveyJob | PortJob
+"""Those that start from SPIR-V, and have no sources."""
+Job = CompileJob | ScanJob | ModuleJob
 
 
 class Outcome(NamedTuple):

@@ -14,6 +14,8 @@ _ADAPTERS = {
     ("shaderc", "glsl"): "shaderpipe.compilers.external.shaderc",
     ("dxc", "hlsl"): "shaderpipe.compilers.dxc.adapter",
     ("vkd3d", "dxbc"): "shaderpipe.compilers.dxbc.adapter",
+    # It is only found through this table, and compiles nothing.
+    ("spirv_cross", "spirv"): "shaderpipe.compilers.cross",
     ("command", "glsl"): "shaderpipe.compilers.external.command",
     ("command", "hlsl"): "shaderpipe.compilers.external.command",
     ("command", "slang"): "shaderpipe.compilers.external.command",
@@ -37,9 +39,10 @@ def find(compiler: Compiler, language: Language, folder: str | None = None) -> C
                 raise CannotRun(message, "list the folder in `include_dirs` under [compile]")
         found = adapter_of(compiler, language).find(compiler, folder)
     except CannotRun as error:
-        raise CannotRun(f"[compile.{language}]: {error.message}", error.hint) from None
-    # libvkd3d-shader lies among the system's libraries, and a validator there did not come with it.
-    own = found.command[0] if found.command else None if found.kind == "vkd3d" else found.library
+        table = compiler.kind if language == "spirv" else language
+        raise CannotRun(f"[compile.{table}]: {error.message}", error.hint) from None
+    # These lie among the system's libraries, and a validator there did not come with them.
+    own = found.command[0] if found.command else None if found.kind in ("vkd3d", "spirv_cross") else found.library
     return found._replace(validator=own and validator_beside(own))
 
 

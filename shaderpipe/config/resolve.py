@@ -14,7 +14,9 @@ from shaderpipe.config.axes import as_defines, falses, read_axes, read_exclusion
 from shaderpipe.config.document import Document, Key, suggest
 from shaderpipe.config.host import read_hit_groups, read_host, read_listed
 from shaderpipe.config.settings import (
+    API_NAMES,
     LANGUAGES,
+    ApiOptions,
     Cache,
     Compiler,
     Defines,
@@ -202,7 +204,7 @@ class Settings:
         moved = {
             key: [self.relative(path, config) for path in table.get(key, ())] for key in ("include_dirs", "libraries")
         }
-        compilers = {key: dict(table[key]) for key in ("glsl", "hlsl", "slang", "dxbc") if key in table}
+        compilers = {key: dict(table[key]) for key in ("glsl", "hlsl", "slang", "dxbc", "spirv_cross") if key in table}
         for each in compilers.values():
             if "library" in each:
                 each["library"] = self.relative(each["library"], config)
@@ -230,6 +232,9 @@ class Settings:
         for name, axis in program.get("variants", {}).items():
             if not isinstance(axis, dict):
                 defines.pop(name, None)
+        scalars = {key: layer[key] for layer in layers for key in _SCALARS if key in layer}
+        listed = next((layer["apis"] for layer in layers[::-1] if "apis" in layer), ["vulkan"])
+        others = (name for name in API_NAMES[1:] if name in listed)
         return Options(
             include_dirs=paths("include_dirs"),
             libraries=paths("libraries"),
@@ -239,7 +244,10 @@ class Settings:
             hlsl=self._compiler(merged("hlsl")),
             slang=self._compiler(merged("slang")),
             dxbc=self._compiler({**merged("dxbc"), "compiler": "vkd3d"}),
-            **{key: layer[key] for layer in layers for key in _SCALARS if key in layer},
+            vulkan="vulkan" in listed,
+            apis=tuple(ApiOptions(name, **_inherited(name, scalars) | merged(name)) for name in others),
+            spirv_cross=self._compiler({**merged("spirv_cross"), "compiler": "spirv_cross"}),
+            **scalars | merged("vulkan"),
         )
 
     def _compiler(self, table: Table) -> Compiler:
@@ -261,3 +269,9 @@ class Settings:
             headers.append(SetHeader(name, table["set"], file, language, options, host, line, document.name))
         listed = read_listed(name, table, document, host)
         return _Set(name, table["set"], table.get("programs", ["*"]), listed, tuple(headers))
+
+
+def _inherited(api: str, scalars: Table) -> Table:
+    """`remap_depth` under [compile] says that the shaders have OpenGL's depth range, which OpenGL can keep."""
+    keys = ("flip_y",) if api in ("opengl", "gles") else ("flip_y", "remap_depth")
+    return {key: scalars[key] for key in keys if key in scalars}

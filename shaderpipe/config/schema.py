@@ -12,7 +12,7 @@ from pydantic_core import ErrorDetails, PydanticCustomError
 
 from shaderpipe.config.device_limits import DEVICE_LIMITS
 from shaderpipe.config.document import Document, Key, suggest
-from shaderpipe.config.settings import BINDING_FLAGS
+from shaderpipe.config.settings import API_NAMES, BINDING_FLAGS
 from shaderpipe.config.vertex_formats import VERTEX_FORMATS
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.diagnostics.codes import CODES
@@ -71,6 +71,7 @@ Define = Annotated[
 Shifts = dict[Literal["b", "t", "s", "u"], Index]
 StageName = Annotated[str, *_one_of("stages", STAGE_BY_NAME)]
 Target = Annotated[str, *_one_of("targets", SPIRV_VERSION)]
+Api = Annotated[str, *_one_of("APIs", API_NAMES)]
 Code = Annotated[str, *_one_of("diagnostic codes", CODES)]
 Limit = Annotated[str, *_one_of("device limits", DEVICE_LIMITS)]
 Kind = Annotated[str, *_one_of("descriptor kinds", [kind.value for kind in DescriptorKind])]
@@ -107,6 +108,23 @@ class Dxbc(Table):
     library: Path | None = Field(None, description="Your own libvkd3d-shader.")
 
 
+class SpirvCross(Table):
+    library: Path | None = Field(None, description="Your own SPIRV-Cross C library.")
+
+
+class ClipSpace(Table):
+    flip_y: bool = Field(False, description="Negate the position's y, for this API.")
+    remap_depth: bool = Field(False, description="Map the position's depth to this API's range, from the other one.")
+
+
+class OpenGl(ClipSpace):
+    version: Literal[330, 400, 410, 420, 430, 440, 450, 460] | None = Field(None, description="The version of GLSL.")
+
+
+class Gles(ClipSpace):
+    version: Literal[300, 310, 320] | None = Field(None, description="The version of GLSL ES.")
+
+
 class Compile(Table):
     target: Target = Field("vulkan1.2", description="The Vulkan version to build for.")
     include_dirs: list[Path] = Field([], description="Folders that are searched for includes, in order.")
@@ -126,6 +144,15 @@ class Compile(Table):
     flip_y: bool = Field(False, description="Negate the position's y before rasterization.")
     remap_depth: bool = Field(False, description="Map the position's depth from -1..1 to 0..1.")
     pack: bool = Field(False, description="Write a program's modules only as its pack file.")
+    apis: list[Api] = Field(["vulkan"], min_length=1, description="The graphics APIs to write shaders for.")
+    vulkan: ClipSpace | None = Field(None, description="For Vulkan alone.")
+    wgpu: ClipSpace | None = Field(None, description="For wgpu alone.")
+    sdl3: ClipSpace | None = Field(None, description="For SDL3's GPU API alone.")
+    opengl: OpenGl | None = Field(None, description="For OpenGL alone.")
+    gles: Gles | None = Field(None, description="For OpenGL ES and WebGL alone.")
+    metal: ClipSpace | None = Field(None, description="For Metal alone.")
+    direct3d: ClipSpace | None = Field(None, description="For Direct3D alone.")
+    spirv_cross: SpirvCross | None = Field(None, description="What writes GLSL, MSL and HLSL.")
 
 
 class VertexBuffer(Table):
@@ -292,7 +319,7 @@ def _explain(document: Document, details: ErrorDetails) -> Diagnostic:
         case "ours":
             return document.diagnostic(key, context["message"], context["hint"], word)
         case "literal_error":
-            choices = re.findall(r"'([^']*)'", context["expected"])
+            choices = re.findall(r"'([^']*)'", context["expected"]) or re.findall(r"\d+", context["expected"])
             hint = suggest(str(given), choices, "choices")
             return document.diagnostic(key, f"`{given}` is not among the choices", hint, word)
         case "model_type" | "dict_type":

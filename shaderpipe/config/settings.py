@@ -16,6 +16,9 @@ Value = bool | int | str
 Defines = tuple[tuple[str, str], ...]
 LANGUAGES = ("c", "python")
 """Those that bindings can be generated in."""
+API_NAMES = ("vulkan", "wgpu", "sdl3", "opengl", "gles", "metal", "direct3d")
+TEXT_APIS = ("opengl", "gles", "metal", "direct3d")
+"""Those whose shaders SPIRV-Cross writes."""
 BINDING_FLAGS = ("update_after_bind", "update_unused_while_pending", "partially_bound", "variable_count", "mutable")
 
 
@@ -26,12 +29,22 @@ def macro_text(value: object) -> str:
 class Compiler(NamedTuple):
     """`[compile.glsl]`, `[compile.hlsl]`, `[compile.slang]` or `[compile.dxbc]`."""
 
-    kind: Literal["bundled", "shaderc", "dxc", "vkd3d", "command"] = "bundled"
+    kind: Literal["bundled", "shaderc", "dxc", "vkd3d", "command", "spirv_cross"] = "bundled"
     library: str | None = None
     command: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()
     validator: str | None = None
     """The library of SPIRV-Tools that was found beside it. None for the bundled one."""
+
+
+class ApiOptions(NamedTuple):
+    """A graphics API other than Vulkan, with its table under `[compile]`."""
+
+    name: str
+    flip_y: bool = False
+    remap_depth: bool = False
+    """To this API's range, from the other one."""
+    version: int | None = None
 
 
 class Options(NamedTuple):
@@ -54,6 +67,15 @@ class Options(NamedTuple):
     flip_y: bool = False
     remap_depth: bool = False
     pack: bool = False
+    vulkan: bool = True
+    """Whether `apis` has it. `flip_y` and `remap_depth` above are Vulkan's own."""
+    apis: tuple[ApiOptions, ...] = ()
+    """The others."""
+    spirv_cross: Compiler = Compiler("spirv_cross")
+
+    @property
+    def translates(self) -> bool:
+        return any(each.name in TEXT_APIS for each in self.apis)
 
     def compiler(self, language: Language) -> Compiler:
         return {"glsl": self.glsl, "hlsl": self.hlsl, "slang": self.slang, "dxbc": self.dxbc}.get(language, Compiler())

@@ -62,8 +62,11 @@ def output_faults(programs: Collection[Program]) -> Iterator[tuple[str, Diagnost
     claims: dict[str, tuple[Program, Shader]] = {}
     for program in programs:
         for shader in (shader for shader in program.shaders if not shader.output):
-            label = "" if program.options.merge else f".{shader.label}"
-            claims[f"{program.name}{label}{'.*' if program.axes else ''}.spv".casefold()] = program, shader
+            # Other APIs are never merged.
+            for label in [""] * program.options.merge + [f".{shader.label}"] * (
+                not program.options.merge or bool(program.options.apis)
+            ):
+                claims[f"{program.name}{label}{'.*' if program.axes else ''}.spv".casefold()] = program, shader
     for program in programs:
         for shader in program.shaders:
             variants = (combinations(program) or ()) if shader.output else ()
@@ -84,7 +87,8 @@ def _fault(
                 'give a relative path with no "..", such as "a/b.spv"',
             )
         # Windows and macOS would give two names that differ in case one file.
-        key = name.casefold()
+        # Below the folder of another API, a name ends in `.spv` or the like, whether or not it did.
+        key = (f"{name.removesuffix('.spv')}.spv" if program.options.apis else name).casefold()
         rival, other = claims.get(re.sub(r"\.\d+\.spv$", ".*.spv", key)) or claims.setdefault(key, (program, shader))
         shared = rival is program and (other is shader or program.options.merge)
         if not shared or own.setdefault(key, name) != name:

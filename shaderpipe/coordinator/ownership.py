@@ -8,7 +8,11 @@ from contextlib import suppress
 from xxhash import xxh3_128_hexdigest
 
 from shaderpipe.codegen import marks
+from shaderpipe.codegen.back_end import pack_name
+from shaderpipe.codegen.manifest import MODULE_FOLDERS
+from shaderpipe.codegen.modules import EXTENSIONS
 from shaderpipe.codegen.names import python_module, remark
+from shaderpipe.config.settings import API_NAMES
 from shaderpipe.coordinator.output import Output
 from shaderpipe.files import disk
 from shaderpipe.files.paths import folded, link_chain, same_name
@@ -39,13 +43,14 @@ class Ownership:
             return None
         if digest in (recorded, output.journaled.get(name), _EMPTY):
             return digest
-        marked = digest in self._packed_modules() if name[:4] == "spv/" else marks.is_marked(name, self._read(name))
+        is_module = name.startswith("spv/") or name.endswith(".spv")
+        marked = digest in self._packed_modules() if is_module else marks.is_marked(name, self._read(name))
         return digest if marked else None
 
     def unlisted(self, project: str, listed: Collection[str]) -> Iterator[tuple[str, str | None]]:
         """Files that no record has, but whose names and content are those of our outputs, each with its program's
         identifier if it has one. A copy that the user gave another name is not among them."""
-        folders = (f"include/{project}", f"src/{project}", f"python/{project}", "packs", "spv")
+        folders = (f"include/{project}", f"src/{project}", f"python/{project}", "packs", *MODULE_FOLDERS)
         present = [name for folder in folders for name in self._output.names_below(folder)]
         if not (found := {name for name in present if name not in listed and "/__pycache__/" not in name}):
             return
@@ -57,8 +62,10 @@ class Ownership:
             folder, _, identifier = header.removesuffix(".h").rpartition("/")
             if folder == folders[0] and (program := marks.program_of_header(self._read(header), project, identifier)):
                 package = folders[2]
-                names = [header, f"src/{project}/{identifier}.inc", f"packs/{identifier}.pack"]
-                names += [f"{package}/_packs/{identifier}.pack", f"{package}/{python_module(identifier)}.py"]
+                names = [header, f"src/{project}/{identifier}.inc", f"{package}/{python_module(identifier)}.py"]
+                names += (
+                    f"{at}/{pack_name(api, identifier)}" for at in ("packs", f"{package}/_packs") for api in API_NAMES
+                )
                 yield from ((name, identifier) for name in (*names, *modules.get(program, ())) if name in found)
         yield from (
             (name, None) for name in found if re.fullmatch(rf"python/{project}/_types/\w+_[0-9a-f]{{12}}\.py", name)
@@ -80,8 +87,10 @@ class Ownership:
 
 def _program_names(name: str) -> set[str]:
     """The programs, as headers spell them, that could have a module of this name: with a stage and a variant or not."""
-    if not (name.startswith("spv/") and name.endswith(".spv")):
+    folder, _, rest = name.partition("/")
+    stem, _, extension = rest.rpartition(".")
+    if folder not in MODULE_FOLDERS or extension not in EXTENSIONS.values():
         return set()
-    stems = {name[4:-4], re.sub(r"\.\d+$", "", name[4:-4])}
+    stems = {stem, re.sub(r"\.\d+$", "", stem)}
     stems |= {re.sub(rf"\.(?:{'|'.join(STAGE_BY_EXTENSION)})\d*$", "", stem) for stem in stems}
     return set(map(remark, stems))

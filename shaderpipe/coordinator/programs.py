@@ -18,7 +18,7 @@ from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.source.gather import Unreadable
 from shaderpipe.stages import result
 from shaderpipe.stages.compile import StageInput, describe_stage
-from shaderpipe.stages.program import ProgramInput
+from shaderpipe.stages.given import ProgramInput
 from shaderpipe.workers.executor import Answer, Order
 
 
@@ -63,7 +63,12 @@ class ProgramBuilds:
             for each in program.set_headers
             for one in read(program._replace(options=each.options, axes=()), each.file, each.language)
         )
-        return ProgramInput(program, stages, self._inputs.toolchain.identity, self._werror, headers), tuple(faults)
+        given = ProgramInput(program, stages, self._inputs.toolchain.identity, self._werror, headers)
+        if program.options.translates:
+            tool = self._inputs.toolchain.tool(program.options.spirv_cross, "spirv")
+            paths.update(tool.paths)
+            given = given._replace(translator=(tool.compiler, tool.identity))
+        return given, tuple(faults)
 
     def _finish(self, given: ProgramInput, fingerprint: Fingerprint, paths: set[str], answer: Answer) -> None:
         program, built = given.program, result.decode(answer.outcome, answer.staged)

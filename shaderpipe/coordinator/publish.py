@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from xxhash import xxh3_128_hexdigest
 
 from shaderpipe.codegen import manifest
+from shaderpipe.codegen.names import python_module
 from shaderpipe.codegen.table import project_files, revision_files
 from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import Program
@@ -24,7 +25,7 @@ from shaderpipe.stages.result import Outputs
 # Common to Linux, macOS and Windows, whose limit counts characters where the others count bytes.
 _LONGEST_NAME = 255
 _MAIN_FILES = {"c": "include/{}.h", "python": "python/{}/__init__.py"}
-_PROGRAM_FILES = {"c": "include/{}/{}.h", "python": "python/{}/_packs/{}.pack"}
+_PROGRAM_FILES = {"c": "include/{0}/{1}.h", "python": "python/{0}/{2}.py"}
 _MOVE_IT = "move it, or choose another output folder"
 
 
@@ -139,7 +140,7 @@ class Publisher:
     def _write_project_files(self) -> None:
         inventory, output = self._inventory, self.output
         programs = inventory.programs.values()
-        packed = "c" not in self._languages and any(f"packs/{each.identifier}.pack" in each.files for each in programs)
+        packed = "c" not in self._languages and any(name[:6] == "packs/" for each in programs for name in each.files)
         last = revision_files(self._project, sum(each.revision for each in programs) % 2**64, self._languages, packed)
         first = project_files(self._project, self._identifiers(), self._languages) if self._list_changed else {}
         files = first | last
@@ -173,7 +174,10 @@ class Publisher:
         return sorted(
             each.identifier
             for each in programs
-            if all(path.format(self._project, each.identifier) in each.files for path in paths)
+            if all(
+                path.format(self._project, each.identifier, python_module(each.identifier)) in each.files
+                for path in paths
+            )
         )
 
     def _prepare(self, digests: dict[str, str], before: dict[str, str]) -> dict[str, bool]:
@@ -201,7 +205,7 @@ class Publisher:
             self._set_aside(name)
         self._drop({name: digest for name, digest in before.items() if name not in digests})
         # If the build is killed, the journal vouches for a module that no pack does.
-        bare = differing if all(name.endswith(".spv") for name in digests) else ()
+        bare = differing if not any(name.endswith(".pack") for name in digests) else ()
         output.claim({name: digest for name, digest in digests.items() if name not in before or name in bare})
         return differing
 
@@ -255,7 +259,7 @@ class Publisher:
 
     def _compare_layouts(self, name: str, entry: str) -> None:
         before, now = json.loads(self._load_entries()[name]), json.loads(entry)
-        if any(before.get(key) != now[key] for key in ("layout_hash", "layouts")):
+        if any(before.get(key) != now.get(key) for key in ("layout_hash", "layouts", "apis")):
             self.layout_changes += ((name, change) for change in layout_changes(before, now))
 
     def _recover(self, settings: Settings) -> None:

@@ -14,7 +14,7 @@ from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.files import disk
 from shaderpipe.stages import result
 from shaderpipe.stages.compile import Steps
-from shaderpipe.stages.program import ProgramInput
+from shaderpipe.stages.given import ProgramInput
 from shaderpipe.workers.crew import Crew
 from shaderpipe.workers.executor import Answer, Order, Reply, exact_of
 

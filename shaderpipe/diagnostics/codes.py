@@ -32,6 +32,7 @@ CODES = frozenset(
         "skipped-file",
         "not-optimized",
         "foreign-output",
+        "api-unsupported",
         # Validation
         "mixed-stages",
         "duplicate-stage",

@@ -14,7 +14,7 @@ def layout_changes(before: dict[str, Any], after: dict[str, Any]) -> list[str]:
         if name in old_users and stage not in old_users[name] and "all" not in (stage, *old_users[name])
     ]
     if before.get("layout_hash") == after.get("layout_hash"):
-        return widened
+        return widened + list(_other_apis(before.get("apis", {}), after.get("apis", {})))
     changes = list(_differences(_program_facts(before), _program_facts(after)))
     old_layouts, new_layouts = before.get("layouts", []), after.get("layouts", [])
     pairs = {(0, 0): None} if old_layouts and new_layouts else {}
@@ -24,6 +24,16 @@ def layout_changes(before: dict[str, Any], after: dict[str, Any]) -> list[str]:
         if old is not None and new is not None:
             changes += _differences(_facts(old_layouts[old]), _facts(new_layouts[new]))
     return list(dict.fromkeys(changes)) or ["the layout changed"]
+
+
+def _other_apis(before: dict[str, Any], after: dict[str, Any]) -> Iterator[str]:
+    """Their slots can follow from what a body does, such as which sampler it uses with a texture."""
+    for api in (each for each in after if each in before and before[each]["layout_hash"] != after[each]["layout_hash"]):
+        old, new = ([slot for layout in each[api]["layouts"] for slot in layout["slots"]] for each in (before, after))
+        names = dict.fromkeys(slot["name"] for slot in old + new if (slot in old) != (slot in new))
+        yield f"under {api}, " + (
+            f"the slots of {', '.join(names)} changed" if names else "it needs more or less of the device"
+        )
 
 
 def _users(manifest: dict[str, Any]) -> dict[str, list[str]]:

@@ -66,6 +66,8 @@ class Binding(NamedTuple):
     """The kinds that a mutable binding can hold."""
     flags: tuple[str, ...] = ()
     """Those that the config gives it."""
+    sampler: str = ""
+    """The name of a sampler that shares the binding with a texture."""
 
 
 class Use(NamedTuple):
@@ -204,6 +206,7 @@ def _binding(group: list[_Declared], use: Use, host: Host, lowering: Lowering) -
         tuple(merge(declarations, lowering, place, uniform=kind == DescriptorKind.UNIFORM_BUFFER)),
         tuple(each.value for each in kinds) if mutable else (),
         flags,
+        next((each.name for each in deciding if combined and each.kind == DescriptorKind.SAMPLER), ""),
     )
 
 

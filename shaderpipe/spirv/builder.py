@@ -85,6 +85,17 @@ class Builder:
                 return
         self._decorations.setdefault(id, []).append(self.module.add(Op.Decorate, id, kind, value))
 
+    def mark(self, id: int, kind: int) -> None:
+        """Add a decoration that has no operand."""
+        if all(found.operands[1] != kind for found in self.decorations(id)):
+            self._decorations.setdefault(id, []).append(self.module.add(Op.Decorate, id, kind))
+
+    def undecorate(self, id: int, *kinds: int) -> None:
+        """Remove decorations of these kinds, or else all."""
+        if gone := [found for found in self.decorations(id) if not kinds or found.operands[1] in kinds]:
+            self.module.remove(gone)
+            self._decorations[id] = [found for found in self._decorations[id] if found not in gone]
+
     def interface(self, entry: Instruction, storage: int) -> list[Instruction]:
         """An entry point's variables of one storage class."""
         listed = (self.definitions[id] for id in dict.fromkeys(entry.operands[decode_string(entry.operands, 2)[1] :]))

@@ -1,4 +1,4 @@
-"""From a program's compiled stages to its files: reflect, derive the interface, validate, link, generate.
+"""From a program's compiled stages to its files: reflect, derive the interface, validate, link, port, generate.
 
 Every step runs once for each distinct input, however many variants share it.
 """
@@ -18,12 +18,14 @@ from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.interface.faults import BadGroup, BadSetting
 from shaderpipe.interface.layout import NamedValue
 from shaderpipe.interface.model import Interface
+from shaderpipe.interface.ports import Port
 from shaderpipe.reflect import SpirvError
 from shaderpipe.reflect.model import EntryPoint
 from shaderpipe.reflect.reader import read
 from shaderpipe.stages import ifdefs, link
 from shaderpipe.stages.compile import StageInput, StageJobs, Steps
 from shaderpipe.stages.facts import facts_of
+from shaderpipe.stages.given import ProgramInput
 from shaderpipe.stages.log import DiagnosticLog
 from shaderpipe.stages.set_headers import with_headers
 from shaderpipe.stages.validate.finding import Finding
@@ -85,16 +87,11 @@ class Assembly:
         )
 
     def finish(
-        self,
-        compiled: Sequence[Modules],
-        stages: Sequence[StageInput],
-        plans: Sequence[StageJobs],
-        headers: Sequence[StageInput],
-        linker: str,
+        self, compiled: Sequence[Modules], given: ProgramInput, plans: Sequence[StageJobs]
     ) -> Steps[Generated | None]:
-        program, log = self._program, self._log
-        if headers:
-            program = self._program = yield from with_headers(program, headers, log)
+        program, log, stages = self._program, self._log, given.stages
+        if given.headers:
+            program = self._program = yield from with_headers(program, given.headers, log)
         wanted = program.host.constants
         self._reflect(compiled, (yield from evaluate(program, stages, plans)) if wanted else [()] * len(compiled))
         if log.failed:
@@ -103,12 +100,13 @@ class Assembly:
         self._validate(interface)
         if log.failed or interface is None:
             return None
-        modules, choices = yield from self._link(stages, linker)
+        modules, choices = (yield from self._link(stages, given.linker)) if program.options.vulkan else ([], [])
+        ports = (yield from self._port(given, plans, interface)) if program.options.apis and not log.failed else []
         if log.failed:
             return None
         self.facts = facts_of(interface)
         try:
-            return generate(interface, modules, choices)
+            return generate(interface, modules, choices, ports)
         except BadSetting as error:
             self._refuse(error)
         except OutputClash as clash:
@@ -220,6 +218,12 @@ class Assembly:
             for index in group.variants:
                 choices[index] = tuple(chosen) * (len(program.shaders) // len(chosen))
         return list(finals), choices
+
+    def _port(self, given: ProgramInput, plans: Sequence[StageJobs], interface: Interface) -> Steps[list[Port]]:
+        from shaderpipe.stages.ports import Compiled, Porting
+
+        groups = [Compiled(each.modules, *self._shapes[each.shape][:2], each.variants) for each in self._groups]
+        return Porting(given, plans, interface, groups, self._log).run()
 
     def _refuse(self, error: BadSetting) -> None:
         program = self._program

@@ -3,36 +3,13 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from xxhash import xxh3_128_hexdigest
-
-from shaderpipe.cache.keys import FORMAT, digest_of
 from shaderpipe.codegen.manifest import Generated
 from shaderpipe.config.settings import Program
 from shaderpipe.diagnostics import Diagnostic
-from shaderpipe.stages.compile import StageInput, Steps, plan_stage
+from shaderpipe.stages.compile import Steps, plan_stage
+from shaderpipe.stages.given import ProgramInput
 from shaderpipe.stages.log import DiagnosticLog
 from shaderpipe.stages.variants import combinations
-
-
-class ProgramInput(NamedTuple):
-    """All that decides the result. It can be sent to another process or machine."""
-
-    program: Program
-    stages: tuple[StageInput, ...]
-    """One for each of its shaders."""
-    linker: str
-    """A digest of shaderpipe, whose link jobs run its own code and the bundled SPIRV-Tools."""
-    werror: bool = False
-    headers: tuple[StageInput, ...] = ()
-    """One for each of its sets' headers."""
-
-    def key(self, settings: str) -> str:
-        """`settings` is the `settings_digest` of the program."""
-        stages = [
-            (each.sources.digest, each.identity, [xxh3_128_hexdigest(spirv) for _, spirv in each.libraries])
-            for each in (*self.stages, *self.headers)
-        ]
-        return digest_of({"program": repr((FORMAT, settings, self.linker, self.werror, stages))})
 
 
 class ProgramOutput(NamedTuple):
@@ -64,7 +41,7 @@ def build_program(given: ProgramInput, reflected: Mapping[bytes, bytes]) -> Step
     compiled = assembly.modules_of([[outcomes[key] for key in plan.keys] for plan in plans])
     generated = None
     if compiled:
-        generated = yield from assembly.finish(compiled, given.stages, plans, given.headers, given.linker)
+        generated = yield from assembly.finish(compiled, given, plans)
     keys = tuple(tuple(plan.jobs) for plan in plans)
     retry = not compiled or log.has("compile-error", "compiler-crash", "compiler-timeout")
     return ProgramOutput(generated, log.diagnostics(), keys, assembly.facts, retry)

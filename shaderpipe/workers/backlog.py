@@ -5,8 +5,8 @@ import itertools
 from collections.abc import Callable, Collection, Hashable
 from typing import NamedTuple
 
-from shaderpipe.compilers.job import LinkJob
-from shaderpipe.stages.program import ProgramInput
+from shaderpipe.compilers.job import ModuleJob
+from shaderpipe.stages.given import ProgramInput
 from shaderpipe.workers import warm_up
 from shaderpipe.workers.cost import START_SECONDS, seconds_for
 from shaderpipe.workers.executor import Order, Reply, Work
@@ -59,5 +59,7 @@ def _kind_of(work: Work) -> Hashable:
         stage, program = work.stages[0], work.program
         return warm_up.kind_of(stage.sources, stage.compiler, program.shaders[0].language, program.options.target)
     return (
-        None if isinstance(work, LinkJob) else warm_up.kind_of(work.sources, work.compiler, work.language, work.target)
+        None
+        if isinstance(work, ModuleJob)
+        else warm_up.kind_of(work.sources, work.compiler, work.language, work.target)
     )

@@ -15,10 +15,10 @@ from shaderpipe.compilers import table
 from shaderpipe.compilers.adapter import CannotRun
 from shaderpipe.compilers.bundled import own_files
 from shaderpipe.compilers.installation import validator_beside
-from shaderpipe.compilers.job import LinkJob
+from shaderpipe.compilers.job import LinkJob, PortJob, SurveyJob
 from shaderpipe.config.settings import Compiler, Language
 from shaderpipe.files.recorder import Files
-from shaderpipe.stages.program import ProgramInput
+from shaderpipe.stages.given import ProgramInput
 from shaderpipe.workers.executor import Reply, Work, compilers_of
 from shaderpipe.workers.pool import Pool
 
@@ -36,6 +36,8 @@ class Refusal(Exception):
 def tools_of(work: Work) -> list[Tool]:
     if isinstance(work, LinkJob):
         return [(Compiler(validator=work.validator), "spirv") if work.validator else BUNDLED]
+    if isinstance(work, SurveyJob | PortJob):
+        return [(work.compiler, "spirv") if isinstance(work, PortJob) and work.compiler.library else BUNDLED]
     return [BUNDLED if tool[1] == "spirv" else tool for tool in compilers_of(work)]
 
 
@@ -79,7 +81,7 @@ def run_batch(shaderpipe: str, batch: bytes) -> bytes:
         work = order.work
         if isinstance(work, LinkJob):
             work = work._replace(validator=compilers[tools_of(work)[0]].validator)
-        elif not isinstance(work, ProgramInput):  # A program has no store here, so it hands back all its jobs.
+        elif not isinstance(work, ProgramInput | SurveyJob):  # A program has no store here, and hands back its jobs.
             work = work._replace(compiler=compilers[tools_of(work)[0]])
         replies.append(Future())
         _thread.pool.submit(order._replace(work=work), replies[-1].set_result)
@@ -89,7 +91,7 @@ def run_batch(shaderpipe: str, batch: bytes) -> bytes:
 def _find(tool: Tool, digest: str, identities: Identities) -> Compiler:
     """The client's compiler: at the same path, or else where this machine keeps one of that name."""
     compiler, language = tool
-    if language == "spirv":
+    if language == "spirv" and not compiler.library:
         return _find_validator(compiler, digest, identities)
     name = compiler.command[0] if compiler.command else compiler.library or f"bundled compiler for {language}"
     command = (os.path.basename(name), *compiler.command[1:]) if compiler.command else ()

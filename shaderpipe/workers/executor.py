@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple, Protocol
 
 from shaderpipe.cache.keys import digest_of
-from shaderpipe.compilers.job import Job, LinkJob, Outcome
+from shaderpipe.compilers.job import Job, ModuleJob, Outcome
 from shaderpipe.config.settings import Compiler, Language, Limits
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.files.staged import Content
-from shaderpipe.stages.program import ProgramInput
+from shaderpipe.stages.given import ProgramInput
 
 Work = Job | ProgramInput
 IN_STORE = Outcome(None)
@@ -68,7 +68,7 @@ def exact_of(work: Work) -> str:
     """The digest of its sources' very bytes."""
     if isinstance(work, ProgramInput):
         return digest_of({"": " ".join(each.sources.exact for each in (*work.stages, *work.headers))})
-    return "" if isinstance(work, LinkJob) else work.sources.exact
+    return "" if isinstance(work, ModuleJob) else work.sources.exact
 
 
 def limits_of(work: Work) -> Limits:
@@ -81,7 +81,7 @@ def compilers_of(work: Work) -> list[tuple[Compiler, Language]]:
             each.language for each in work.program.set_headers
         ]
         return list(zip((each.compiler for each in (*work.stages, *work.headers)), languages, strict=True))
-    return [] if isinstance(work, LinkJob) else [(work.compiler, work.language)]
+    return [] if isinstance(work, ModuleJob) else [(work.compiler, work.language)]
 
 
 def needs_scratch(work: Work) -> bool:

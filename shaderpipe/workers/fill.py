@@ -14,13 +14,14 @@ from shaderpipe.cache.keys import reads_spacing
 from shaderpipe.cache.store import Store
 from shaderpipe.codegen import manifest
 from shaderpipe.compilers.execute import execute
-from shaderpipe.compilers.job import END_OF_JOB, CompileJob, Job, LinkJob, Outcome, ScanJob
+from shaderpipe.compilers.job import END_OF_JOB, CompileJob, Job, ModuleJob, Outcome, PortJob, ScanJob, SurveyJob
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.files.staged import Content, stage
 from shaderpipe.spirv import SpirvError
 from shaderpipe.spirv.head import may_have_lines
 from shaderpipe.stages import result
-from shaderpipe.stages.program import ProgramInput, ProgramOutput, build_program
+from shaderpipe.stages.given import ProgramInput
+from shaderpipe.stages.program import ProgramOutput, build_program
 from shaderpipe.workers.cost import seconds_for
 from shaderpipe.workers.executor import IN_STORE, Answer, Order, Reply, exact_of
 
@@ -125,7 +126,7 @@ class Filling:
 
     def _run(self, key: str, job: Job) -> Outcome:
         self._announce(key)
-        outcome = execute(job)
+        outcome = _execute(job)
         if outcome.diagnostics:
             os.write(2, END_OF_JOB)
         if isinstance(job, CompileJob) and job.language != "spirv" and not job.probe:
@@ -142,8 +143,16 @@ class Filling:
                 self._store_fault = error.strerror or str(error)
 
 
+def _execute(job: Job) -> Outcome:
+    if not isinstance(job, SurveyJob | PortJob):
+        return execute(job)
+    from shaderpipe.apis import jobs
+
+    return jobs.execute(job)
+
+
 def _shows_lines(job: Job, outcome: Outcome) -> bool:
-    if isinstance(job, LinkJob):
+    if isinstance(job, ModuleJob):
         return False
     if isinstance(job, ScanJob):
         return bool(outcome.diagnostics)
@@ -168,6 +177,8 @@ def _blamed(job: Job, death: Diagnostic) -> Diagnostic:
     if death.code != "compiler-crash":
         return death
     hint = "this is a fault in the compiler; try another, or cut the shader down to find the line that it trips on"
-    if not isinstance(job, LinkJob) and job.language == "dxbc":
+    if isinstance(job, PortJob) and job.language != "spirv":
+        hint = "SPIRV-Cross gave up on this shader: name a newer one as `library` under [compile.spirv_cross]"
+    if not isinstance(job, ModuleJob) and job.language == "dxbc":
         hint = "unless the file was altered, name a newer libvkd3d-shader as `library` under [compile.dxbc]"
     return blame(job, death._replace(hint=hint))

@@ -8,7 +8,7 @@ import re
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
 
-from shaderpipe.compilers.job import CompileJob, Job
+from shaderpipe.compilers.job import CompileJob
 from shaderpipe.config.settings import Compiler, Language, Options, Program
 from shaderpipe.files.disk import open_shared
 from shaderpipe.source.sources import Sources
@@ -26,12 +26,12 @@ def kind_of(sources: Sources, compiler: Compiler, language: Language, target: st
     return None if language == "spirv" else (compiler.kind, version and (version[1], target))
 
 
-def for_first_build() -> list[Job]:
+def for_first_build() -> list[CompileJob]:
     """Checking a config for the first time takes as long as glslang needs to start, so we guess a version."""
     return [_empty_shader("glsl", _COMMON_VERSION, Options().target)] * 2
 
 
-def for_programs(root: str, programs: Iterable[Program]) -> list[Job]:
+def for_programs(root: str, programs: Iterable[Program]) -> list[CompileJob]:
     """For each language and GLSL version that the bundled compilers will be asked for."""
     kinds: dict[tuple[Language, str, str], None] = {}
     for program in programs:
@@ -54,7 +54,7 @@ def hint(changed: str, target: str) -> str:
     return f"{target} {version}" if version else ""
 
 
-def for_hint(text: str) -> list[Job]:
+def for_hint(text: str) -> list[CompileJob]:
     target, _, version = text.partition(" ")
     return [_empty_shader("glsl", version, target)] if version else []
 
@@ -66,7 +66,7 @@ def _version(path: str) -> str | None:
     return None
 
 
-def _empty_shader(language: Language, version: str, target: str) -> Job:
+def _empty_shader(language: Language, version: str, target: str) -> CompileJob:
     head = f"#version {version}\n" if language == "glsl" else "[numthreads(1, 1, 1)] "
     name = f"empty.{language}"
     sources = Sources(name, {name: f"{head}void main() {{}}".encode()}, {})

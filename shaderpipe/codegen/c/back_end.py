@@ -12,10 +12,12 @@ from shaderpipe.config.settings import Program
 def program_files(built: Built) -> Files:
     from shaderpipe.codegen.c.header import header
 
-    program = built.interface.program
+    program, packs = built.interface.program, {"vulkan": b""} | built.packs
     return {
-        f"include/{program.project}/{program.identifier}.h": header(built.interface).encode(),
-        f"src/{program.project}/{program.identifier}.inc": _embedded(program, built.pack),
+        f"include/{program.project}/{program.identifier}.h": header(built.interface, built.ports).encode(),
+        f"src/{program.project}/{program.identifier}.inc": b"".join(
+            _embedded(program, *each) for each in packs.items()
+        ),
     }
 
 
@@ -56,13 +58,14 @@ def _clashes(name: str, identifiers: Sequence[str]) -> str:
     return f"#ifdef VK_VERSION_1_0\n{errors}#endif\n\n" if errors else ""
 
 
-def _embedded(program: Program, pack: bytes) -> bytes:
-    name = f"{program.project}_{program.identifier}_embedded"
-    start = "SHADERPIPE_NULL" if program.options.pack else f"{name}_words"
+def _embedded(program: Program, api: str, pack: bytes) -> bytes:
+    name = f"{program.project}_{program.identifier}_{'' if api == 'vulkan' else f'{api}_'}embedded"
+    start = "SHADERPIPE_NULL" if program.options.pack or not pack else f"{name}_words"
     definition = f"SHADERPIPE_EXTERN const shaderpipe_pack {name};\n"
     definition += f"const shaderpipe_pack {name} = {{{start}, SHADERPIPE_NULL}};\n"
-    if program.options.pack:
-        return f"/* Empty, as {remark(program.name)} is loaded from its pack. {NOTICE} */\n{definition}".encode()
+    if program.options.pack or not pack:
+        reason = "is loaded from its pack" if pack else "is not built for Vulkan"
+        return f"/* Empty, as {remark(program.name)} {reason}. {NOTICE} */\n{definition}".encode()
     words = array("I", pack)
     words.byteswap()
     text = words.tobytes().hex(",", 4).encode() + b","

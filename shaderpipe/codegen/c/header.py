@@ -2,19 +2,20 @@
 
 import math
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from shaderpipe.codegen.c import members
+from shaderpipe.codegen.c import members, ports
 from shaderpipe.codegen.c.structs import definition, dialect_of, include_lines, scalar_type, type_name
-from shaderpipe.codegen.c.tables import Names, Texts, initialised, kind_of, table
+from shaderpipe.codegen.c.tables import Names, Texts, initialised, kind_of, stage_flags, table
 from shaderpipe.codegen.c.variants import Selector
 from shaderpipe.codegen.c.vulkan import VulkanTables
 from shaderpipe.codegen.marks import NOTICE
 from shaderpipe.codegen.names import Scope, c_string, remark, word
-from shaderpipe.interface.descriptors import MUTABLE, Binding, stage_mask, stage_words
+from shaderpipe.interface.descriptors import MUTABLE, Binding, stage_mask
 from shaderpipe.interface.hosttypes import Record
 from shaderpipe.interface.layout import Layout
 from shaderpipe.interface.model import Interface
+from shaderpipe.interface.ports import Port
 from shaderpipe.interface.rays import Group
 from shaderpipe.reflect.floats import decode
 from shaderpipe.reflect.types import Scalar
@@ -36,17 +37,17 @@ _FIXED = (
 )
 
 
-def header(interface: Interface) -> str:
-    return _Header(interface).text()
+def header(interface: Interface, others: Sequence[Port]) -> str:
+    return _Header(interface, others).text()
 
 
 class _Header:
-    def __init__(self, interface: Interface) -> None:
-        self.interface = interface
+    def __init__(self, interface: Interface, others: Sequence[Port]) -> None:
+        self.interface, self.ports = interface, others
         self.program = program = interface.program
         self.prefix = f"{program.project}_{program.identifier}_"
         self.dialect = dialect_of(program.project, interface.language, program.host)
-        self.scope = Scope(word, taken=_FIXED)
+        self.scope = Scope(word, taken=(*_FIXED, *(f"{each.api}_{name}" for each in others for name in ports.FIXED)))
         self.layouts = [Names(layout, {}, {}) for layout in interface.layouts]
 
     def text(self) -> str:
@@ -56,6 +57,7 @@ class _Header:
         vulkan = VulkanTables(self.interface, prefix)
         labels = [f"{prefix}{self.scope.add(f'SHADER_{shader.label}')}" for shader in program.shaders]
         includes = ['#include "shaderpipe-core.h"', *include_lines(program.host)]
+        includes[1:1] = ['#include "shaderpipe-apis.h"'] * bool(self.ports)
         numbers = [each.default for layout in self.interface.layouts for each in layout.constants]
         numbers += (part for layout in self.interface.layouts for each in layout.values for part in each.numbers)
         if not all(map(math.isfinite, numbers)):
@@ -76,6 +78,7 @@ class _Header:
             embedded,
             *selector.definitions(),
             selector.lookup("layout", [each.of["layout"] for each in self.layouts]),
+            *(text for port in self.ports for text in self._port(port, selector)),
             # With a guard of its own, so that it does not matter whether this file was seen before Vulkan's.
             f"#endif\n\n#ifndef VK_VERSION_1_0\n#define {prefix}vk_layout include_the_bindings_after_vulkan_h\n"
             f"#elif !defined(SHADERPIPE_VK_{prefix}H)\n#define SHADERPIPE_VK_{prefix}H\n"
@@ -87,6 +90,16 @@ class _Header:
             sections.append("#ifdef SHADERPIPE_CMD_PUSH_CONSTANTS\n" + "\n\n".join(pushes) + "\n#endif")
         sections += ["#endif /* VK_VERSION_1_0 */", self._members()]
         return "\n\n".join(filter(None, sections))
+
+    def _port(self, port: Port, selector: Selector) -> list[str]:
+        tables, stem = ports.PortTables(self.interface, port, self.prefix), f"{port.api}_"
+        return [
+            f"/* For {port.api}. */\n{tables.program()}",
+            "\n".join(self._define(tables.numbers)),
+            *(text for step in tables.steps() for text in self._define(step)),
+            selector.select(stem),
+            selector.lookup(f"{stem}layout", [each.of[f"{stem}layout"] for each in self.layouts], "api_layout"),
+        ]
 
     def _program(self) -> str:
         interface, program, prefix = self.interface, self.program, self.prefix
@@ -158,10 +171,10 @@ class _Header:
         layout, shaders = names.layout, self.program.shaders
         bindings = [
             f"{{{c_string(b.names[0])}, {b.set}, {b.binding}, SHADERPIPE_{kind_of(b)}, {b.length or 0}, "
-            f"{_stages(b.stages)}, {_flags(b)}}},{_count_note(b)}"
+            f"{stage_flags(b.stages)}, {_flags(b)}}},{_count_note(b)}"
             for b in layout.bindings
         ]
-        ranges = [f"{{{_stages(each.stages)}, {each.offset}, {each.size}}}," for each in layout.push_ranges]
+        ranges = [f"{{{stage_flags(each.stages)}, {each.offset}, {each.size}}}," for each in layout.push_ranges]
         attributes = [
             f"{{{c_string(a.name)}, {a.location}, {a.format.value} /* {a.format.name} */, {a.offset}, {a.buffer}}},"
             for a in layout.attributes
@@ -176,7 +189,7 @@ class _Header:
         ]
         constants = [
             f"{{{c_string(c.name)}, {c.id}, {c.offset}, {c.size}, "
-            f"{_stages(stage_mask(shaders[index].stage for index in c.shaders))}}},"
+            f"{stage_flags(stage_mask(shaders[index].stage for index in c.shaders))}}},"
             for c in layout.constants
         ]
         return {
@@ -237,10 +250,6 @@ def _count_note(binding: Binding) -> str:
     if binding.length is None:
         return " /* unbounded: set bindings.array_sizes */"
     return f" /* specializable by constant {', '.join(map(str, binding.spec_ids))} */" if binding.spec_ids else ""
-
-
-def _stages(mask: int) -> str:
-    return " | ".join(f"SHADERPIPE_{word}" for word in stage_words(mask))
 
 
 def _flags(binding: Binding) -> str:

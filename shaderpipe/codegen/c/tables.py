@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from shaderpipe.interface.descriptors import Binding
+from shaderpipe.interface.descriptors import Binding, stage_words
 from shaderpipe.interface.hosttypes import Record
 from shaderpipe.interface.layout import Layout
 
@@ -37,3 +37,7 @@ def table(name: str, type: str, rows: Sequence[str]) -> Texts:
 
 def kind_of(binding: Binding) -> str:
     return binding.kind.upper() + ("_DYNAMIC" if binding.dynamic else "")
+
+
+def stage_flags(mask: int) -> str:
+    return " | ".join(f"SHADERPIPE_{word}" for word in stage_words(mask))

@@ -28,17 +28,21 @@ class Selector:
             self._types.append(kind)
             self._cases.append(cases)
 
-    def definitions(self) -> list[str]:
-        prefix = self._prefix
+    def select(self, api: str = "") -> str:
+        """`api` ends in an underscore, unless it is Vulkan's."""
+        prefix, stem = self._prefix, self._prefix + api
         parameter = f" {prefix}variant variant," if self._axes else ""
         index = f"{prefix}variant_index(variant)" if self._axes else "0"
-        select = (
-            f"SHADERPIPE_INLINE shaderpipe_result {prefix}shaders(\n"
-            f"    const shaderpipe_pack *pack,{parameter} shaderpipe_shader shaders[{prefix}SHADER_COUNT])\n"
-            f"{{\n    return shaderpipe_select(&{prefix}program, pack, {index}, shaders);\n}}"
+        return (
+            f"SHADERPIPE_INLINE shaderpipe_result {stem}shaders(\n"
+            f"    const shaderpipe_pack *pack,{parameter} shaderpipe_shader shaders[{stem}SHADER_COUNT])\n"
+            f"{{\n    return shaderpipe_select(&{stem}program, pack, {index}, shaders);\n}}"
         )
+
+    def definitions(self) -> list[str]:
+        prefix = self._prefix
         if not self._axes:
-            return [select]
+            return [self.select()]
         members = "".join(
             f"    {kind} {member};" + (f" /* {', '.join(cases)} */\n" if kind == "int32_t" else "\n")
             for kind, member, cases in zip(self._types, self._members, self._cases, strict=True)
@@ -49,22 +53,22 @@ class Selector:
             "/* Its place in the product of the axes, or UINT32_MAX if a value is not on its axis. */\n"
             f"SHADERPIPE_CONSTEXPR uint32_t {prefix}variant_index({prefix}variant variant)\n"
             f"{{\n{self._indexing(list(range(len(self._axes))), 'UINT32_MAX')}    return index;\n}}",
-            select,
+            self.select(),
         ]
 
-    def lookup(self, what: str, layouts: list[str]) -> str:
+    def lookup(self, what: str, layouts: list[str], type: str = "") -> str:
         """A function from a variant to its `what`, given the name of each layout's."""
         if not self._axes:
             return ""
         interface, prefix = self._interface, self._prefix
-        head = f"SHADERPIPE_INLINE const shaderpipe_{what} *{prefix}{what}_for({prefix}variant variant)\n{{\n"
+        head = f"SHADERPIPE_INLINE const shaderpipe_{type or what} *{prefix}{what}_for({prefix}variant variant)\n{{\n"
         if len(layouts) == 1:
             return f"{head}    (void)variant;\n    return &{layouts[0]};\n}}"
         table = [str(index) for index in interface.layout_table()]
         rows = "".join(f"        {', '.join(table[at : at + 24])},\n" for at in range(0, len(table), 24))
         pointers = "".join(f"        &{name},\n" for name in layouts)
         return (
-            f"{head}    static const shaderpipe_{what} *const layouts[] = {{\n{pointers}    }};\n"
+            f"{head}    static const shaderpipe_{type or what} *const layouts[] = {{\n{pointers}    }};\n"
             f"    static const uint{16 if len(layouts) <= 1 << 16 else 32}_t table[] = {{\n{rows}    }};\n"
             f"{self._indexing(interface.layout_axes, 'SHADERPIPE_NULL')}    return layouts[table[index]];\n}}"
         )

@@ -42,11 +42,11 @@ def program_files(built: Built) -> Files:
 
     program = built.interface.program
     package = f"python/{program.project}"
-    files = {f"{package}/_packs/{program.identifier}.pack": built.pack}
+    files = built.pack_files(f"{package}/_packs")
     for layout in built.interface.layouts:
         for record in layout.types.values():
             files[f"{package}/_types/{module_name(record)}.py"] = type_module(record)
-    files[f"{package}/{python_module(program.identifier)}.py"] = program_module(built.interface).encode()
+    files[f"{package}/{python_module(program.identifier)}.py"] = program_module(built.interface, built.ports).encode()
     return files
 
 

@@ -1,15 +1,17 @@
 """Spells a program's Python module. Nothing in it depends on a shader's body."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from shaderpipe.codegen.marks import NOTICE
+from shaderpipe.codegen.modules import form_label
 from shaderpipe.codegen.names import Scope, identifier, python_string, remark, reserved_in_python
 from shaderpipe.codegen.python.structs import literal, module_name, reference
 from shaderpipe.config.settings import Axis
 from shaderpipe.interface.descriptors import Binding, stage_words
 from shaderpipe.interface.layout import Layout
 from shaderpipe.interface.model import Interface
+from shaderpipe.interface.ports import PUSH, BindingMap, Port, Slot
 from shaderpipe.interface.push import Range
 from shaderpipe.interface.rays import Group
 
@@ -25,13 +27,13 @@ class _Names(NamedTuple):
     """For each namespace, how to refer to this layout's rows in it."""
 
 
-def program_module(interface: Interface) -> str:
-    return _Module(interface).text()
+def program_module(interface: Interface, ports: Sequence[Port]) -> str:
+    return _Module(interface, ports).text()
 
 
 class _Module:
-    def __init__(self, interface: Interface) -> None:
-        self.interface = interface
+    def __init__(self, interface: Interface, ports: Sequence[Port]) -> None:
+        self.interface, self.ports = interface, ports
         self.program = interface.program
         self.layouts = [_Names(layout, {}) for layout in interface.layouts]
         self.types, _ = interface.spread([layout.types for layout in interface.layouts])
@@ -123,7 +125,7 @@ class _Module:
         lines = (f"{names[name]} = {f'({text})' if ',' in text else text}" for name, text in values.items())
         return ["\n".join(lines)] if values else []
 
-    def _layout(self, names: _Names) -> str:
+    def _layout(self, number: int, names: _Names) -> str:
         layout = names.layout
         arguments = []
 
@@ -153,6 +155,8 @@ class _Module:
             add("groups", [self._group(each) for each in rays.groups])
             arguments.append(f"    ray_payload_size={rays.payload_size},")
             arguments.append(f"    ray_attribute_size={rays.attribute_size},")
+        if self.ports:
+            arguments += ["    apis={", *(_map(port.api, port.maps[number]) for port in self.ports), "    },"]
         return "_rt.Layout(\n" + "\n".join(arguments) + "\n)" if arguments else "_rt.Layout()"
 
     def _group(self, group: Group) -> str:
@@ -161,7 +165,7 @@ class _Module:
 
     def _program(self) -> list[str]:
         interface, program = self.interface, self.program
-        layouts, renamed = interface.spread([{"layout": self._layout(each)} for each in self.layouts])
+        layouts, renamed = interface.spread([{"layout": self._layout(*each)} for each in enumerate(self.layouts)])
         names = self.scope.add_all(layouts)
         self.exported += names.values()
         arguments = [
@@ -182,8 +186,21 @@ class _Module:
             rows = [", ".join(table[at : at + 24]) for at in range(0, len(table), 24)]
             deciding = _tuple(python_string(program.axes[index].name) for index in interface.layout_axes)
             arguments += [f"    layout_axes={deciding},", _wrapped("layout_table=(", rows, "),", "    ")]
+        if self.ports:
+            arguments += ["    ports={", *map(self._port, self.ports), "    },"]
+        if not program.options.vulkan:
+            arguments.append("    vulkan=False,")
         definitions = [f"{names[name]} = {text}" for name, text in layouts.items()]
         return [*definitions, "program = _rt.Program(\n" + "\n".join(arguments) + "\n)"]
+
+    def _port(self, port: Port) -> str:
+        labels = _tuple(python_string(form_label(self.program, port, *form)) for form in port.forms)
+        arguments = [
+            f"0x{port.layout_hash(self.interface.layout_hash):016X}",
+            labels,
+            f"checks_stages={port.reload_checks_stages}",
+        ]
+        return _wrapped(f'"{port.api}": _rt.Port(', arguments, "),", " " * 8)
 
     def _select(self) -> str:
         axes = self.program.axes
@@ -222,6 +239,34 @@ def _range(each: Range) -> str:
     return f"_rt.PushRange({_stages(each.stages)}, offset={each.offset}, size={each.size})"
 
 
+def _map(api: str, map: BindingMap) -> str:
+    indent = " " * 12
+    lines = [f'        "{api}": _rt.BindingMap(', f"{indent}slots=("]
+    lines += (_wrapped("_rt.Slot(", _slot(each), "),", indent + "    ") for each in map.slots)
+    lines.append(f"{indent}),")
+    if map.version:
+        lines.append(f"{indent}version={map.version},")
+    if map.features:
+        lines.append(f"{indent}features={_tuple(python_string(each) for each in map.features)},")
+    if map.attributes:
+        lines.append(_wrapped("attributes={", [f'{at}: "{symbol}"' for at, symbol in map.attributes], "},", indent))
+    return "\n".join([*lines, "        ),"])
+
+
+def _slot(slot: Slot) -> list[str]:
+    arguments = [
+        python_string(slot.name),
+        f'"{slot.kind}"',
+        _stages(slot.stages) or "_rt.Stage(0)",
+        f"number={slot.number}",
+    ]
+    arguments += [f"place={slot.place}"] * (slot.place != PUSH) + [f"count={slot.length}"] * (slot.length != 1)
+    for key in ("space", "access", "size", "compares", "sampler", "symbol"):
+        if (value := getattr(slot, key)) != Slot._field_defaults[key]:
+            arguments.append(f"{key}={python_string(value) if isinstance(value, str) else value}")
+    return arguments
+
+
 def _annotation(axis: Axis) -> str:
     for kind in (bool, int):
         if all(type(value) is kind for value in axis.values):
@@ -245,6 +290,8 @@ def _binding(binding: Binding) -> list[str]:
         arguments.append(f"count={binding.length}")
     if binding.names[1:]:
         arguments.append(f"aliases={_tuple(map(python_string, binding.names[1:]))}")
+    if binding.sampler:
+        arguments.append(f"sampler={python_string(binding.sampler)}")
     if binding.dynamic:
         arguments.append("dynamic=True")
     if binding.kind.startswith("storage") and binding.access != "read_write":

@@ -10,25 +10,22 @@ from shaderpipe.compilers.dxbc import resources, varyings
 from shaderpipe.compilers.dxbc.code import declarations
 from shaderpipe.compilers.dxbc.container import Container, Refused
 from shaderpipe.compilers.dxbc.definitions import definitions
-from shaderpipe.compilers.dxbc.editor import Editor
 from shaderpipe.compilers.dxbc.library import NEWER, Vkd3d
 from shaderpipe.compilers.dxbc.signatures import signatures
 from shaderpipe.compilers.dxc.dialect import profile_of
-from shaderpipe.compilers.installation import require_library
+from shaderpipe.compilers.installation import require_library, system_library
 from shaderpipe.compilers.job import CompileJob, Outcome, failure, is_native_crash
 from shaderpipe.config.settings import Compiler, Options
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.spirv import SpirvError
+from shaderpipe.spirv.editor import Editor
 from shaderpipe.spirv.grammar import Op, SourceLanguage
 from shaderpipe.spirv.module import Module
 from shaderpipe.spirv.stage import SPIRV_VERSION
 
-_NAME, _SEARCH_PATH = {
-    "win32": ("libvkd3d-shader-1.dll", "PATH"),
-    "darwin": ("libvkd3d-shader.1.dylib", "DYLD_LIBRARY_PATH"),
-}.get(sys.platform, ("libvkd3d-shader.so.1", "LD_LIBRARY_PATH"))
-_ARCHITECTURE = getattr(sys.implementation, "_multiarch", "")
-_FOLDERS = ("/usr/local/lib", "/opt/homebrew/lib", f"/usr/lib/{_ARCHITECTURE}", "/usr/lib64", "/usr/lib")
+_NAME = {"win32": "libvkd3d-shader-1.dll", "darwin": "libvkd3d-shader.1.dylib"}.get(
+    sys.platform, "libvkd3d-shader.so.1"
+)
 # In the chunk of optional features: D3D_SHADER_FEATURE_TYPED_UAV_LOAD_ADDITIONAL_FORMATS.
 _LOADS_ANY_FORMAT = 0x800
 
@@ -39,9 +36,8 @@ def find(compiler: Compiler, folder: str | None) -> Compiler:
     if compiler.library is not None:
         require_library(compiler.library)
         return compiler
-    for each in (*filter(None, os.environ.get(_SEARCH_PATH, "").split(os.pathsep)), *_FOLDERS):
-        if os.path.isfile(path := os.path.join(each, _NAME)):
-            return compiler._replace(library=os.path.abspath(path))
+    if path := system_library([_NAME]):
+        return compiler._replace(library=path)
     hint = "install it, on Debian or Ubuntu with `apt install libvkd3d-shader1`, or give its path as `library`"
     raise CannotRun(f"DXBC needs {_NAME}, from WineHQ's vkd3d, which was not found", hint)
 

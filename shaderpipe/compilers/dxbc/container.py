@@ -29,6 +29,11 @@ class Refused(Exception):
         self.diagnostic = Diagnostic("error", "compile-error", message, hint=hint)
 
 
+def unexpected(what: str) -> Refused:
+    hint = "try another release of libvkd3d-shader, or build this shader from its HLSL"
+    return Refused(f"libvkd3d-shader translates {what} in a way that shaderpipe cannot follow", hint)
+
+
 def damaged(reason: str) -> Refused:
     hint = "get a whole copy of the file, and see that nothing treats it as text: `*.cso binary` in .gitattributes"
     return Refused(f"the DXBC file is damaged: {reason}", hint)

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 
 from shaderpipe.compilers.dxbc import storage
 from shaderpipe.compilers.dxbc.code import Register, Resource
-from shaderpipe.compilers.dxbc.container import Refused, damaged
+from shaderpipe.compilers.dxbc.container import Refused, damaged, unexpected
 from shaderpipe.compilers.dxbc.definitions import Definition
-from shaderpipe.compilers.dxbc.editor import Editor, unexpected
 from shaderpipe.reflect import declared
 from shaderpipe.reflect.types import Array, Member, Scalar, Struct, Vector
+from shaderpipe.spirv.editor import Editor
 from shaderpipe.spirv.grammar import CAPABILITY_NAMES, Decoration, Op, StorageClass
 from shaderpipe.spirv.module import encode_string
 

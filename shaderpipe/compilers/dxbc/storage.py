@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Mapping
 
-from shaderpipe.compilers.dxbc.editor import Editor, unexpected
+from shaderpipe.compilers.dxbc.container import unexpected
+from shaderpipe.spirv.editor import Editor
 from shaderpipe.spirv.grammar import OPERANDS, Decoration, Op, StorageClass
 from shaderpipe.spirv.module import encode_string
 from shaderpipe.spirv.usage import id_operands

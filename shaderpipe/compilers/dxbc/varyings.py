@@ -6,9 +6,9 @@ paired by semantic, and Vulkan does not let a `float` and a `uint` share a locat
 
 from typing import NamedTuple
 
-from shaderpipe.compilers.dxbc.container import Refused
-from shaderpipe.compilers.dxbc.editor import Editor, unexpected
+from shaderpipe.compilers.dxbc.container import Refused, unexpected
 from shaderpipe.compilers.dxbc.signatures import Element, Signatures
+from shaderpipe.spirv.editor import Editor
 from shaderpipe.spirv.grammar import BuiltIn, Decoration, GLSLstd450, Op, StorageClass
 from shaderpipe.spirv.module import Instruction
 from shaderpipe.spirv.stage import Stage

@@ -16,7 +16,10 @@ class _Position(NamedTuple):
     """Its index in the per-vertex block, if it is in one."""
 
 
-def fix_position(builder: Builder, entry: Instruction, flip_y: bool, remap_depth: bool) -> None:
+def fix_position(
+    builder: Builder, entry: Instruction, flip_y: bool, remap_depth: bool, to_opengl: bool = False
+) -> None:
+    """Depth goes from OpenGL's range of -1..1 to 0..1, or the other way."""
     model = entry.operands[0]
     if model not in (ExecutionModel.Vertex, ExecutionModel.TessellationEvaluation, ExecutionModel.Geometry):
         raise SpirvError("only the position of a vertex, tessellation evaluation or geometry stage can be changed")
@@ -24,11 +27,11 @@ def fix_position(builder: Builder, entry: Instruction, flip_y: bool, remap_depth
     if position is None:
         return
     if model != ExecutionModel.Geometry:
-        _wrap(builder, entry, _correct(builder, position, flip_y, remap_depth)[0])
+        _wrap(builder, entry, _correct(builder, position, flip_y, remap_depth, to_opengl)[0])
         return
     module = builder.module
     around = {
-        emit: _correct(builder, position, flip_y, remap_depth)
+        emit: _correct(builder, position, flip_y, remap_depth, to_opengl)
         for emit in module.find(Op.EmitVertex, Op.EmitStreamVertex)
     }
     instructions = []
@@ -55,7 +58,7 @@ def _find(builder: Builder, entry: Instruction) -> _Position | None:
 
 
 def _correct(
-    builder: Builder, position: _Position, flip_y: bool, remap_depth: bool
+    builder: Builder, position: _Position, flip_y: bool, remap_depth: bool, to_opengl: bool
 ) -> tuple[list[Instruction], Instruction]:
     """The code that corrects the position in place, and the instruction that puts the old one back."""
     scalar = builder.type(Op.TypeFloat, 32)
@@ -77,7 +80,10 @@ def _correct(
         value = compute(Op.CompositeInsert, vector, y, value, 1)
     if remap_depth:
         z, w = (compute(Op.CompositeExtract, scalar, value, axis) for axis in (2, 3))
-        depth = compute(Op.FMul, scalar, compute(Op.FAdd, scalar, z, w), builder.constant(0.5))
+        if to_opengl:
+            depth = compute(Op.FSub, scalar, compute(Op.FAdd, scalar, z, z), w)
+        else:
+            depth = compute(Op.FMul, scalar, compute(Op.FAdd, scalar, z, w), builder.constant(0.5))
         value = compute(Op.CompositeInsert, vector, depth, value, 2)
     return [*code, Instruction(Op.Store, (pointer, value))], Instruction(Op.Store, (pointer, original))
 

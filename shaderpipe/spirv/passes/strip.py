@@ -19,8 +19,12 @@ def strip(module: Module) -> None:
 
 def strip_source_level(module: Module) -> None:
     """Remove `NonSemantic.Shader.DebugInfo`, as `glslang -gV` and `slangc -g` write it, and its extensions."""
+    strip_non_semantic(module, "NonSemantic.Shader.DebugInfo")
+
+
+def strip_non_semantic(module: Module, prefix: str = "NonSemantic.") -> None:
     sets = {each: decode_string(each.operands, 1)[0] for each in module.find(Op.ExtInstImport)}
-    gone = [each for each, name in sets.items() if name.startswith("NonSemantic.Shader.DebugInfo")]
+    gone = [each for each, name in sets.items() if name.startswith(prefix)]
     if not gone:
         return
     if sum(name.startswith("NonSemantic.") for name in sets.values()) == len(gone):

@@ -231,7 +231,8 @@ typedef enum shaderpipe_result {
     SHADERPIPE_UNREADABLE,
     SHADERPIPE_DAMAGED,
     SHADERPIPE_OTHER_VERSION,
-    SHADERPIPE_OUT_OF_MEMORY
+    SHADERPIPE_OUT_OF_MEMORY,
+    SHADERPIPE_NO_SUCH_FORMAT
 } shaderpipe_result;
 
 SHADERPIPE_INLINE const char *shaderpipe_describe(shaderpipe_result result)
@@ -246,6 +247,7 @@ SHADERPIPE_INLINE const char *shaderpipe_describe(shaderpipe_result result)
     case SHADERPIPE_DAMAGED: return "the pack is damaged";
     case SHADERPIPE_OTHER_VERSION: return "the pack is from another version of shaderpipe: rebuild the game";
     case SHADERPIPE_OUT_OF_MEMORY: return "out of memory";
+    case SHADERPIPE_NO_SUCH_FORMAT: return "the program does not have this stage in a format that the device takes";
     }
     return "unknown result";
 }

@@ -23,13 +23,15 @@ from .kinds import (
 )
 from .layout import Attribute, Binding, Constant, Group, Image, Layout, Output, PushRange, Stage, VertexBuffer
 from .packs import InterfaceChanged, PackError
-from .programs import Change, Program, Reloader, Shader, Shaders
+from .programs import Change, Port, Program, Reloader, Shader, Shaders
+from .slots import BindingMap, Slot
 from .structs import Member, Nested, Struct
 
 __all__ = [
     "Array",
     "Attribute",
     "Binding",
+    "BindingMap",
     "Change",
     "Constant",
     "Group",
@@ -43,12 +45,14 @@ __all__ = [
     "Nested",
     "Output",
     "PackError",
+    "Port",
     "Program",
     "PushRange",
     "Real",
     "Reloader",
     "Shader",
     "Shaders",
+    "Slot",
     "Stage",
     "Struct",
     "Vector",

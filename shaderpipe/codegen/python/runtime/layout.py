@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from enum import IntFlag
 from typing import Any
 
-from . import webgpu
+from . import opengl, webgpu
+from .slots import BindingMap
 from .structs import Struct
 
 
@@ -66,6 +67,8 @@ class Binding:
     """What a binding of the kind "mutable" can hold."""
     flags: tuple[str, ...] = ()
     """As the config's `bindings.flags` names them."""
+    sampler: str = ""
+    """The name of a sampler that shares the binding with a texture."""
 
 
 @dataclass(frozen=True)
@@ -155,6 +158,8 @@ class Layout:
     groups: tuple[Group, ...] = ()
     ray_payload_size: int = 0
     ray_attribute_size: int = 0
+    apis: Mapping[str, BindingMap] = field(default_factory=dict)
+    """For each of the config's `apis` but Vulkan."""
 
     @property
     def set_count(self) -> int:
@@ -185,6 +190,8 @@ class Layout:
 
         A keyword named after a binding gives what SPIR-V does not say: `shadow={"type": "comparison"}`.
         """
+        if "wgpu" in self.apis:
+            return webgpu.slot_entries(self, overrides)
         changes = {self.binding(name).name: change for name, change in overrides.items()}
         groups: list[list[dict[str, Any]]] = [[] for _ in range(self.set_count)]
         for binding in self.bindings:
@@ -192,12 +199,17 @@ class Layout:
         return groups
 
     def wgpu_bind_group(self, /, **resources: Any) -> list[dict[str, Any]]:
-        """The `entries` of `create_bind_group`, from a buffer, view or sampler for each binding of one set."""
+        """The `entries` of `create_bind_group`, from a buffer, view or sampler for each binding of one set.
+
+        A `sampler2D` takes a view and a sampler, as a tuple.
+        """
         given = {self.binding(name): resource for name, resource in resources.items()}
         sets = {binding.set for binding in given}
         if len(sets) > 1:
             names = ", ".join(f"{binding.name} is in set {binding.set}" for binding in given)
             raise ValueError(f"a bind group holds one set, but {names}")
+        if "wgpu" in self.apis:
+            return webgpu.slot_resources(self, sets, resources)
         wanted = [binding for binding in self.bindings if binding.set in sets]
         if missing := [binding.name for binding in wanted if binding not in given]:
             raise ValueError(f"set {wanted[0].set} also needs {', '.join(missing)}")
@@ -227,3 +239,22 @@ class Layout:
                 placed.append((attribute, end))
                 end += -(-attribute.size // 4) * 4
         return webgpu.vertex_buffer(placed, end, step_mode or "vertex")
+
+    def _glsl_api(self) -> str:
+        """ "opengl", or "gles" if the config has only that."""
+        for api in ("opengl", "gles"):
+            if api in self.apis:
+                return api
+        raise ValueError('the program has no GLSL: add "opengl" to `apis` under [compile]')
+
+    def moderngl_bind(self, /, **resources: Any) -> None:
+        """Bind buffers, textures and samplers by their names in the shader."""
+        opengl.bind(self, self.apis[self._glsl_api()], resources)
+
+    def moderngl_push(self, buffer: Any, block: Struct) -> None:
+        """Write push constants to a buffer, and bind that."""
+        opengl.push(self.apis[self._glsl_api()], buffer, self.push_updates(block))
+
+    def moderngl_vertex_array(self, program: Any, /, *buffers: Any, **options: Any) -> Any:
+        """From a buffer for each vertex binding. Keywords, such as `index_buffer`, go to `vertex_array`."""
+        return opengl.vertex_array(self, program, buffers, options)

@@ -4,18 +4,22 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from importlib import import_module
 from itertools import product
 from math import prod
 from typing import Any
 
-from . import webgpu
+from . import opengl, webgpu
 from .layout import Layout, Stage
 from .packs import HEADER, InterfaceChanged, Pack, PackError
 
 Value = bool | int | str
+_Seen = dict[str, bytes | int]
+"""By API: a content hash, or the header of a pack that was refused."""
 
 _PACKAGE = __name__.rsplit(".", 2)[0]
 _FOLDER = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "_packs")
@@ -30,15 +34,46 @@ class Shader:
     capabilities: tuple[str, ...]
     """As SPIR-V names them."""
     extensions: tuple[str, ...]
+    language: str = "spirv"
+    """Or "glsl", "msl" or "hlsl"."""
+
+    @property
+    def text(self) -> str:
+        if self.language == "spirv":
+            raise ValueError("this shader is SPIR-V, and not text: choose an API with `for_api`")
+        return self.code.decode()
+
+
+@dataclass(frozen=True)
+class Port:
+    """What a program's pack for one API must be."""
+
+    layout_hash: int
+    labels: tuple[str, ...]
+    checks_stages: bool
 
 
 class Shaders(Mapping[str, Shader]):
-    """The stages of one variant, all from one build, by label: "vert", "frag", "comp" and so on."""
+    """The stages of one variant, all from one build, by label: "vert", "frag", "comp" and so on.
 
-    def __init__(self, name: str, layout: Layout, shaders: dict[str, Shader]) -> None:
+    They are Vulkan's, unless `for_api` gave them or the config leaves Vulkan out.
+    """
+
+    def __init__(self, name: str, layout: Layout, api: str, read: Callable[[str], dict[str, Shader]]) -> None:
         self.layout = layout
         self._name = name
-        self._shaders = shaders
+        self._read = read
+        self._shaders = read(api)
+
+    def for_api(self, api: str) -> Shaders:
+        """The same variant, for another of the config's `apis`."""
+        return Shaders(self._name, self.layout, api, self._read)
+
+    def moderngl_program(self, context: Any, /, **constants: bool | int | float) -> Any:
+        """A program or a compute shader, with its blocks and textures on their slots."""
+        api = self.layout._glsl_api()
+        texts = {label: shader.text for label, shader in self.for_api(api).items()}
+        return opengl.program(context, texts, self.layout, self.layout.apis[api], constants)
 
     def __getitem__(self, label: str) -> Shader:
         if label not in self._shaders:
@@ -56,7 +91,7 @@ class Shaders(Mapping[str, Shader]):
 
     def wgpu_stage(self, device: Any, label: str) -> dict[str, Any]:
         """The `module` and `entry_point` of a pipeline's `vertex`, `fragment` or `compute`."""
-        shader = self[label]
+        shader = self.for_api("wgpu" if "wgpu" in self.layout.apis else "vulkan")[label]
         if not shader.stage & (Stage.VERTEX | Stage.FRAGMENT | Stage.COMPUTE):
             raise ValueError(f"wgpu has only vertex, fragment and compute stages, and cannot run {self._name}.{label}")
         try:
@@ -85,6 +120,8 @@ class Program:
         axes: Mapping[str, tuple[Value, ...]] | None = None,
         layout_axes: tuple[str, ...] = (),
         layout_table: Sequence[int] = (0,),
+        ports: Mapping[str, Port] | None = None,
+        vulkan: bool = True,
     ) -> None:
         self.name = name
         self.layout_hash = layout_hash
@@ -95,25 +132,56 @@ class Program:
         self._visible = visible
         self._layout_axes = layout_axes
         self._layout_table = layout_table
-        self._pack: Pack | None = None
+        self._ports = {**({"vulkan": Port(layout_hash, labels, True)} if vulkan else {}), **(ports or {})}
+        self._packs: dict[str, Pack | PackError] = {}
+        self._first = next(iter(self._ports))
+        self._in_use: set[str] = set()
         _imported[name] = self
 
     def __repr__(self) -> str:
         return f"<program {self.name}>"
 
-    def _open(self, data: bytes) -> Pack:
-        return Pack(
-            data, self.name, self.layout_hash, len(self.labels), prod(map(len, self.axes.values())), self._visible
-        )
+    def _path(self, api: str) -> str:
+        return self._file if api == "vulkan" else f"{api}/{self._file}"
+
+    def _open(self, api: str, data: bytes) -> Pack | PackError:
+        port, variants = self._ports[api], prod(map(len, self.axes.values()))
+        try:
+            return Pack(
+                data, self.name, port.layout_hash, len(port.labels), variants, self._visible * port.checks_stages
+            )
+        except PackError as error:
+            return error
 
     def _loaded(self) -> Pack:
-        if self._pack is None:
+        """Those of all its APIs are read at once, so that they are of one build. Gives the first."""
+        packs = self._packs
+        if not packs:
             try:
-                data = import_module("pkgutil").get_data(_PACKAGE, f"_packs/{self._file}")
+                found = {
+                    api: import_module("pkgutil").get_data(_PACKAGE, f"_packs/{self._path(api)}") for api in self._ports
+                }
             except OSError as error:
                 raise PackError(f"the pack of {self.name} cannot be read: {error}") from error
-            self._pack = self._open(data or b"")
-        return self._pack
+            packs = {api: self._open(api, data or b"") for api, data in found.items()}
+        if isinstance(first := packs[self._first], PackError):
+            raise first
+        self._packs = packs
+        return first
+
+    def _shaders(self, packs: Mapping[str, Pack | PackError], variant: int, api: str) -> dict[str, Shader]:
+        if api not in packs:
+            raise ValueError(f'{self.name} is built for {", ".join(packs)}: add "{api}" to `apis` under [compile]')
+        if isinstance(pack := packs[api], PackError):
+            raise pack
+        self._in_use.add(api)
+        shaders = {}
+        for index, label in enumerate(self._ports[api].labels):
+            stage, entry, code, capabilities, extensions = pack.shader(variant, index)
+            language = "spirv" if api == "vulkan" else capabilities[0]
+            code = code if language == "spirv" else code.rstrip(b"\0")
+            shaders[label] = Shader(Stage(stage), entry, code, capabilities * (api == "vulkan"), extensions, language)
+        return shaders
 
     def _position(self, axis: str, value: Value) -> int:
         values = self.axes[axis]
@@ -138,11 +206,8 @@ class Program:
         if not pack.has(variant):
             chosen = ", ".join(f"{axis}={values[axis]!r}" for axis in self.axes)
             raise ValueError(f"the config excludes the variant of {self.name} with {chosen}")
-        shaders = {}
-        for index, label in enumerate(self.labels):
-            stage, entry, code, capabilities, extensions = pack.shader(variant, index)
-            shaders[label] = Shader(Stage(stage), entry, code, capabilities, extensions)
-        return Shaders(self.name, self.layouts[self._layout_table[cell]], shaders)
+        layout = self.layouts[self._layout_table[cell]]
+        return Shaders(self.name, layout, self._first, partial(self._shaders, self._packs, variant))
 
     def variants(self) -> Iterator[dict[str, Value]]:
         """The values of each variant that is not excluded."""
@@ -174,14 +239,12 @@ class Reloader:
     def __init__(self, *programs: Program) -> None:
         self._programs = programs
         self._revision = b""
-        self._seen: dict[Program, bytes | int] = {}
-        """A content hash, or the header of a pack that was refused."""
+        self._seen: dict[Program, _Seen] = {}
         # Loading now keeps the last good shaders, should the first change be an unsafe one.
         for program in self._followed():
-            try:
-                self._seen[program] = program._loaded().content_hash
-            except PackError:
-                self._seen[program] = b""
+            with suppress(PackError):
+                program._loaded()
+            self._seen[program] = _hashes(program._packs)
 
     def _followed(self) -> Sequence[Program]:
         return self._programs or list(_imported.values())
@@ -208,18 +271,27 @@ class Reloader:
         return changes
 
     def _look(self, program: Program) -> Change | None:
-        seen = self._seen.get(program, program._pack and program._pack.content_hash)
-        with open(os.path.join(_FOLDER, program._file), "rb") as file:
-            header = file.read(HEADER.size)
-            if len(header) == HEADER.size and HEADER.unpack(header)[5] == seen:
-                self._seen[program] = HEADER.unpack(header)[5]
-                return None
-            data = header + file.read()
-        try:
-            program._pack = program._open(data)
-        except PackError as error:
-            self._seen[program] = header
-            return Change(program, error) if header != seen else None
-        self._seen[program] = program._pack.content_hash
+        seen = self._seen.get(program, _hashes(program._packs) or None)
+        now: _Seen = {}
+        fresh: dict[str, Pack | PackError] = {}
+        for api in program._ports:
+            with open(os.path.join(_FOLDER, program._path(api)), "rb") as file:
+                header = file.read(HEADER.size)
+                if seen and len(header) == HEADER.size and HEADER.unpack(header)[5] == seen.get(api):
+                    now[api] = seen[api]
+                    continue
+                pack = fresh[api] = program._open(api, header + file.read())
+            now[api] = pack.content_hash if isinstance(pack, Pack) else header
+        # An API that the game has never asked for keeps its last good pack, and refuses nothing.
+        refused = {api: each for api, each in fresh.items() if isinstance(each, PackError)}
+        if needed := [api for api in refused if api in program._in_use or api == program._first]:
+            self._seen[program] = {**(seen or {}), **{api: now[api] for api in needed}}
+            return Change(program, refused[needed[0]]) if self._seen[program] != seen else None
+        self._seen[program] = now
+        program._packs = {**fresh, **program._packs, **{api: each for api, each in fresh.items() if api not in refused}}
         # Nobody has asked for the shaders of a program that was never loaded, so they cannot be out of date.
-        return None if seen is None else Change(program)
+        return Change(program) if seen is not None and len(fresh) > len(refused) else None
+
+
+def _hashes(packs: Mapping[str, Pack | PackError]) -> _Seen:
+    return {api: pack.content_hash for api, pack in packs.items() if isinstance(pack, Pack)}

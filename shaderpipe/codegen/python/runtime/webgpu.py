@@ -4,11 +4,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .layout import Attribute, Binding, Image, Layout, Stage
+    from .slots import Slot
 
 _VISIBILITY = {0x1: 1, 0x10: 2, 0x20: 4}
 _ACCESS = {"read": "read-only", "write": "write-only", "read_write": "read-write"}
@@ -16,29 +18,45 @@ _NUMBERS = {"UNORM": "unorm", "SNORM": "snorm", "UINT": "uint", "SINT": "sint", 
 _PACKED_VERTICES = {"A2B10G10R10_UNORM_PACK32": "unorm10-10-10-2", "B8G8R8A8_UNORM": "unorm8x4-bgra"}
 _TEXELS = {"": "unorm", "_snorm": "snorm", "f": "float", "i": "sint", "ui": "uint"}
 _PACKED_TEXELS = {"r11f_g11f_b10f": "rg11b10ufloat", "rgb10_a2": "rgb10a2unorm", "rgb10_a2ui": "rgb10a2uint"}
+_SAMPLER_KEYS = ("type", "visibility")
+_LIST_IT = 'add "wgpu" to `apis` under [compile], and the build will rewrite the shader or show the line at fault'
 
 
 def check(binding: Binding) -> None:
     """Raise if wgpu cannot load a shader that has this binding."""
     name = binding.name
+    if binding.sampler:
+        texture = next(each for each in (name, *binding.aliases) if each != binding.sampler)
+        raise ValueError(
+            f"wgpu cannot load '{texture}' and '{binding.sampler}', which share set {binding.set}, binding "
+            f"{binding.binding}: give each a binding of its own; or {_LIST_IT}"
+        )
     if binding.kind == "combined_image_sampler":
         raise ValueError(
             f"wgpu cannot load '{name}' (set {binding.set}, binding {binding.binding}), a combined image sampler. "
             f"Declare a texture and a sampler at two bindings, such as `uniform texture2D {name}` and "
-            f"`uniform sampler {name}Sampler`, and sample `sampler2D({name}, {name}Sampler)`"
+            f"`uniform sampler {name}Sampler`, and sample `sampler2D({name}, {name}Sampler)`; or {_LIST_IT}"
         )
     if binding.kind not in ("uniform_buffer", "storage_buffer", "sampler", "sampled_image", "storage_image"):
         raise ValueError(f"wgpu has no {binding.kind.replace('_', ' ')} for '{name}': use a buffer or a texture")
     if binding.count != 1:
         raise ValueError(f"wgpu has no arrays of descriptors for '{name}': use an array texture, or a binding for each")
+    if binding.image and binding.image.dimension == "1d" and binding.image.arrayed:
+        raise ValueError(f"wgpu has no 1D array textures for '{name}': use a 2D texture")
 
 
 def explain(error: Exception, shader: str, stage: Stage, layout: Layout) -> None:
-    """Raise an error that names the cause, if it is known. wgpu's own may say no more than "invalid id"."""
+    """Raise an error that names the cause, or the way to find it. wgpu's own may say no more than "invalid id"."""
+    if "wgpu" in layout.apis:
+        features = ", ".join(layout.apis["wgpu"].features)
+        error.add_note(f"{shader} needs a device with {f'the features {features}' if features else 'no features'}")
+        return
+    if "instruction Line" in str(error):
+        raise ValueError(f"wgpu cannot load {shader}, which has lines from `debug = true`: {_LIST_IT}") from error
     if "CopyLogical" in str(error):
         raise ValueError(
             f"wgpu cannot load {shader}, which copies a whole struct or array to or from a block: "
-            'set `target = "vulkan1.1"` under [compile]'
+            f'set `target = "vulkan1.1"` under [compile]; or {_LIST_IT}'
         ) from error
     for binding in layout.bindings:
         if binding.stages & stage:
@@ -47,8 +65,51 @@ def explain(error: Exception, shader: str, stage: Stage, layout: Layout) -> None
     for name in names:
         if names.count(name) > 1:
             raise ValueError(
-                f"wgpu cannot load '{name}', a vertex input with several locations: declare a vector for each"
+                f"wgpu cannot load '{name}', a vertex input with several locations: declare a vector for each; "
+                f"or {_LIST_IT}"
             ) from error
+    error.add_note(f"wgpu cannot load {shader} as it was built for Vulkan: {_LIST_IT}")
+
+
+def slot_entries(layout: Layout, overrides: Mapping[str, Mapping[str, Any]]) -> list[list[dict[str, Any]]]:
+    """The entries of each bind group layout, for a program that is built for wgpu."""
+    slots = [each for each in layout.apis["wgpu"].slots if each.place]
+    changes = {slot: change for name, change in overrides.items() for slot in _named(layout, name)}
+    groups: list[list[dict[str, Any]]] = [[] for _ in range(max((each.space + 1 for each in slots), default=0))]
+    for slot in slots:
+        binding = next(each for each in layout.bindings if (each.set, each.binding) == slot.place)
+        change, image = dict(changes.get(slot, {})), binding.image and replace(binding.image, depth=slot.compares)
+        if slot.kind == "sampler":
+            unfiltered = change.get("sample_type") == "unfilterable-float"
+            default = "comparison" if slot.compares else "non-filtering" if unfiltered else "filtering"
+            change = {"type": default} | {key: change[key] for key in _SAMPLER_KEYS if key in change}
+        elif slot.kind == "texture":
+            change.pop("type", None)
+        kind = {"texture": "sampled_image", "storage_texture": "storage_image"}.get(slot.kind, slot.kind)
+        own = replace(
+            binding, kind=kind, binding=slot.number, stages=slot.stages, access=slot.access, image=image, sampler=""
+        )
+        groups[slot.space].append(layout_entry(own, change))
+    return groups
+
+
+def slot_resources(layout: Layout, sets: Collection[int], resources: Mapping[str, Any]) -> list[dict[str, Any]]:
+    given: dict[Slot, Any] = {}
+    for name, resource in resources.items():
+        if len(slots := _named(layout, name)) > 1 and not (isinstance(resource, tuple) and len(resource) == 2):
+            raise ValueError(f"'{name}' is a texture with its sampler: give `{name}=(view, sampler)`")
+        given.update(zip(slots, resource if slots[1:] else [resource], strict=False))
+    wanted = [each for each in layout.apis["wgpu"].slots if each.place and each.space in sets]
+    if missing := dict.fromkeys(each.name for each in wanted if each not in given):
+        raise ValueError(f"set {wanted[0].space} also needs {', '.join(missing)}")
+    return [{"binding": each.number, "resource": given[each]} for each in wanted]
+
+
+def _named(layout: Layout, name: str) -> list[Slot]:
+    """Two for a `sampler2D`, and none for what is unused and which wgpu lacks."""
+    binding = layout.binding(name)
+    slots = [each for each in layout.apis["wgpu"].slots if each.place == (binding.set, binding.binding)]
+    return [each for each in slots if not binding.sampler or (each.kind == "sampler") == (name == binding.sampler)]
 
 
 def layout_entry(binding: Binding, changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,0 +1,21 @@
+"""Built-ins that an API does without."""
+
+from shaderpipe.apis.survey import builtin_at, member_builtins
+from shaderpipe.spirv.editor import CHAINS, Editor
+from shaderpipe.spirv.grammar import BuiltIn, Op
+
+
+def zero(editor: Editor, *builtins: int) -> None:
+    """For a draw's first vertex or instance, where the API's index counts from it already."""
+    for each in editor.each(Op.Load):
+        if builtin_at(editor, each.operands[2], {}) in builtins:
+            editor.replace(each)
+            editor.give(each, editor.value(Op.Constant, each.operands[0], 0))
+
+
+def drop_point_size(editor: Editor) -> None:
+    """It is only ever set to 1, which is what the API draws."""
+    members = member_builtins(editor)
+    for each in editor.each(Op.Store, *CHAINS):
+        if builtin_at(editor, each.operands[0 if each.op == Op.Store else 1], members) == BuiltIn.PointSize:
+            editor.replace(each)

@@ -1,0 +1,256 @@
+"""Finds what a stage's code does that matters to other APIs. Reflection tells what it declares."""
+
+import json
+from typing import NamedTuple
+
+from shaderpipe.apis import signs
+from shaderpipe.interface.ports import PUSH, Place
+from shaderpipe.spirv.editor import CHAINS, Editor
+from shaderpipe.spirv.grammar import (
+    CAPABILITY_NAMES,
+    OPERANDS,
+    BuiltIn,
+    Decoration,
+    ExecutionModel,
+    Op,
+    StorageClass,
+)
+from shaderpipe.spirv.module import Instruction, decode_string
+from shaderpipe.spirv.passes.sweep import IMAGE_ACCESSES, id_positions
+
+Line = tuple[str, int]
+Half = tuple[Place, bool]
+"""A binding, and whether its sampler is meant and not its texture or its buffer."""
+
+_RESOURCES = (StorageClass.UniformConstant, StorageClass.Uniform, StorageClass.StorageBuffer)
+_DERIVES = (*CHAINS, Op.CopyObject, Op.ImageTexelPointer)
+_ATOMICS = range(Op.AtomicLoad, Op.AtomicXor + 1)
+_QUERIES = range(Op.ImageQuerySizeLod, Op.ImageQuerySamples + 1)
+_BASES = {
+    BuiltIn.BaseVertex: (BuiltIn.VertexIndex, "relative_vertex"),
+    BuiltIn.BaseInstance: (BuiltIn.InstanceIndex, "relative_instance"),
+}
+_BIAS, _LOD, _GRAD, _VARIABLE_OFFSETS = 0x1, 0x2, 0x4, 0x10 | 0x20
+_ONE = 0x3F800000
+_FIRST_EXTENSION = 4000
+"""Opcodes and built-ins from here on come with a capability."""
+
+
+class Survey(NamedTuple):
+    features: dict[str, Line]
+    """Each with its first line, or with line 0 if the module does not say."""
+    uses: dict[Half, set[str]]
+    """Any of "read", "write", "sample" and "compare". What is only referred to has none."""
+    pairs: set[tuple[Place, Place | None]]
+    """Each texture with each sampler that it is used with, and with None if it is used alone."""
+
+    def encode(self) -> bytes:
+        uses = sorted((*place, sampler, sorted(how)) for (place, sampler), how in self.uses.items())
+        pairs = sorted((*texture, *(sampler or ())) for texture, sampler in self.pairs)
+        return json.dumps([self.features, uses, pairs]).encode()
+
+    @classmethod
+    def decode(cls, data: bytes) -> "Survey":
+        features, uses, pairs = json.loads(data)
+        return cls(
+            {name: (file, line) for name, (file, line) in features.items()},
+            {((number, binding), sampler): set(how) for number, binding, sampler, how in uses},
+            {((each[0], each[1]), (each[2], each[3]) if each[2:] else None) for each in pairs},
+        )
+
+
+def survey(editor: Editor, files: dict[int, str]) -> Survey:
+    """Of a module that has been swept. `files` has its strings."""
+    return _Walk(editor, files).run()
+
+
+def member_builtins(editor: Editor) -> dict[tuple[int, int], int]:
+    marks = (each.operands for each in editor.module.find(Op.MemberDecorate))
+    return {(each[0], each[1]): each[3] for each in marks if each[2] == Decoration.BuiltIn}
+
+
+def builtin_at(editor: Editor, pointer: int, members: dict[tuple[int, int], int]) -> int | None:
+    """The built-in that a pointer points to, or into. `members` is from `member_builtins`."""
+    made, first = editor.maker(pointer), None
+    while made.op in (*CHAINS, Op.CopyObject):
+        first = made.operands[3] if made.operands[3:] else first
+        made = editor.maker(made.operands[2])
+    if made.op != Op.Variable or made.operands[2] not in (StorageClass.Input, StorageClass.Output):
+        return None
+    own = editor.decoration(made.operands[1], Decoration.BuiltIn)
+    if own is not None or first is None:
+        return own
+    return members.get((editor.pointee(made.operands[0]), editor.literal(first) or 0))
+
+
+_Origin = tuple[int, ...]
+"""The variable that a pointer or a handle comes from. For a texture that was given a sampler, both."""
+
+
+class _Walk:
+    def __init__(self, editor: Editor, files: dict[int, str]) -> None:
+        self._editor, self._files = editor, files
+        self._found = Survey({}, {}, set())
+        self._model = editor.entry.operands[0]
+        self._members = member_builtins(editor)
+        self._sets = {
+            each.operands[0]: decode_string(each.operands, 1)[0] for each in editor.module.find(Op.ExtInstImport)
+        }
+        self._places = {each.operands[1]: editor.place(each.operands[1]) for each in editor.variables(*_RESOURCES)}
+        self._places |= {each.operands[1]: PUSH for each in editor.variables(StorageClass.PushConstant)}
+        self._of_type: dict[int, set[str]] = {}
+        self._loaded: dict[int, int] = {}
+        """The built-in whose value an id has."""
+        self._line: Line = ("", 0)
+        self._unusual: Line = ("", 0)
+        self._has_position = False
+
+    def run(self) -> Survey:
+        editor = self._editor
+        for id, each in editor.definitions.items():
+            if Op.TypeVoid <= each.op <= Op.TypeFunction:
+                self._of_type[id] = signs.of_type(editor, each).union(
+                    *(self._of_type.get(each.operands[at], ()) for at in id_positions(each)[1:])
+                )
+        bodies = {body[0].operands[1]: body for body in editor.module.functions()}
+        calls: list[tuple[int, tuple[_Origin, ...]]] = [(editor.entry.operands[1], ())]
+        seen = set(calls)
+        for function, arguments in calls:
+            for call in self._visit(bodies[function], arguments):
+                if call not in seen:
+                    seen.add(call)
+                    calls.append(call)
+        self._line = ("", 0)
+        self._note(*set[str]().union(*self._of_type.values()))
+        if self._model == ExecutionModel.Vertex and not self._has_position:
+            self._note("no_position")
+        self._line = self._unusual
+        names = (
+            CAPABILITY_NAMES.get(each.operands[0], str(each.operands[0])) for each in editor.module.find(Op.Capability)
+        )
+        self._note(*filter(None, map(signs.of_capability, names)))
+        return self._found
+
+    def _note(self, *features: str) -> None:
+        for feature in sorted(features):
+            if not self._found.features.get(feature, ("", 0))[1]:
+                self._found.features[feature] = self._line
+
+    def _visit(self, body: list[Instruction], arguments: tuple[_Origin, ...]) -> list[tuple[int, tuple[_Origin, ...]]]:
+        """Go through a function as it is with these arguments, and return the calls that it makes."""
+        origins: dict[int, _Origin] = {id: (id,) for id in self._places}
+        origins.update(
+            zip((each.operands[1] for each in body if each.op == Op.FunctionParameter), arguments, strict=True)
+        )
+        calls = []
+        for each in body:
+            op, operands = each.op, each.operands
+            if op == Op.Line:
+                self._line = self._files.get(operands[0], ""), operands[1]
+                continue
+            if op == Op.FunctionCall:
+                calls.append((operands[2], tuple(origins.get(id, ()) for id in operands[3:])))
+            self._features(each)
+            self._builtins(each)
+            self._resources(each, origins)
+        return calls
+
+    def _features(self, each: Instruction) -> None:
+        op, operands = each.op, each.operands
+        if op in signs.OPERATIONS:
+            self._note(signs.OPERATIONS[op])
+        elif op == Op.ExtInst and self._sets[operands[2]] != "GLSL.std.450":
+            self._note(self._sets[operands[2]])
+        elif op == Op.ExtInst and operands[3] in signs.FUNCTIONS:
+            self._note(signs.FUNCTIONS[operands[3]])
+        if op in OPERANDS and OPERANDS[op][1][:1] == "t" and op != Op.Variable:
+            self._note(*self._of_type.get(operands[0], ()))
+        if op >= Op.ImageSparseSampleImplicitLod and op not in signs.USUAL and not self._unusual[1]:
+            self._unusual = self._line
+
+    def _builtins(self, each: Instruction) -> None:
+        op, operands, editor = each.op, each.operands, self._editor
+        if op in (Op.Bitcast, Op.CopyObject) and operands[2] in self._loaded:
+            self._loaded[operands[1]] = self._loaded[operands[2]]
+            return
+        for at in id_positions(each) if self._loaded else ():
+            if (base := self._loaded.get(operands[at])) in _BASES and operands[at] != each.result:
+                index, relative = _BASES[base or 0]
+                subtracted = op == Op.ISub and self._loaded.get(operands[2]) == index
+                self._note(relative if subtracted else "base_vertex")
+        if op not in (Op.Load, Op.Store):
+            return
+        builtin = builtin_at(editor, operands[2 if op == Op.Load else 0], self._members)
+        self._has_position |= builtin == BuiltIn.Position
+        if builtin is None or (builtin == BuiltIn.PointSize and op == Op.Store and editor.literal(operands[1]) == _ONE):
+            return
+        if op == Op.Load:
+            self._loaded[operands[1]] = builtin
+        if builtin == BuiltIn.ClipDistance and self._model == ExecutionModel.Fragment:
+            self._note("clip_distance_input")
+        if builtin in signs.BUILTINS:
+            self._note(signs.BUILTINS[builtin])
+        elif builtin >= _FIRST_EXTENSION and builtin not in _BASES and not self._unusual[1]:
+            self._unusual = self._line
+
+    def _resources(self, each: Instruction, origins: dict[int, _Origin]) -> None:
+        op, operands, editor = each.op, each.operands, self._editor
+        if op == Op.SampledImage:
+            origins[operands[1]] = origins.get(operands[2], ())[:1] + origins.get(operands[3], ())
+            return
+        writes = op in (Op.Store, Op.ImageWrite, Op.AtomicStore)
+        takes_one = writes or op in (*_DERIVES, Op.Load, Op.ArrayLength) or op in _ATOMICS or op in _QUERIES
+        if not (takes_one or op in IMAGE_ACCESSES or op == Op.Image):
+            return
+        if not (origin := origins.get(operands[0 if writes else 2])):
+            return
+        variable = editor.definitions[origin[0]]
+        is_handle = variable.operands[2] == StorageClass.UniformConstant
+        if op in _DERIVES or op == Op.Image or (op == Op.Load and is_handle):
+            origins[operands[1]] = origin
+            self._use(origin[0])
+            if is_handle and op in CHAINS and editor.literal(operands[3]) is None:
+                self._note("dynamic_descriptor")
+        elif op in IMAGE_ACCESSES or op in _QUERIES:
+            self._image(each, origin)
+        elif op != Op.ArrayLength:
+            self._use(origin[0], *(["write"] * (op != Op.Load)), *(["read"] * (not writes)))
+        else:
+            self._use(origin[0])
+
+    def _image(self, each: Instruction, origin: _Origin) -> None:
+        op, operands, editor = each.op, each.operands, self._editor
+        texture, sampler = origin[0], origin[-1]
+        if op in (Op.ImageRead, Op.ImageWrite):
+            return self._use(texture, "read" if op == Op.ImageRead else "write")
+        paired = sampler != texture or self._element(texture).op == Op.TypeSampledImage
+        self._found.pairs.add((self._places[texture], self._places[sampler] if paired else None))
+        if op in _QUERIES:
+            return None
+        mask, *extras = operands[len(OPERANDS[op][1]) - 1 :] or [0]
+        if mask & _VARIABLE_OFFSETS:
+            self._note("variable_offset")
+        if op == Op.ImageFetch:
+            return self._use(texture, "read")
+        compares = op in signs.COMPARISONS
+        if compares and (mask & (_BIAS | _GRAD) or (mask & _LOD and editor.literal(extras[0]) != 0)):
+            self._note("compare_level")
+        if editor.shape(operands[0])[0] != "float":
+            self._note("integer_sampling")
+        how = "compare" if compares else "sample"
+        self._found.uses.setdefault((self._places[sampler], True), set()).add(how)
+        return self._use(texture, how)
+
+    def _element(self, variable: int) -> Instruction:
+        type = self._editor.type_of(variable)
+        while type.op in (Op.TypeArray, Op.TypeRuntimeArray):
+            type = self._editor.definitions[type.operands[1]]
+        return type
+
+    def _use(self, variable: int, *how: str) -> None:
+        op, place = self._element(variable).op, self._places[variable]
+        self._found.uses.setdefault((place, op == Op.TypeSampler), set()).update(how)
+        if op == Op.TypeSampledImage:
+            self._found.uses.setdefault((place, True), set())
+        if "write" in how and self._model != ExecutionModel.GLCompute:
+            self._note("graphics_write")

@@ -1,0 +1,128 @@
+"""wgpu: SPIR-V that naga reads, and bind groups that WebGPU accepts. It needs no library."""
+
+from collections.abc import Iterator
+
+from shaderpipe.apis import finish, packing
+from shaderpipe.apis.api import Api
+from shaderpipe.apis.needs import VERTEX, Needs, Refusal, Resource, Site
+from shaderpipe.apis.passes import builtins, constants, handles, naga, resources
+from shaderpipe.compilers.job import PortJob
+from shaderpipe.interface.ports import PUSH, BindingMap, Slot
+from shaderpipe.spirv.editor import Editor
+from shaderpipe.spirv.grammar import Decoration, Op, StorageClass
+from shaderpipe.spirv.passes.strip import strip
+
+_HAS = """
+    compute nested_array bit_functions carry exponent pack4x8 pack2x16 fine_derivative storage_buffer
+    storage_texture graphics_write array_length texture_1d cube_array multisampled gather query_levels query_samples
+    no_perspective sample_shading workgroup_count clip_distance dual_source primitive_id
+"""
+_DEVICE_FEATURES = {
+    "clip_distance": "clip-distances",
+    "dual_source": "dual-source-blending",
+    "primitive_id": "primitive-index",
+}
+_CAPABILITIES = """
+    Matrix Shader ImageQuery DerivativeControl Sampled1D Image1D SampledCubeArray SampleRateShading
+    StorageImageExtendedFormats ClipDistance Geometry
+"""
+_READ_WRITE_FORMATS = ("r32f", "r32i", "r32ui")
+_STORAGE_FORMATS = (
+    *("rgba8", "rgba8_snorm", "rgba8i", "rgba8ui", *_READ_WRITE_FORMATS),
+    *(f"{channels}{kind}" for channels in ("rgba16", "rg32", "rgba32") for kind in ("f", "i", "ui")),
+)
+_PACKED_VERTICES = ("A2B10G10R10_UNORM_PACK32", "B8G8R8A8_UNORM")
+_GROUPS, _BINDINGS = 8, 1000
+
+
+def _bind(needs: Needs) -> BindingMap:
+    slots = [slot for each in needs.resources for slot in _slot(needs, each)]
+    taken = {each.place for each in slots}
+    for at, slot in enumerate(slots):
+        if slot.kind == "sampler" and at and slots[at - 1].place == slot.place:
+            # By its texture's number alone, where that can be, so that programs agree.
+            numbers = ((slot.number + step) % _BINDINGS for step in range(_BINDINGS // 2, _BINDINGS * 2))
+            slots[at] = slot._replace(number=next(each for each in numbers if (slot.space, each) not in taken))
+            taken.add((slot.space, slots[at].number))
+    for attribute in needs.layout.attributes:
+        format = attribute.format
+        is_plain = (
+            format.name[0] == "R" and "SCALED" not in format.name and (format.components != 3 or format.bits == 32)
+        )
+        if not is_plain and format.name not in _PACKED_VERTICES:
+            what, instead = f"the vertex format {format.name}", "choose another in bindings.vertex_formats"
+            needs.refusals.append(Refusal(Site(0, attribute.name, "input"), what, instead))
+    features = [name for feature, name in _DEVICE_FEATURES.items() if feature in needs.features]
+    features += ["immediates"] * bool(needs.layout.push_ranges)
+    return BindingMap(tuple(slots), features=tuple(sorted(features)))
+
+
+def _slot(needs: Needs, resource: Resource) -> Iterator[Slot]:
+    name, slot = f"`{resource.name}`", resource.slot()
+    if resource.place == PUSH:
+        return (yield slot)
+    slot = slot._replace(space=resource.place[0], number=resource.place[1])
+    if slot.space >= _GROUPS or slot.number >= _BINDINGS:
+        instead = f"use sets below {_GROUPS} and bindings below {_BINDINGS}"
+        return needs.refuse(resource, f"{name} at set {slot.space}, binding {slot.number},", instead)
+    if {"sample", "compare"} <= resource.how:
+        what = f"{name}, which is used both with a depth comparison and without,"
+        return needs.refuse(resource, what, "give each use a binding of its own")
+    if resource.kind.startswith("storage"):
+        slot = slot._replace(access=_access(resource))
+    if resource.kind == "storage_texture" and resource.image:
+        if resource.image.format not in _STORAGE_FORMATS:
+            what = f"{name}, a storage image with {f'the format {f}' if (f := resource.image.format) else 'no format'},"
+            return needs.refuse(
+                resource, what, "declare it as rgba8, rgba16f, r32f, rg32f or rgba32f, or as their integer forms"
+            )
+        if slot.access == "read_write" and resource.image.format not in _READ_WRITE_FORMATS:
+            what = f"{name}, an image that is both read and written, with the format {resource.image.format},"
+            return needs.refuse(resource, what, "use r32f, r32i or r32ui; or read one image and write another")
+    if slot.access != "read":
+        if resource.used & VERTEX:
+            what = f"{name}, which a vertex stage uses and which can be written,"
+            return needs.refuse(resource, what, "declare it `readonly`, and write it from a compute stage")
+        slot = slot._replace(stages=slot.stages & ~VERTEX)
+    return (yield slot)
+
+
+def _access(resource: Resource) -> str:
+    """WebGPU has no write-only buffer, few formats that can be both read and written, and no writes from vertices."""
+    reads, writes = "read" in resource.how, "write" in resource.how
+    if resource.kind == "storage_buffer":
+        narrowed = resource.used & VERTEX and not writes and not resource.shared
+        return "read" if resource.access == "read" or narrowed else "read_write"
+    if resource.access != "read_write" or (resource.shared and resource.image):
+        return resource.access
+    return "read_write" if reads and writes else "read" if reads or resource.used & VERTEX else "write"
+
+
+def _write(editor: Editor, job: PortJob) -> bytes:
+    module, found = editor.module, resources.variables(editor, job)
+    module.remove(module.find(Op.Line, Op.NoLine, Op.Source, Op.SourceContinued))
+    editor.commit()
+    if job.optimize != "none" and not job.debug:
+        strip(module)
+    resources.declare_blocks(editor, found, packing.is_plain, keep_push=True)
+    samplers = {}
+    for id, _, slot, sampler in found:
+        if slot and slot.kind == "texture":
+            type = editor.type_of(id)
+            image = list(editor.definitions[type.operands[1]].operands if sampler else type.operands)
+            image[3] = slot.compares
+            editor.redeclare(id, StorageClass.UniformConstant, editor.type(Op.TypeImage, *image[1:]))
+        if sampler and slot:
+            samplers[id] = editor.variable(StorageClass.UniformConstant, editor.type(Op.TypeSampler))
+        if sampler:
+            resources.bind(editor, samplers.get(id, id), sampler.space, sampler.number)
+    handles.load_at_use(editor, samplers)
+    constants.compute_at_use(editor)
+    builtins.drop_point_size(editor)
+    naga.lower(editor)
+    module.remove(each for each in module.find(Op.Decorate) if each.operands[1] == Decoration.NonUniform)
+    finish.keep_capabilities(editor, _CAPABILITIES.split())
+    return finish.valid(finish.swept(editor, (1, 3)))
+
+
+API = Api("wgpu", lambda options: _HAS.split(), _bind, lambda apis: ["spirv"], _write, reload_checks_stages=True)

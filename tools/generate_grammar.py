@@ -28,7 +28,7 @@ NAMES = {
     "BuiltIn": "BUILTIN_NAMES",
     "Capability": "CAPABILITY_NAMES",
 }
-CAPABILITIES = ("Shader", "Linkage", "Geometry", "Tessellation", "TransformFeedback")
+CAPABILITIES = ("Shader", "Linkage", "Geometry", "Tessellation", "TransformFeedback", "SampleRateShading")
 
 # The classes of instruction that work on values alone, and their members that can take a pointer after all.
 VALUE_CLASSES = {

@@ -2,8 +2,8 @@
 
 usage: try_apis.py FOLDER OUTPUT [API ...]
 
-The folder's config is not used. Each vertex, fragment and compute file is built alone, and then with the others of its
-name. OUTPUT/direct3d then has the HLSL, which `try_apis.py --dxc OUTPUT` compiles wherever there is a DXC.
+Each vertex, fragment and compute file is built alone, and then as part of its program. The folder's config may have
+a [compile] table. OUTPUT/direct3d then has the HLSL, which `try_apis.py --dxc OUTPUT` compiles wherever there is a DXC.
 """
 
 import functools
@@ -113,25 +113,28 @@ def _declare(folder: Path) -> str:
     lines += (f"profiles.{api}.apis = ['{api}']" for api in API_NAMES)
     lines += (f"programs.'alone/{name}' = {{ stages = ['{name}'], partial = true }}" for name in stages)
     pairs = ((name, name.replace(".vert", ".frag")) for name in stages if ".vert" in name)
-    lines += (f"programs.'pair/{a}' = {{ stages = ['{a}', '{b}'] }}" for a, b in pairs if b in stages)
-    return "\n".join(lines)
+    lines += (f"programs.'both/{a}' = {{ stages = ['{a}', '{b}'] }}" for a, b in pairs if b in stages)
+    own = folder / "shaderpipe.toml"
+    return "\n".join([*lines, own.read_text(encoding="utf-8") if own.exists() else ""])
 
 
 def _try(project: Path, output: Path, api: str, wanted: set[str]) -> None:
     result = shaderpipe.build(project, profile=api, output=output / api)
     built = json.loads((output / api / "manifest.json").read_bytes())["programs"]
-    package, faults = package_in(output / api, "tried"), Counter[str]()
+    package, faults = package_in(output / api, "tried"), set()
     for name in package.PROGRAMS:
         module = getattr(package, name)
         try:
             load(api, module.shaders())
         except Exception as error:
-            faults[module.program.name.partition("/")[0]] += 1
+            faults.add(module.program.name)
             print(f"  REFUSED {module.program.name}: {' '.join(str(error).split())[:400]}")
-    reasons = Counter(each.message for each in result.diagnostics if each.code == "api-unsupported")
-    for kind in ("alone", "pair"):
-        have, want = (sum(name.startswith(f"{kind}/") for name in each) for each in (built.keys() & wanted, wanted))
-        print(f"{api}, {kind}: {have} of {want} build, and {faults[kind]} of those do not load")
+    reasons = Counter(
+        each.message for each in result.diagnostics if each.program in wanted and each.severity == "error"
+    )
+    alone = {name for name in wanted if name.startswith("alone/")}
+    for kind, names in (("stages", alone), ("programs", wanted - alone)):
+        print(f"{api}: {len(names & built.keys())} of {len(names)} {kind} build; {len(names & faults)} do not load")
     print("".join(f"  {count:3} {message[:200]}\n" for message, count in reasons.most_common()), end="")
 
 
@@ -142,9 +145,10 @@ def main(arguments: list[str]) -> None:
         return print(f"DXC compiles {list(verdicts.values()).count(None)} of {len(verdicts)}")
     output = Path(arguments[1]).resolve()
     project = Path(shutil.copytree(arguments[0], output / "project", dirs_exist_ok=True))
-    (project / "shaderpipe.toml").write_text(_declare(project), encoding="utf-8")
+    (project / "shaderpipe.toml").write_text(_declare(Path(arguments[0])), encoding="utf-8")
     shaderpipe.build(project, output=output / "vulkan")
-    wanted = set(json.loads((output / "vulkan/manifest.json").read_bytes())["programs"])
+    programs = json.loads((output / "vulkan/manifest.json").read_bytes())["programs"]
+    wanted = {name for name, each in programs.items() if _PROFILES.keys() >= set(each["shaders"])}
     for api in arguments[2:] or API_NAMES[1:]:
         _try(project, output, api, wanted)
     return None

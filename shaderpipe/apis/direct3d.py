@@ -3,7 +3,7 @@
 from shaderpipe.apis import finish, packing
 from shaderpipe.apis.api import Api
 from shaderpipe.apis.needs import Needs, numbered
-from shaderpipe.apis.passes import builtins, resources
+from shaderpipe.apis.passes import arithmetic, builtins, resources
 from shaderpipe.compilers import cross
 from shaderpipe.compilers.job import PortJob
 from shaderpipe.interface.ports import PUSH, BindingMap, Slot
@@ -15,7 +15,8 @@ _HAS = """
     storage_texture graphics_write array_length image_atomic descriptor_array unbounded_array dynamic_descriptor
     texel_buffer texture_1d texture_1d_array cube_array multisampled multisampled_array gather query_lod
     query_levels query_samples no_perspective sample_shading sample_mask dual_source early_tests clip_distance
-    cull_distance primitive_id relative_vertex relative_instance
+    cull_distance primitive_id relative_vertex relative_instance layer_count
+    coherent compare_exchange carry precise
 """
 _SHADER_MODEL = cross.HLSL | 13
 
@@ -49,6 +50,8 @@ def write(editor: Editor, job: PortJob) -> bytes:
     resources.declare_blocks(editor, found, lambda block, uniform: not uniform or packing.fits_a_cbuffer(block))
     builtins.zero(editor, BuiltIn.BaseVertex, BuiltIn.BaseInstance)
     builtins.drop_point_size(editor)
+    builtins.drop_depth_hints(editor)
+    arithmetic.expand_carries(editor)
     for number, each in enumerate(found):
         resources.bind(editor, each.id, 0, number)
     model = editor.entry.operands[0]

@@ -8,11 +8,12 @@ API = Dialect(
     automatic=(300, 310),
     since={
         300: """no_position descriptor_array pack2x16 quantize integer_sampling compare_level point_size point_coord
-            relative_instance""",
+            relative_instance layer_count""",
         310: """compute nested_array bit_functions carry wide_product exponent pack4x8 storage_buffer storage_texture
-            storage_cube graphics_write array_length multisampled gather early_tests helper workgroup_count""",
+            storage_cube graphics_write array_length multisampled gather early_tests helper workgroup_count
+            coherent compare_exchange gather_compare""",
         320: """image_atomic dynamic_descriptor texel_buffer cube_array multisampled_array variable_offset
-            sample_shading sample_position sample_mask interpolate_at primitive_id""",
+            sample_shading sample_position sample_mask interpolate_at primitive_id precise""",
     },
     limits={"uniform_buffer": 24, "storage_buffer": 8, "texture": 32, "storage_texture": 4},
     image_formats=(

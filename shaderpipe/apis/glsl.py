@@ -7,7 +7,7 @@ from typing import NamedTuple
 from shaderpipe.apis import finish, packing
 from shaderpipe.apis.api import Api
 from shaderpipe.apis.needs import Needs, Resource, numbered
-from shaderpipe.apis.passes import builtins, resources
+from shaderpipe.apis.passes import arithmetic, builtins, resources
 from shaderpipe.compilers import cross
 from shaderpipe.compilers.job import PortJob
 from shaderpipe.config.settings import ApiOptions
@@ -16,11 +16,9 @@ from shaderpipe.interface.ports import PUSH, BindingMap, Slot
 from shaderpipe.reflect.types import Struct
 from shaderpipe.spirv import SpirvError
 from shaderpipe.spirv.editor import Editor
-from shaderpipe.spirv.grammar import BuiltIn, Decoration, ExecutionMode, Op
-from shaderpipe.spirv.grammar import GLSLstd450 as Std
+from shaderpipe.spirv.grammar import BuiltIn, Decoration, Op
 
 _BASE_INSTANCE, _420PACK, _VERSION, _ES, _HIGH_FLOAT = (cross.GLSL | number for number in (5, 7, 8, 9, 11))
-_DEPTH_HINTS = (ExecutionMode.DepthGreater, ExecutionMode.DepthLess, ExecutionMode.DepthUnchanged)
 # The keywords and functions of any version, which HLSL may use as names; and the names that we give.
 _RESERVED = re.compile(
     r"""(?x) (?:gl_|GL_|spv|SPIRV_|webgl_|\d).* | (?:varying|target|input)\d* | main | [bdfhiu]?vec\d | d?mat\d(?:x\d)?
@@ -109,9 +107,9 @@ class Dialect(NamedTuple):
         es, found, module = self.key == "gles", resources.variables(editor, job), editor.module
         resources.declare_blocks(editor, found, _can_declare)
         builtins.zero(editor, *([BuiltIn.BaseInstance] if job.map.version < 460 else []))
-        module.remove(each for each in module.find(Op.ExecutionMode) if each.operands[1] in _DEPTH_HINTS)
+        builtins.drop_depth_hints(editor)
         module.remove(each for each in module.find(Op.Decorate) if each.operands[1] == Decoration.NonUniform)
-        _expand_fma(editor)
+        arithmetic.expand_fma(editor)
         named, pairable = [], {}
         for id, place, slot, sampler in found:
             resources.bind(editor, id, 0, slot.number if slot else 0)
@@ -176,11 +174,3 @@ def _can_declare(block: Struct, uniform: bool) -> bool:
     orders = ({each.row_major for each in packing.matrices(member.type)} for member in block.members)
     standard = packing.is_standard(block, True) or (not uniform and packing.is_standard(block, False))
     return standard and all(len(each) < 2 for each in orders)
-
-
-def _expand_fma(editor: Editor) -> None:
-    for each in editor.each(Op.ExtInst):
-        type, _, _, function, *operands = each.operands
-        if function == Std.Fma:
-            editor.replace(each)
-            editor.give(each, editor.emit(Op.FAdd, type, editor.emit(Op.FMul, type, *operands[:2]), operands[2]))

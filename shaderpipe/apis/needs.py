@@ -139,7 +139,11 @@ class Needs:
         for resource, used in self._declared(shader, entry):
             half = resource.place, resource.kind == "sampler"
             used &= half in survey.uses
-            if used and users.setdefault(half, resource.site.name) != resource.site.name:
+            if (
+                used
+                and not resource.kind.endswith("buffer")
+                and users.setdefault(half, resource.site.name) != resource.site.name
+            ):
                 what = f"`{resource.site.name}`, which shares its binding with `{users[half]}`,"
                 self.refusals.append(Refusal(resource.site, what, "give each a binding of its own"))
             known = self._resources.get(half, resource)

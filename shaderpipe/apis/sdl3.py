@@ -25,7 +25,8 @@ _HAS = """
     fine_derivative storage_buffer storage_texture array_length image_atomic cube_array integer_sampling
     compare_level gather query_lod query_levels no_perspective sample_shading sample_position sample_mask
     interpolate_at early_tests point_size point_coord clip_distance clip_distance_input helper workgroup_count
-    relative_vertex relative_instance
+    relative_vertex relative_instance layer_count
+    coherent compare_exchange gather_compare precise
 """
 _CAPABILITIES = """
     Matrix Shader ImageQuery DerivativeControl SampledCubeArray SampleRateShading InterpolationFunction

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from shaderpipe.reflect.model import Descriptor
 from shaderpipe.reflect.types import Image, Struct
 from shaderpipe.spirv.editor import Editor
-from shaderpipe.spirv.grammar import BuiltIn, Op
+from shaderpipe.spirv.grammar import BuiltIn, Op, StorageClass
 from shaderpipe.spirv.grammar import GLSLstd450 as Std
 from shaderpipe.spirv.module import Instruction
 
@@ -22,8 +22,10 @@ OPERATIONS = _by_number(
         "quantize": (Op.QuantizeToF16,),
         "fine_derivative": tuple(range(Op.DPdxFine, Op.FwidthCoarse + 1)),
         "array_length": (Op.ArrayLength,),
+        "compare_exchange": (Op.AtomicCompareExchange,),
         "image_atomic": (Op.ImageTexelPointer,),
-        "gather": (Op.ImageGather, Op.ImageDrefGather),
+        "gather": (Op.ImageGather,),
+        "gather_compare": (Op.ImageDrefGather,),
         "query_lod": (Op.ImageQueryLod,),
         "query_levels": (Op.ImageQueryLevels,),
         "query_samples": (Op.ImageQuerySamples,),
@@ -104,6 +106,8 @@ def of_type(editor: Editor, type: Instruction) -> set[str]:
     """Without those of its parts."""
     if type.op in (Op.TypeInt, Op.TypeFloat) and type.operands[1] != 32:
         return {f"bits{type.operands[1]}"}
+    if type.op == Op.TypePointer and type.operands[1] == StorageClass.PhysicalStorageBuffer:
+        return {"buffer_address"}
     is_nested = type.op == Op.TypeArray and editor.definitions[type.operands[1]].op == Op.TypeArray
     return {"nested_array"} if is_nested else set()
 

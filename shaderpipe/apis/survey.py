@@ -101,6 +101,8 @@ class _Walk:
         self._of_type: dict[int, set[str]] = {}
         self._loaded: dict[int, int] = {}
         """The built-in whose value an id has."""
+        self._layers: dict[int, int] = {}
+        """Of each size of an array texture, the component that counts its layers."""
         self._line: Line = ("", 0)
         self._unusual: Line = ("", 0)
         self._has_position = False
@@ -122,6 +124,9 @@ class _Walk:
                     calls.append(call)
         self._line = ("", 0)
         self._note(*set[str]().union(*self._of_type.values()))
+        marks = editor.module.find(Op.Decorate, Op.MemberDecorate)
+        if any(each.operands[1 if each.op == Op.Decorate else 2] == Decoration.Coherent for each in marks):
+            self._note("coherent")
         if self._model == ExecutionModel.Vertex and not self._has_position:
             self._note("no_position")
         self._line = self._unusual
@@ -163,7 +168,14 @@ class _Walk:
             self._note(self._sets[operands[2]])
         elif op == Op.ExtInst and operands[3] in signs.FUNCTIONS:
             self._note(signs.FUNCTIONS[operands[3]])
+        for id in (operands[at] for at in id_positions(each) if operands[at] in self._layers) if self._layers else ():
+            taken = {Op.CompositeExtract: operands[3:], Op.VectorShuffle: operands[4:]}.get(op)
+            if id != each.result and (taken is None or operands[2] != id or max(taken) >= self._layers[id]):
+                self._note("layer_count")
+        if op in (Op.ImageQuerySize, Op.ImageQuerySizeLod) and self._editor.is_arrayed(operands[2]):
+            self._layers[operands[1]] = self._editor.shape(operands[0])[1] - 1
         if op in OPERANDS and OPERANDS[op][1][:1] == "t" and op != Op.Variable:
+            self._note(*["precise"] * self._editor.has(operands[1], Decoration.NoContraction))
             self._note(*self._of_type.get(operands[0], ()))
         if op >= Op.ImageSparseSampleImplicitLod and op not in signs.USUAL and not self._unusual[1]:
             self._unusual = self._line

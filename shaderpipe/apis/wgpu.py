@@ -15,10 +15,11 @@ from shaderpipe.spirv.passes.strip import strip
 _HAS = """
     compute nested_array bit_functions carry exponent pack4x8 pack2x16 fine_derivative storage_buffer
     storage_texture graphics_write array_length texture_1d cube_array multisampled gather query_levels query_samples
-    no_perspective sample_shading workgroup_count clip_distance dual_source primitive_id
+    no_perspective sample_shading workgroup_count clip_distance dual_source primitive_id coherent gather_compare
 """
 _DEVICE_FEATURES = {
     "clip_distance": "clip-distances",
+    "coherent": "memory-decoration-coherent",
     "dual_source": "dual-source-blending",
     "primitive_id": "primitive-index",
 }
@@ -32,6 +33,14 @@ _STORAGE_FORMATS = (
     *(f"{channels}{kind}" for channels in ("rgba16", "rg32", "rgba32") for kind in ("f", "i", "ui")),
 )
 _PACKED_VERTICES = ("A2B10G10R10_UNORM_PACK32", "B8G8R8A8_UNORM")
+# `Volatile` comes with `Coherent`, and would take another feature of the device.
+_HINTS = (
+    Decoration.NonUniform,
+    Decoration.Volatile,
+    Decoration.Restrict,
+    Decoration.Aliased,
+    Decoration.RelaxedPrecision,
+)
 _GROUPS, _BINDINGS = 8, 1000
 
 
@@ -119,10 +128,13 @@ def _write(editor: Editor, job: PortJob) -> bytes:
     handles.load_at_use(editor, samplers)
     constants.compute_at_use(editor)
     builtins.drop_point_size(editor)
+    builtins.drop_depth_hints(editor)
     naga.lower(editor)
-    module.remove(each for each in module.find(Op.Decorate) if each.operands[1] == Decoration.NonUniform)
+    marks = module.find(Op.Decorate, Op.MemberDecorate)
+    module.remove(each for each in marks if each.operands[1 if each.op == Op.Decorate else 2] in _HINTS)
     finish.keep_capabilities(editor, _CAPABILITIES.split())
-    return finish.valid(finish.swept(editor, (1, 3)))
+    # Naga panics if it splits the layer off a coordinate, and the module has no type for the rest.
+    return finish.valid(finish.swept(editor, (1, 3), editor.number("int", 2), editor.number("uint", 2)))
 
 
 API = Api("wgpu", lambda options: _HAS.split(), _bind, lambda apis: ["spirv"], _write, reload_checks_stages=True)

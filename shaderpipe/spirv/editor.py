@@ -72,6 +72,10 @@ class Editor(Builder):
             return "int" if found.operands[2] else "uint", count
         return "bool" if found.op == Op.TypeBool else "float", count
 
+    def is_arrayed(self, image: int) -> bool:
+        type = self.definitions[self.value_type(image)]
+        return bool((self.definitions[type.operands[1]] if type.op == Op.TypeSampledImage else type).operands[4])
+
     def number(self, kind: str, count: int = 1) -> int:
         """The type of a 32-bit scalar or a bool, or of a vector of them."""
         if kind in ("int", "uint"):

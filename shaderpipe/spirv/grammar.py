@@ -1341,6 +1341,7 @@ class Capability:
     Geometry = 2
     Tessellation = 3
     Linkage = 5
+    SampleRateShading = 35
     TransformFeedback = 53
 
 

@@ -2,7 +2,7 @@
 
 from shaderpipe.apis.survey import builtin_at, member_builtins
 from shaderpipe.spirv.editor import CHAINS, Editor
-from shaderpipe.spirv.grammar import BuiltIn, Op
+from shaderpipe.spirv.grammar import BuiltIn, ExecutionMode, Op
 
 
 def zero(editor: Editor, *builtins: int) -> None:
@@ -19,3 +19,9 @@ def drop_point_size(editor: Editor) -> None:
     for each in editor.each(Op.Store, *CHAINS):
         if builtin_at(editor, each.operands[0 if each.op == Op.Store else 1], members) == BuiltIn.PointSize:
             editor.replace(each)
+
+
+def drop_depth_hints(editor: Editor) -> None:
+    """They promise which way the depth will move, which can only save time."""
+    hints = (ExecutionMode.DepthGreater, ExecutionMode.DepthLess, ExecutionMode.DepthUnchanged)
+    editor.module.remove(each for each in editor.module.find(Op.ExecutionMode) if each.operands[1] in hints)

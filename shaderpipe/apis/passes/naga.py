@@ -1,115 +1,53 @@
 """Rewrites the instructions that naga, wgpu's translator, refuses or reads with another meaning."""
 
+from shaderpipe.apis.passes import arithmetic
 from shaderpipe.spirv.editor import Editor
 from shaderpipe.spirv.grammar import OPERANDS, Op
 from shaderpipe.spirv.grammar import GLSLstd450 as Std
-from shaderpipe.spirv.module import Instruction, encode_string
+from shaderpipe.spirv.module import Instruction
 
 _SAMPLES = (*range(Op.ImageSampleImplicitLod, Op.ImageFetch), Op.ImageGather, Op.ImageDrefGather)
 _LOD, _CONST_OFFSET = 0x2, 0x8
 _LAYER_COMPONENT = {0: 1, 1: 2, 3: 3}
 """By the image's dimension."""
+_SIGNED = (Op.SDiv, Op.SRem, Op.SMod, Op.SNegate, Op.ShiftRightArithmetic, Op.BitFieldSExtract, Op.ConvertSToF)
+_UNSIGNED = (Op.UDiv, Op.UMod, Op.ShiftRightLogical, Op.BitFieldUExtract, Op.ConvertUToF)
+_KINDS = {
+    **dict.fromkeys((*_SIGNED, *range(Op.SGreaterThan, Op.SLessThanEqual + 1, 2)), "int"),
+    **dict.fromkeys((*_UNSIGNED, *range(Op.UGreaterThan, Op.ULessThanEqual + 1, 2)), "uint"),
+    **dict.fromkeys((Op.IAdd, Op.ISub, Op.IMul, Op.IEqual, Op.INotEqual, Op.ShiftLeftLogical, Op.BitCount), ""),
+    **dict.fromkeys((Op.BitwiseOr, Op.BitwiseXor, Op.BitwiseAnd, Op.Not), ""),
+}
+"""What each takes its operands for. With "", either will do if all agree."""
+_FUNCTION_KINDS = {
+    **dict.fromkeys((Std.SAbs, Std.SSign, Std.SMin, Std.SMax, Std.SClamp, Std.FindSMsb), "int"),
+    **dict.fromkeys((Std.UMin, Std.UMax, Std.UClamp, Std.FindUMsb), "uint"),
+    Std.FindILsb: "",
+}
 
 
 def lower(editor: Editor) -> None:
-    _lower_functions(editor)
+    """Naga has `inverse` and `outerProduct` only on its way to Vulkan and OpenGL."""
+    arithmetic.expand_functions(editor)
+    arithmetic.expand_carries(editor)
+    _match_signs(editor)
     _lower_images(editor)
 
 
-def call(editor: Editor, function: int, type: int, *operands: int) -> int:
-    name = encode_string("GLSL.std.450")
-    imports = [each for each in editor.module.find(Op.ExtInstImport) if each.operands[1:] == name]
-    imported = imports[0] if imports else editor.module.add(Op.ExtInstImport, editor.module.new_id(), *name)
-    return editor.emit(Op.ExtInst, type, imported.operands[0], function, *operands)
-
-
-def _splat(editor: Editor, kind: str, count: int, word: int) -> int:
-    scalar = editor.value(Op.Constant, editor.number(kind), word)
-    return editor.value(Op.ConstantComposite, editor.number(kind, count), *[scalar] * count) if count > 1 else scalar
-
-
-def _lower_functions(editor: Editor) -> None:
-    splits = {Std.Modf: _modf, Std.ModfStruct: _modf, Std.Frexp: _frexp, Std.FrexpStruct: _frexp}
-    for each in editor.each(Op.ExtInst, Op.OuterProduct, Op.IAddCarry, Op.ISubBorrow):
-        type, _, *operands = each.operands
-        if each.op == Op.ExtInst and operands[1] not in (*splits, Std.MatrixInverse):
+def _match_signs(editor: Editor) -> None:
+    """In SPIR-V the opcode says whether numbers are signed. Naga goes by their types."""
+    for each in editor.each(Op.ExtInst, *_KINDS):
+        start, kinds = (4, _FUNCTION_KINDS) if each.op == Op.ExtInst else (2, _KINDS)
+        if (kind := kinds.get(each.operands[3] if each.op == Op.ExtInst else each.op)) is None:
             continue
+        (result, count), operands = editor.shape(each.operands[0]), each.operands[start:]
+        kind = kind or editor.shape(editor.value_type(operands[0]))[0]
         editor.replace(each)
-        if each.op == Op.OuterProduct:
-            column, scales = editor.value_type(operands[0]), editor.components(operands[1])
-            result = editor.compose(type, [editor.emit(Op.VectorTimesScalar, column, operands[0], by) for by in scales])
-        elif each.op != Op.ExtInst:
-            result = editor.compose(type, _carry(editor, each.op == Op.IAddCarry, *operands))
-        elif operands[1] == Std.MatrixInverse:
-            result = _inverse(editor, operands[2])
+        each.operands[start:] = [editor.cast(id, kind) for id in operands]
+        if result in (kind, "bool", "float"):
+            editor.put(each)
         else:
-            result, other = splits[operands[1]](editor, operands[2])
-            wanted = editor.pointee(editor.value_type(operands[3])) if operands[3:] else editor.parts(type)[1]
-            other = editor.cast(other, editor.shape(wanted)[0])
-            if operands[3:]:
-                editor.store(operands[3], other)
-            else:
-                result = editor.compose(type, [result, other])
-        editor.give(each, result)
-
-
-def _modf(editor: Editor, value: int) -> tuple[int, int]:
-    type = editor.value_type(value)
-    whole = call(editor, Std.Trunc, type, value)
-    return editor.emit(Op.FSub, type, value, whole), whole
-
-
-def _frexp(editor: Editor, value: int) -> tuple[int, int]:
-    count = editor.shape(editor.value_type(value))[1]
-    type, bits = editor.number("uint", count), editor.cast(value, "uint")
-
-    def compute(op: int, left: int, word: int, result: int = type) -> int:
-        return editor.emit(op, result, left, _splat(editor, "uint", count, word))
-
-    biased = compute(Op.BitwiseAnd, compute(Op.ShiftRightLogical, bits, 23), 0xFF)
-    fraction = compute(Op.BitwiseOr, compute(Op.BitwiseAnd, bits, 0x807FFFFF), 0x3F000000)
-    is_zero = compute(Op.IEqual, biased, 0, editor.number("bool", count))
-    zero = _splat(editor, "uint", count, 0)
-    exponent = editor.emit(Op.Select, type, is_zero, zero, compute(Op.ISub, biased, 126))
-    return editor.cast(editor.emit(Op.Select, type, is_zero, zero, fraction), "float"), exponent
-
-
-def _carry(editor: Editor, adds: bool, left: int, right: int) -> list[int]:
-    type = editor.value_type(left)
-    count = editor.shape(type)[1]
-    result = editor.emit(Op.IAdd if adds else Op.ISub, type, left, right)
-    wrapped = editor.emit(Op.ULessThan, editor.number("bool", count), *((result, left) if adds else (left, right)))
-    return [result, editor.emit(Op.Select, type, wrapped, *(_splat(editor, "uint", count, word) for word in (1, 0)))]
-
-
-def _inverse(editor: Editor, matrix: int) -> int:
-    """By cofactors. Naga has `inverse` only on its way to Vulkan and OpenGL."""
-    type, scalar = editor.value_type(matrix), editor.number("float")
-    columns = editor.parts(type)
-    cells = [editor.components(editor.extract(matrix, index)) for index in range(len(columns))]
-    known: dict[tuple[tuple[int, ...], tuple[int, ...]], int] = {}
-
-    def minor(across: tuple[int, ...], down: tuple[int, ...]) -> int:
-        if len(across) == 1:
-            return cells[across[0]][down[0]]
-        if (across, down) not in known:
-            total = 0
-            for at, row in enumerate(down):
-                rest = minor(across[1:], down[:at] + down[at + 1 :])
-                term = editor.emit(Op.FMul, scalar, cells[across[0]][row], rest)
-                total = editor.emit(Op.FSub if at % 2 else Op.FAdd, scalar, total, term) if at else term
-            known[across, down] = total
-        return known[across, down]
-
-    every = tuple(range(len(columns)))
-
-    def cofactor(column: int, row: int) -> int:
-        value = minor(every[:column] + every[column + 1 :], every[:row] + every[row + 1 :])
-        return editor.emit(Op.FNegate, scalar, value) if (column + row) % 2 else value
-
-    adjugate = [editor.compose(columns[0], [cofactor(row, column) for row in every]) for column in every]
-    scale = editor.emit(Op.FDiv, scalar, editor.constant(1.0), minor(every, every))
-    return editor.emit(Op.MatrixTimesScalar, type, editor.compose(type, adjugate), scale)
+            editor.give(each, editor.cast(editor.emit(each.op, editor.number(kind, count), *each.operands[2:]), result))
 
 
 def _lower_images(editor: Editor) -> None:
@@ -121,7 +59,7 @@ def _lower_images(editor: Editor) -> None:
             _add_offset(editor, each)
         elif (shape := editor.definitions[image.operands[1]].operands)[4]:
             coordinates, at = each.operands[3], _LAYER_COMPONENT[shape[2]]
-            layer = call(editor, Std.RoundEven, editor.number("float"), editor.extract(coordinates, at))
+            layer = arithmetic.call(editor, Std.RoundEven, editor.number("float"), editor.extract(coordinates, at))
             each.operands[3] = editor.emit(Op.CompositeInsert, editor.value_type(coordinates), layer, coordinates, at)
         editor.put(each)
 

@@ -17,6 +17,7 @@ from shaderpipe.spirv.index import Index
 from shaderpipe.spirv.module import Instruction
 
 _BLOCKS = (StorageClass.Uniform, StorageClass.StorageBuffer, StorageClass.PushConstant)
+_LAYOUT = (Decoration.Offset, Decoration.ArrayStride, Decoration.MatrixStride, Decoration.RowMajor, Decoration.ColMajor)
 _ACCESSES = {"read": Decoration.NonWritable, "write": Decoration.NonReadable}
 
 
@@ -75,21 +76,40 @@ def declare_blocks(
 ) -> None:
     """Make push constants a uniform block, give storage its slot's access, and read by words what cannot be declared.
 
-    `can_declare` is told whether the block is a uniform one.
+    `can_declare` is told whether the block is a uniform one. Variables that share a buffer are read by words too.
     """
     index = Index(editor.module.write())
     types = TypeReader(index, Constants(index), "glsl")
-    for id, place, slot, _ in found:
-        if slot and slot.kind.endswith("buffer"):
-            block = types.read(editor.type_of(id).operands[0])
-            assert isinstance(block, Struct)
-            if place == PUSH and not keep_push:
-                editor.move([id], StorageClass.Uniform)
-            uniform = slot.kind == "uniform_buffer" and not (place == PUSH and keep_push)
-            if not can_declare(block, uniform):
-                as_words(editor, id, block, uniform)
+    buffers: dict[Slot, dict[int, Struct]] = {}
+    for id, _, slot, _ in found:
+        if slot and isinstance(block := types.read(editor.type_of(id).operands[0]), Struct):
+            buffers.setdefault(slot, {})[id] = block
+    for slot, blocks in buffers.items():
+        if slot.place == PUSH and not keep_push:
+            editor.move(list(blocks), StorageClass.Uniform)
+        uniform = slot.kind == "uniform_buffer" and not (slot.place == PUSH and keep_push)
+        if len(blocks) > 1 or not all(can_declare(each, uniform) for each in blocks.values()):
+            as_words(editor, blocks, uniform)
+    for id, _, slot, _ in found:
         if slot and slot.kind.startswith("storage"):
             _set_access(editor, id, slot.access)
+    _forget_layouts(editor, [editor.type_of(next(iter(blocks))).operands[0] for blocks in buffers.values()])
+
+
+def _forget_layouts(editor: Editor, kept: list[int]) -> None:
+    """Of all types but those in these blocks. The others now describe only values, and naga would still judge them."""
+    for type in kept:
+        if (found := editor.definitions[type]).op in (Op.TypeStruct, Op.TypeArray, Op.TypeRuntimeArray):
+            kept += set(found.operands[1:] if found.op == Op.TypeStruct else found.operands[1:2]).difference(kept)
+    marks = editor.module.find(Op.Decorate, Op.MemberDecorate)
+    gone = [
+        each
+        for each in marks
+        if each.operands[1 if each.op == Op.Decorate else 2] in _LAYOUT and each.operands[0] not in kept
+    ]
+    for each in gone:
+        editor.undecorate(each.operands[0], Decoration.Block, Decoration.BufferBlock)
+    editor.module.remove(gone)
 
 
 def _set_access(editor: Editor, variable: int, access: str) -> None:

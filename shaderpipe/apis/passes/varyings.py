@@ -7,7 +7,7 @@ from typing import NamedTuple
 from shaderpipe.apis.wires import INTERPOLATIONS
 from shaderpipe.interface.ports import Wire
 from shaderpipe.spirv.editor import Editor
-from shaderpipe.spirv.grammar import Decoration, Op, StorageClass
+from shaderpipe.spirv.grammar import Capability, Decoration, Op, StorageClass
 from shaderpipe.spirv.module import Instruction
 
 
@@ -79,10 +79,12 @@ def _declare(editor: Editor, storage: int, wires: Sequence[Wire], leaves: list[_
             variable = editor.variable(storage, type)
             copies += [(variable, wire, own)] * bool(own)
         editor.decorate(variable, Decoration.Location, wire.location)
-        if wire.blend_source:
+        if any(each.blend_source for each in wires):
             editor.decorate(variable, Decoration.Index, wire.blend_source)
         for decoration in wire.decorations:
             editor.mark(variable, decoration)
+            if decoration == Decoration.Sample:
+                editor.capability(Capability.SampleRateShading)
         editor.name(variable, wire.symbol)
     for variable in private:
         editor.unlist(variable)

@@ -46,25 +46,26 @@ class _View(NamedTuple):
         return self.step
 
 
-def as_words(editor: Editor, variable: int, block: Struct, in_fours: bool) -> None:
-    """A uniform block needs its words `in_fours`."""
-    _Words(editor, variable, block, in_fours).rewrite()
+def as_words(editor: Editor, blocks: dict[int, Struct], in_fours: bool) -> None:
+    """`blocks` has the variables at one binding, of which the first remains. A uniform one has its words `in_fours`."""
+    _Words(editor, blocks, in_fours).rewrite()
 
 
 class _Words:
-    def __init__(self, editor: Editor, variable: int, block: Struct, in_fours: bool) -> None:
+    def __init__(self, editor: Editor, blocks: dict[int, Struct], in_fours: bool) -> None:
+        variable = next(iter(blocks))
         self._editor, self._variable, self._in_fours = editor, variable, in_fours
         self._storage = editor.definitions[variable].operands[2]
         self._word, self._element = editor.number("uint"), editor.number("uint", 4 if in_fours else 1)
-        self._views = {variable: _View(block)}
+        self._views = {id: _View(block) for id, block in blocks.items()}
         self._fetched: dict[int, int] = {}
-        self._declare(block)
+        self._declare(max(map(size_of, blocks.values())))
 
-    def _declare(self, block: Struct) -> None:
+    def _declare(self, size: int) -> None:
         editor, stride = self._editor, 16 if self._in_fours else 4
         old = editor.type_of(self._variable).operands[0]
         if self._in_fours or self._storage == StorageClass.PushConstant:
-            array = editor.define(Op.TypeArray, self._element, editor.constant(-(-size_of(block) // stride)))
+            array = editor.define(Op.TypeArray, self._element, editor.constant(-(-size // stride)))
         else:
             array = editor.define(Op.TypeRuntimeArray, self._element)
         editor.decorate(array, Decoration.ArrayStride, stride)

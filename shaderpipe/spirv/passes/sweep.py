@@ -28,7 +28,7 @@ def id_positions(instruction: Instruction) -> list[int]:
 
 
 def sweep(module: Module, keep: set[int]) -> None:
-    """`keep` has variables that stay though unused. Specialization constants always do, as the host may set them."""
+    """`keep` has ids that stay though unused. Specialization constants always do, as the host may set them."""
     owners: dict[int, list[Instruction]] = {}
     rest: list[Instruction] = []
     function: list[Instruction] | None = None

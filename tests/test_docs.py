@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 
+import api_table
 import pytest
 from pydantic import BaseModel
 
@@ -40,6 +41,10 @@ def test_every_config_key_is_documented():
     fields = (each for table in tables if table is not BaseModel for each in table.model_fields.items())
     keys = {field.alias or key for key, field in fields}
     assert {key for key in keys if not re.search(rf"[`\[]{key}[`\].]", page("docs/config.md"))} == set()
+
+
+def test_the_table_of_what_each_api_has_is_current():
+    assert api_table.table() in page("docs/api-limits.md")
 
 
 def test_every_command_and_option_is_documented():

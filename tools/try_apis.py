@@ -36,9 +36,13 @@ def wgpu_device(features: tuple[str, ...] = tuple(_FEATURES)) -> Any:
     return adapter.request_device_sync(required_features=features, required_limits={"max-immediate-size": 128})
 
 
-@functools.cache
 def gl_context() -> Any:
-    """Mesa's takes GLSL ES too."""
+    """Mesa's takes GLSL ES too. It is made current each time, as wgpu's search for adapters leaves another one so."""
+    return _gl_context().__enter__()
+
+
+@functools.cache
+def _gl_context() -> Any:
     return importlib.import_module("moderngl").create_context(standalone=True, backend="egl", require=430)
 
 

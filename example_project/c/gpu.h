@@ -4,7 +4,7 @@
 
 #include <vulkan/vulkan.h>
 
-enum { WIDTH = 960, HEIGHT = 480 };
+#include "scene.h"
 
 /* Exits unless the call returns 0, as VK_SUCCESS and SHADERPIPE_OK both are. */
 #define CHECK(call) check(call, #call)

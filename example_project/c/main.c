@@ -11,11 +11,11 @@
 #endif
 
 #include <signal.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "gpu.h"
 #include "scene.h"
 
 static volatile sig_atomic_t watching;
@@ -50,7 +50,6 @@ int main(int argc, char **argv)
     setvbuf(stdout, NULL, _IONBF, 0);
     signal(SIGINT, stop);
 
-    gpu_open();
     scene_open(PACKS_FOLDER);
     save(scene_draw(), argv[1]);
     while (watching) {
@@ -58,6 +57,5 @@ int main(int argc, char **argv)
         if (scene_reload()) save(scene_draw(), argv[1]);
     }
     scene_close();
-    gpu_close();
     return 0;
 }

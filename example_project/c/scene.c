@@ -1,18 +1,11 @@
 /* The scene, drawn with Vulkan. Every offset, binding number and layout comes from the generated game.h. */
 #include "scene.h"
 
-#include <math.h>
 #include <stdio.h>
 
 #include "gpu.h" /* With Vulkan's header first, the bindings add their Vulkan tables. */
 
-#include "game.h"
-
-enum { TEXTURE_WIDTH = 1024, TEXTURE_HEIGHT = 256, RINGS = 240, SIDES = 32, VERTEX_COUNT = RINGS * (SIDES + 1) * 2 };
-
-/* Matrices are in storage order, which the header gives beside each: here, by columns. */
-#define PITCH(a) {{1, 0, 0}, {0, cosf(a), sinf(a)}, {0, -sinf(a), cosf(a)}}
-#define YAW(a) {{cosf(a), 0, -sinf(a)}, {0, 1, 0}, {sinf(a), 0, cosf(a)}}
+#include "world.h"
 
 /* One variant of one program, with its resources. Each of these programs has a single set. */
 typedef struct Pass {
@@ -27,6 +20,7 @@ typedef struct Pass {
 
 enum { MARBLE, SKY, MESH, REFLECTION, PASS_COUNT };
 static Pass passes[PASS_COUNT];
+static const World *world;
 static VkBuffer vertices;
 static shaderpipe_reloader reloader;
 
@@ -64,35 +58,12 @@ static Pass new_pass(const shaderpipe_program *program, const shaderpipe_pack *p
     return pass;
 }
 
-/* A point on a tube around a trefoil knot. */
-static game_mesh_VertexInput knot(float u, float v)
-{
-    const float tau = 6.2831853f;
-    const float c2 = cosf(2 * tau * u), s2 = sinf(2 * tau * u), c3 = cosf(3 * tau * u), s3 = sinf(3 * tau * u);
-    const float radius = 2 + c3, middle[] = {radius * s2, radius * c2, s3}, out[] = {c3 * s2, c3 * c2, s3};
-    const float across[] = {2 * radius * s3 * s2 + 3 * c2, 2 * radius * s3 * c2 - 3 * s2, -2 * radius * c3};
-    const float around = tau * fmodf(v, 1); /* so that the two sides of the seam meet exactly */
-    game_mesh_VertexInput vertex = {.uv = {4 * u, v}};
-    for (int i = 0; i < 3; i++) {
-        vertex.normal[i] = cosf(around) * out[i] + sinf(around) * across[i] / hypotf(2 * radius, 3);
-        vertex.position[i] = middle[i] + 0.62f * vertex.normal[i];
-    }
-    return vertex;
-}
-
 void scene_open(const char *packs)
 {
-    static game_mesh_VertexInput strip[VERTEX_COUNT];
-    for (int i = 0; i < VERTEX_COUNT; i++) {
-        const int ring = i / 2 / (SIDES + 1) + i % 2, side = i / 2 % (SIDES + 1);
-        strip[i] = knot((float)ring / RINGS, (float)side / SIDES);
-    }
-    vertices = gpu_buffer(strip, sizeof strip, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT);
-
-    /* game_mesh_Frame and game_sky_Frame are one type, so one value serves both programs. */
-    const game_mesh_Frame values = {.view = PITCH(0.01f), .eye = {0, 0.7f, 9}, .exposure = 1.3f,
-                                    .to_sun = {0.36f, 0.075f, -1}, .lens = {0.3f * WIDTH / HEIGHT, 0.3f}};
-    VkBuffer frame = gpu_buffer(&values, sizeof values, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT);
+    gpu_open();
+    world = world_new();
+    vertices = gpu_buffer(world->strip, sizeof world->strip, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT);
+    VkBuffer frame = gpu_buffer(&world->frame, sizeof world->frame, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT);
     VkImageView stone = gpu_texture(TEXTURE_WIDTH, TEXTURE_HEIGHT);
     VkSampler repeating = gpu_sampler();
 
@@ -143,16 +114,9 @@ static void use(VkCommandBuffer commands, VkPipelineBindPoint point, const Pass 
 
 const void *scene_draw(void)
 {
-    const game_marble_Marble marble = {.size = {TEXTURE_WIDTH, TEXTURE_HEIGHT}, .swirl = 0.38f, .vein_width = 0.24f};
-    const game_mesh_Object objects[] = {
-        {.turn = YAW(0.35f), .center = {-0.9f, 1.4f, -0.5f}, .size = 0.45f, .tint = {0.02f, 0.42f, 0.36f}},
-        {.turn = YAW(-0.3f), .center = {2.5f, 0.9f, -5}, .size = 0.27f, .tint = {0.9f, 0.8f, 0.75f}},
-        {.turn = YAW(0.7f), .center = {-5.8f, 1.0f, -5}, .size = 0.3f, .tint = {0.55f, 0.03f, 0.06f}},
-    };
-
     VkCommandBuffer commands = gpu_begin_frame();
     use(commands, VK_PIPELINE_BIND_POINT_COMPUTE, &passes[MARBLE]);
-    game_marble_vk_push_Marble(commands, passes[MARBLE].layout, &marble);
+    game_marble_vk_push_Marble(commands, passes[MARBLE].layout, &world->marble);
     vkCmdDispatch(commands, (TEXTURE_WIDTH + game_marble_WORKGROUP_X - 1) / game_marble_WORKGROUP_X,
                   (TEXTURE_HEIGHT + game_marble_WORKGROUP_Y - 1) / game_marble_WORKGROUP_Y, 1);
 
@@ -162,8 +126,8 @@ const void *scene_draw(void)
     vkCmdBindVertexBuffers(commands, 0, 1, &vertices, &(VkDeviceSize){0});
     for (Pass *pass = &passes[MESH]; pass <= &passes[REFLECTION]; pass++) {
         use(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pass);
-        for (size_t i = 0; i < sizeof objects / sizeof *objects; i++) {
-            game_mesh_vk_push_Object(commands, pass->layout, &objects[i]);
+        for (int i = 0; i < OBJECT_COUNT; i++) {
+            game_mesh_vk_push_Object(commands, pass->layout, &world->objects[i]);
             vkCmdDraw(commands, VERTEX_COUNT, 1, 0, 0);
         }
     }
@@ -178,4 +142,5 @@ void scene_close(void)
         vkDestroyPipelineLayout(device, pass->layout, NULL);
         vkDestroyDescriptorSetLayout(device, pass->set_layout, NULL);
     }
+    gpu_close();
 }

@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+enum { WIDTH = 960, HEIGHT = 480 };
+
 /* `packs` is the folder of that name in shaderpipe's output. Only scene_reload reads it. */
 void scene_open(const char *packs);
 void scene_close(void);
@@ -11,7 +13,7 @@ void scene_close(void);
 /* Takes whatever `shaderpipe watch` has built since the last frame, and says whether a pipeline changed. */
 bool scene_reload(void);
 
-/* Returns the pixels, as gpu_end_frame does. */
+/* Returns the pixels: blue, green, red and alpha, from the top left. */
 const void *scene_draw(void);
 
 #endif

@@ -1,8 +1,8 @@
 """wgpu's boilerplate: a device, and an image to draw to in place of a window. Nothing here knows the shaders."""
 
 import wgpu
+from world import HEIGHT, WIDTH
 
-WIDTH, HEIGHT = 960, 480
 COLOR, DEPTH, SAMPLES = "bgra8unorm-srgb", "depth32float", 4
 
 device = wgpu.gpu.request_adapter_sync().request_device_sync(

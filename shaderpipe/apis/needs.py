@@ -64,8 +64,8 @@ class Resource(NamedTuple):
     size: int = 0
     image: Image | None = None
     features: frozenset[str] = frozenset()
-    shared: bool = False
-    """Whether it belongs to one of the engine's sets, and so must be alike in every program."""
+    shared: int = 0
+    """If it belongs to one of the engine's sets, which must be alike in every program, the stages that may use it."""
 
     @property
     def stages(self) -> int:
@@ -175,7 +175,7 @@ class Needs:
             for descriptor in owned.declared or (None,):
                 for each in _resources_of(binding, Site(0), descriptor):
                     half = each.place, each.kind == "sampler"
-                    self._resources[half] = self._resources.get(half, each)._replace(shared=True)
+                    self._resources[half] = self._resources.get(half, each)._replace(shared=binding.stages)
 
 
 def numbered(slots: Iterable[Slot]) -> list[Slot]:

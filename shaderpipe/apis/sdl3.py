@@ -22,7 +22,7 @@ from shaderpipe.spirv.passes.strip import strip
 # SDL makes a Vulkan 1.0 device with few features. It lets a shader's indices count only from a draw's start.
 _HAS = """
     compute no_position nested_array bit_functions carry wide_product exponent pack4x8 pack2x16 quantize
-    fine_derivative storage_buffer storage_texture array_length image_atomic cube_array integer_sampling
+    fine_derivative storage_buffer storage_texture array_length image_atomic cube_array
     compare_level gather query_lod query_levels no_perspective sample_shading sample_position sample_mask
     interpolate_at early_tests point_size point_coord clip_distance clip_distance_input helper workgroup_count
     relative_vertex relative_instance layer_count
@@ -73,7 +73,9 @@ def _slots(needs: Needs, resource: Resource, stage: int) -> Iterator[Slot]:
         what = f"`{resource.name}`, a uniform block of over {_UNIFORM_BYTES} bytes,"
         return needs.refuse(resource, what, "make it a `readonly buffer`")
     if resource.kind == "texture":
-        samplers = [each for each, stages in needs.pairs(resource) if each and stages & stage]
+        # SDL lets a texture of integers be only a storage texture.
+        is_float = not resource.image or resource.image.sampled_type.kind == "float"
+        samplers = [each for each, stages in needs.pairs(resource) if each and stages & stage and is_float]
         for each in samplers:
             name = each.name * (each.name != resource.name)
             yield slot._replace(kind="sampled_texture", sampler=name, sampler_place=each.place)
@@ -112,12 +114,14 @@ def _write(editor: Editor, job: PortJob) -> bytes:
 
 
 def _fetch_from_storage(editor: Editor, job: PortJob) -> None:
-    """SDL binds a read-only storage texture as a sampled image."""
-    found = (each.id for each in resources.variables(editor, job) if each.slot and each.slot.kind == "texture")
-    if not (storage := [id for id in found if editor.type_of(id).operands[6] == 2]):
+    """SDL binds a read-only storage texture as a sampled image, with no sampler."""
+    storage = [each.id for each in resources.variables(editor, job) if each.slot and each.slot.kind == "texture"]
+    if not storage:
         return
     for id in storage:
-        type = editor.type(Op.TypeImage, *editor.type_of(id).operands[1:6], 1, 0)
+        image = editor.type_of(id)
+        image = editor.definitions[image.operands[1]] if image.op == Op.TypeSampledImage else image
+        type = editor.type(Op.TypeImage, *image.operands[1:6], 1, 0)
         editor.redeclare(id, StorageClass.UniformConstant, type)
         editor.undecorate(id, Decoration.NonWritable, Decoration.Coherent, Decoration.Volatile, Decoration.Restrict)
     handles.load_at_use(editor, {})

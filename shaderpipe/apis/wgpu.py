@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from shaderpipe.apis import finish, packing
 from shaderpipe.apis.api import Api
-from shaderpipe.apis.needs import VERTEX, Needs, Refusal, Resource, Site
+from shaderpipe.apis.needs import COMPUTE, FRAGMENT, VERTEX, Needs, Refusal, Resource, Site
 from shaderpipe.apis.passes import builtins, constants, handles, naga, resources
 from shaderpipe.compilers.job import PortJob
 from shaderpipe.interface.ports import PUSH, BindingMap, Slot
@@ -70,7 +70,8 @@ def _slot(needs: Needs, resource: Resource) -> Iterator[Slot]:
     name, slot = f"`{resource.name}`", resource.slot()
     if resource.place == PUSH:
         return (yield slot)
-    slot = slot._replace(space=resource.place[0], number=resource.place[1])
+    stages = resource.shared & (VERTEX | FRAGMENT | COMPUTE) if resource.shared else slot.stages
+    slot = slot._replace(space=resource.place[0], number=resource.place[1], stages=stages)
     if slot.space >= _GROUPS or slot.number >= _BINDINGS:
         instead = f"use sets below {_GROUPS} and bindings below {_BINDINGS}"
         return needs.refuse(resource, f"{name} at set {slot.space}, binding {slot.number},", instead)

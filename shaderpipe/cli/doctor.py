@@ -17,12 +17,13 @@ from shaderpipe.cli.render import printable
 from shaderpipe.cli.request import request_of
 from shaderpipe.compilers import table
 from shaderpipe.compilers.adapter import CannotRun
-from shaderpipe.compilers.job import CompileJob
+from shaderpipe.compilers.job import CompileJob, Job, Outcome, Part, PortJob
 from shaderpipe.config.load import load
 from shaderpipe.config.resolve import Settings
-from shaderpipe.config.settings import Compiler, Language, Limits
+from shaderpipe.config.settings import ApiOptions, Compiler, Language, Limits
 from shaderpipe.coordinator.walk import split_name
 from shaderpipe.files.recorder import Files
+from shaderpipe.interface.ports import BindingMap
 from shaderpipe.source.sources import Sources
 from shaderpipe.spirv.stage import Stage
 from shaderpipe.workers.executor import Executor, Order, Reply
@@ -56,6 +57,9 @@ def doctor(arguments: Namespace) -> int:
         # In a worker of its own, since one compiler can load a library that hides the lack of it in another.
         with closing(Pool(1)) as pool:
             results.append(_examine(language, compiler, pool, settings.root))
+    for compiler in dict.fromkeys(each.options.spirv_cross for each in programs if each.options.translates):
+        with closing(Pool(1)) as pool:
+            results.append(_examine_cross(compiler, pool))
     return 0 if all(results) else 1
 
 
@@ -81,10 +85,30 @@ def _examine(language: Language, chosen: Compiler, executor: Executor, folder: s
 
     name = f"doctor.frag.{language}"
     sources, limits = Sources(name, {name: _SHADERS[language]}, {}), Limits(compile_seconds=_SECONDS)
+    return _verdict(_run(CompileJob(sources, language, Stage.FRAGMENT, compiler=compiler, limits=limits), executor))
+
+
+def _examine_cross(chosen: Compiler, executor: Executor) -> bool:
+    print("Other APIs: SPIRV-Cross")
+    try:
+        compiler = table.find(chosen, "spirv")
+    except CannotRun as error:
+        return _failed(error.message, error.hint)
+    _row("place", compiler.library or "")
+    sources = Sources("doctor.frag", {"doctor.frag": _SHADERS["glsl"]}, {})
+    part = Part(_run(CompileJob(sources, "glsl", Stage.FRAGMENT), executor).output or b"", Stage.FRAGMENT, "main")
+    job = PortJob(part, ApiOptions("opengl"), "glsl", BindingMap((), 330), (), (), None, compiler=compiler)
+    return _verdict(_run(job, executor))
+
+
+def _run(job: Job, executor: Executor) -> Outcome:
     replies: SimpleQueue[Reply] = SimpleQueue()
-    job = CompileJob(sources, language, Stage.FRAGMENT, compiler=compiler, limits=limits)
-    executor.submit(Order(job, name), replies.put)
-    if first := next((each for each in replies.get().answer.outcome.diagnostics if each.severity == "error"), None):
+    executor.submit(Order(job, "doctor"), replies.put)
+    return replies.get().answer.outcome
+
+
+def _verdict(outcome: Outcome) -> bool:
+    if first := next((each for each in outcome.diagnostics if each.severity == "error"), None):
         return _failed(first.message, first.hint)
     _row("test", "ok")
     return True

@@ -319,8 +319,8 @@ def _explain(document: Document, details: ErrorDetails) -> Diagnostic:
         case "ours":
             return document.diagnostic(key, context["message"], context["hint"], word)
         case "literal_error":
-            choices = re.findall(r"'([^']*)'", context["expected"]) or re.findall(r"\d+", context["expected"])
-            hint = suggest(str(given), choices, "choices")
+            choices = re.findall(r"'([^']*)'", context["expected"])
+            hint = suggest(str(given), choices, "choices") if choices else f"write {context['expected']}"
             return document.diagnostic(key, f"`{given}` is not among the choices", hint, word)
         case "model_type" | "dict_type":
             return document.diagnostic(key, "expected a table")

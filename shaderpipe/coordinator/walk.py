@@ -2,14 +2,17 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 
+from shaderpipe.codegen.manifest import MODULE_FOLDERS
+from shaderpipe.codegen.marks import is_marked
 from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import BINARY_LANGUAGES, Language
 from shaderpipe.coordinator.patterns import Pattern, matcher
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.files import disk
 from shaderpipe.files.paths import same_name
-from shaderpipe.files.recorder import Files
+from shaderpipe.files.recorder import Files, TooLarge
 from shaderpipe.spirv.stage import STAGE_BY_EXTENSION, Stage
 
 _LANGUAGES: dict[str, Language] = {"glsl": "glsl", "hlsl": "hlsl", "slang": "slang", "spv": "spirv"}
@@ -78,6 +81,15 @@ class Walk:
         files = (below for below in self._walk(folder, prefix, "", set(), depth) if below.rpartition("/")[2][0] != ".")
         return [stem for below in files if (stem := pattern.stem(prefix + below))]
 
+    def _is_generated(self, path: str, below: str) -> bool:
+        """Whether it is the GLSL or HLSL that a build into another folder has written."""
+        if not path.endswith((".glsl", ".hlsl")) or set(MODULE_FOLDERS).isdisjoint(below.split("/")):
+            return False
+        self.paths.add(path)
+        with suppress(OSError, TooLarge):
+            return is_marked(path, self._files.read(path, self._settings.template.limits.source_mib << 20) or b"")
+        return False
+
     def _walk(self, folder: str, prefix: str, below: str, above: set[str], depth: int) -> Iterator[str]:
         """Every file, down to one folder past `depth`.
 
@@ -108,7 +120,7 @@ class Walk:
             if self._is_excluded(prefix + below + name):
                 continue
             if name[-1] != "/":
-                yield below + name
+                yield from [below + name] * (not self._is_generated(folder + name, below))
             elif name[0] != "." and name not in _SKIPPED and below.count("/") <= depth:
                 path = folder + name[:-1]
                 if os.path.islink(path):

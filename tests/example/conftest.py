@@ -16,9 +16,10 @@ import numpy as np
 import pytest
 
 from shaderpipe.files.disk import patiently
+from support.audit import on_lavapipe
 from support.bindings import need_lavapipe
 from support.project import COMMAND, Project
-from support.tools import REPOSITORY, missing, need, run
+from support.tools import REPOSITORY, missing, need, need_sdl3, need_spirv_cross, run
 
 
 class Running:
@@ -93,14 +94,24 @@ class Example(Project):
             self.shaderpipe("build")
             return [sys.executable, "python/main.py"], {**env, "WGPUPY_WGPU_ADAPTER_NAME": "llvmpipe"}
 
+        if language == "opengl":
+            need_spirv_cross()
+            self.shaderpipe("build", "--profile", "opengl")
+            return [sys.executable, "python/main.py", "--opengl"], {**env, "LIBGL_ALWAYS_SOFTWARE": "1"}
+
         need("make")
+        if language == "sdl3":
+            options += ("-DUSE_SDL3=ON", f"-DCMAKE_PREFIX_PATH={need_sdl3()}")
+            env = {key: value for key, value in on_lavapipe().items() if key.startswith(("VK_", "LD_"))}
+            env |= {"XDG_RUNTIME_DIR": str(self.root), "SDL_LOGGING": "*=error"}
         if not Path("/usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json").exists():
             missing("vulkan-validationlayers")
         flags = "-DCMAKE_C_FLAGS=-std=c11 -Wall -Wextra -Wpedantic -Werror"
         self.command(need("cmake"), "-S", "c", "-B", "build/c", flags, *options)
         self.command("cmake", "--build", "build/c")
         env["VK_INSTANCE_LAYERS"] = "VK_LAYER_KHRONOS_validation"
-        env["VK_LAYER_ENABLES"] = "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT"
+        if language == "c":
+            env["VK_LAYER_ENABLES"] = "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT"
         return [str(self.root / "build/c/game")], env
 
     def play(self, language, *options):

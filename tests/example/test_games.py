@@ -1,9 +1,10 @@
-"""Both games draw the expected picture on lavapipe."""
+"""The games draw the expected picture with each API, on Mesa's software drivers."""
 
 import numpy as np
 import pytest
 
-GAMES = {"c": ("c",), "c release": ("c", "-DCMAKE_BUILD_TYPE=Release"), "python": ("python",)}
+OTHERS = ["python", "sdl3", "opengl"]
+GAMES = {"c": ("c",), "c release": ("c", "-DCMAKE_BUILD_TYPE=Release"), **{each: (each,) for each in OTHERS}}
 
 LANDMARKS = {
     "the green knot": (400, 225, (35, 139, 146)),
@@ -55,7 +56,7 @@ def test_it_draws_the_scene_with_no_complaint(played, game):
         assert picture[row - 1 : row + 2, column - 1 : column + 2].mean((0, 1)) == pytest.approx(color, abs=4), name
 
 
-@pytest.mark.parametrize("game", ["python", "c release"])
+@pytest.mark.parametrize("game", [*OTHERS, "c release"])
 def test_it_draws_the_same_picture_as_the_c_game(played, game):
     difference = abs(played(game)[1] - played("c")[1]).max(axis=2)
     # The games round their vertices differently, which can move an edge across a sample.
@@ -63,5 +64,5 @@ def test_it_draws_the_same_picture_as_the_c_game(played, game):
 
 
 def test_the_validation_layer_would_have_complained(example):
-    example.edit("c/main.c", "scene_close();", "")
+    example.edit("c/scene.c", "vkDestroyPipelineLayout(device, pass->layout, NULL);", "")
     assert "VUID-vkDestroyDevice-device" in example.play("c")

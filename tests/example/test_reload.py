@@ -12,10 +12,10 @@ LARGE_KNOT = np.s_[215:235, 395:415]
 """Rows that show only the sky, and a patch that shows only the mesh."""
 
 
-@pytest.mark.parametrize("language", ["c", "python"])
+@pytest.mark.parametrize("language", ["c", "python", "sdl3", "opengl"])
 def test_a_running_game_takes_safe_edits_and_no_others(example, language):
     command, env = example.game(language)
-    watcher = example.start(*COMMAND, "watch", "--format", "json")
+    watcher = example.start(*COMMAND, "watch", "--format", "json", *["--profile", "opengl"] * (language == "opengl"))
     watcher.until(lambda line: json.loads(line)["ok"])
     game = example.start(*command, "scene.bmp", "--watch", env=env)
 
@@ -49,7 +49,12 @@ def test_a_running_game_takes_safe_edits_and_no_others(example, language):
     # The fragment stage stops using every binding, which the game's layout still allows.
     magenta = "void main() { pixel = vec4(1, 0, 1, 1); }\nvoid unused()"
     example.edit("shaders/mesh.frag", "void main()", magenta)
-    assert (redrawn("reloaded mesh")[LARGE_KNOT] == (255, 0, 255)).all()
+    if language == "sdl3":
+        # Under SDL each stage has slots of its own, and this one loses that of `frame`.
+        assert game.until(bool)[0].startswith("refused mesh: ")
+        watcher.until(lambda line: "under sdl3, the slots of frame changed" in line)
+    else:
+        assert (redrawn("reloaded mesh")[LARGE_KNOT] == (255, 0, 255)).all()
     example.edit("shaders/mesh.frag", magenta, "void main()")
     assert (redrawn("reloaded mesh")[LARGE_KNOT] == first[LARGE_KNOT]).all()
 

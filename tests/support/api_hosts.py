@@ -49,7 +49,7 @@ def _wgpu_resource(device, encoder, slot, data):
 
 def with_moderngl(shaders, buffers=None, pushed=WORDS, **constants):
     layout, context = shaders.layout, gl_context()
-    program, (map,) = shaders.moderngl_program(context, **constants), layout.apis.values()
+    program, map = shaders.moderngl_program(context, **constants), layout.apis.get("opengl") or layout.apis["gles"]
     compares = any(each.compares for each in map.slots)
     sampler = context.sampler(filter=(context.NEAREST, context.NEAREST), compare_func="<" if compares else "?")
     resources = {each.sampler: sampler for each in map.slots if each.sampler}

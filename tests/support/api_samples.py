@@ -4,6 +4,11 @@ A buffer's words are the floats 0, 1, 2 and so on. A texture is 4 by 4, and its 
 those integers. `layers` has 3, and `shadow` is 0.5 all over. Samplers take the nearest texel, and compare with "less".
 """
 
+import sys
+from pathlib import Path
+
+import shaderpipe
+
 FULL_SCREEN = "gl_Position = vec4(vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 4.0 - 1.0, 0.5, 1.0);"
 HEAD = """#version 460
 #extension GL_EXT_samplerless_texture_functions : enable
@@ -539,4 +544,23 @@ def files(samples):
     }
 
 
-ALL = files({f"draw_{name}": stages for name, (stages, _) in DRAWS.items()} | FEATURES | OTHERS)
+ALL_DRAWS = files({f"draw_{name}": stages for name, (stages, _) in DRAWS.items()})
+ALL = ALL_DRAWS | files(FEATURES | OTHERS)
+
+
+def build(folder, apis, config="", sources=ALL):
+    """Returns the errors by program. The outputs are in `folder`/out."""
+    folder.mkdir(parents=True, exist_ok=True)
+    config = f"project.name = 'tried'\nproject.output = 'out'\ncompile.apis = {apis}\n{config}"
+    for name, text in {**sources, "shaderpipe.toml": config}.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    errors = {}
+    for each in shaderpipe.build(folder).diagnostics:
+        if each.severity == "error":
+            errors.setdefault(each.program, []).append(each)
+    return errors
+
+
+if __name__ == "__main__":
+    build(Path(sys.argv[1], "direct3d"), ["direct3d"])
+    build(Path(sys.argv[1], "sdl3"), ["sdl3", "direct3d"], "compile.optimize = 'performance'", ALL_DRAWS)

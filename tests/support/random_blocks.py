@@ -70,17 +70,17 @@ def block_numbers(block):
     return list(numbers(Member("", block.struct, (), ""), block.value))
 
 
-def _struct(random, name, structs, language, most, ordered):
+def _struct(random, name, structs, language, most, ordered, portable=False):
     members = []
     for index in range(random.randint(1, most)):
         roll = random.random()
         if structs and roll < 0.3:
             type = random.choice(structs)
         elif roll > 0.75:
-            scalar = random.choice(["float", "float", "double", "float16_t"])
+            scalar = "float" if portable else random.choice(["float", "float", "double", "float16_t"])
             type = Leaf(scalar, (random.randint(2, 4), random.randint(2, 4)))
         else:
-            scalar = random.choice(SCALARS + BYTES * (language != "hlsl"))
+            scalar = random.choice(SCALARS[:7] if portable else SCALARS + BYTES * (language != "hlsl"))
             type = Leaf(scalar, random.choice([(), (), (2,), (3,), (4,)]))
         lengths = tuple(random.randint(1, 3) for _ in range(random.choice([0, 0, 0, 1, 1, 2])))
         is_matrix = isinstance(type, Leaf) and len(type.shape) == 2
@@ -100,11 +100,11 @@ def _bytes_at_most(type, lengths=()):
     return width * max(type.shape) if len(type.shape) == 2 else width
 
 
-def random_program(random, language):
-    """Inner structs, and blocks that share them."""
+def random_program(random, language, portable=False):
+    """Inner structs, and blocks that share them. A `portable` one has no references, and only 32-bit numbers."""
     structs = []
     for index in range(random.randint(1, 3)):
-        structs.append(_struct(random, f"S{index}", structs, language, 3, ordered=False))
+        structs.append(_struct(random, f"S{index}", structs, language, 3, ordered=False, portable=portable))
     if language == "glsl":
         layouts = ["std140", "std430", "scalar"]
         places = [("uniform", random.choice(layouts)), *(("buffer", layout) for layout in layouts)]
@@ -112,11 +112,11 @@ def random_program(random, language):
     else:
         places = [("uniform", ""), ("uniform", ""), ("buffer", ""), ("push", "")]
         places += [("reference", "")] * (language == "slang")
-    blocks = []
+    blocks, places = [], [each for each in places if not (portable and each[0] == "reference")]
     while len(blocks) < len(places):
         storage, layout = places[len(blocks)]
         name = f"B{len(blocks)}"
-        struct = _struct(random, name, structs, language, 5, ordered=True)
+        struct = _struct(random, name, structs, language, 5, ordered=True, portable=portable)
         runtime = storage in ("buffer", "reference") and bool(struct.members[-1].lengths) and language == "glsl"
         if storage == "buffer" and language != "glsl":
             struct = Struct(f"b{len(blocks)}", (Member("data", struct, (random.randint(1, 3),), ""),))
@@ -173,7 +173,7 @@ def _hlsl_block(block, index):
     return f"{declared}{'[[vk::push_constant]]' if block.storage == 'push' else place} ConstantBuffer<{name}> b{index};"
 
 
-def shader(structs, blocks, language):
+def shader(structs, blocks, language, result="double"):
     glsl = language == "glsl"
     lines = [f"struct {_body(struct, language)};" for struct in structs]
     lines += [(_glsl_block if glsl else _hlsl_block)(block, index) for index, block in enumerate(blocks)]
@@ -189,11 +189,11 @@ def shader(structs, blocks, language):
             elif not glsl and index == 0:
                 start = steps.pop(0)
             source = start + "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps)
-            copies.append(f"    results[{len(copies)}] = double({source});")
+            copies.append(f"    results[{len(copies)}] = {result}({source});")
     if not glsl:
-        lines.append(f"[[vk::binding({len(blocks)})]] RWStructuredBuffer<double> results;")
+        lines.append(f"[[vk::binding({len(blocks)})]] RWStructuredBuffer<{result}> results;")
         return "\n".join([*lines, "[numthreads(1, 1, 1)]", "void main() {", *copies, "}", ""])
     extensions = ["buffer_reference", "scalar_block_layout", "shader_explicit_arithmetic_types"]
     head = ["#version 460", *(f"#extension GL_EXT_{name} : require" for name in extensions)]
-    lines.append(f"layout(binding = {len(blocks)}) buffer Results {{ double results[]; }};")
+    lines.append(f"layout(binding = {len(blocks)}) buffer Results {{ {result} results[]; }};")
     return "\n".join([*head, *lines, "void main() {", *copies, "}", ""])

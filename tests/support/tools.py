@@ -42,3 +42,18 @@ def need_dxc():
     except CannotRun:
         assert sys.platform != "win32"
         pytest.skip("needs libdxcompiler; .ci/windows runs this with Windows' build of it")
+
+
+def need_spirv_cross():
+    try:
+        return table.find(Compiler("spirv_cross"), "spirv")
+    except CannotRun:
+        missing("libspirv-cross-c-shared0")
+
+
+def need_sdl3():
+    """The folder that has it, with a lavapipe and a validation layer."""
+    folder = os.environ.get("SHADERPIPE_TEST_VULKAN")
+    if not (folder and Path(folder, "include/SDL3").exists()):
+        missing("conda-forge's sdl3, in the folder SHADERPIPE_TEST_VULKAN")
+    return folder

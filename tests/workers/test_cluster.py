@@ -24,7 +24,7 @@ from support.jobs import make_job
 from support.project import FRAGMENT, VERTEX, tree
 from support.servers import free_port, is_listening, wait_until
 from support.shaders import compile_glsl
-from support.tools import missing
+from support.tools import missing, need_spirv_cross
 
 pytestmark = pytest.mark.skipif(
     sys.platform == "win32", reason="Dask never starts under Wine: it waits for Windows' coarse clock"
@@ -155,9 +155,14 @@ def test_the_farm_listens_on_loopback_only(farm):
 
 
 def test_the_outputs_equal_a_local_builds(farm, project, tmp_path):
+    need_spirv_cross()
     config = f"""
         [compile]
         optimize = "performance"
+        [programs.other]
+        stages = ["a.vert"]
+        partial = true
+        apis = ["wgpu", "opengl"]
         [programs.mesh]
         stages = ["a.vert", "a.frag"]
         variants = {{ A = {list(range(15))}, B = {list(range(10))} }}
@@ -169,7 +174,7 @@ def test_the_outputs_equal_a_local_builds(farm, project, tmp_path):
     farm.client.get_task_stream()
     env = {"SHADERPIPE_SCHEDULER": farm.address, "SHADERPIPE_CACHE_DIR": str(tmp_path / "empty")}
     remote = project.json("build", "-o", "remote", env=env)
-    assert (remote["compiled"], remote["diagnostics"]) == (152, local["diagnostics"])
+    assert (remote["compiled"], remote["diagnostics"]) == (153, local["diagnostics"])
     assert tree(project.root / "remote") == tree(project.root / "local")
     batches = farm.client.get_task_stream()
     assert len({batch["worker"] for batch in batches}) == 2

@@ -37,7 +37,8 @@ SHADERPIPE_INLINE shaderpipe_sdl3_code_ shaderpipe_sdl3_find_(
     const shaderpipe_result selected = shaderpipe_select(layout->program, pack, variant, shaders);
     if (selected != SHADERPIPE_OK) code.result = selected;
     for (uint32_t i = 0; selected == SHADERPIPE_OK && !code.format && i < layout->program->shader_count; i++) {
-        const bool is_spirv = !strcmp(shaders[i].capabilities, "spirv"), is_msl = !strcmp(shaders[i].capabilities, "msl");
+        const bool is_spirv = !strcmp(shaders[i].capabilities, "spirv");
+        const bool is_msl = !strcmp(shaders[i].capabilities, "msl");
         const SDL_GPUShaderFormat own = is_spirv ? SDL_GPU_SHADERFORMAT_SPIRV : is_msl ? SDL_GPU_SHADERFORMAT_MSL : 0;
         /* HLSL comes last, and is handed over for the game to compile. */
         if (shaders[i].stage != stage || (own && !(own & formats))) continue;

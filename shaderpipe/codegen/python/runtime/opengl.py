@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from .slots import BindingMap, Slot
 
 _KEYWORDS = {"vert": "vertex_shader", "frag": "fragment_shader"}
-_NUMBERS = {"UNORM": "u", "SNORM": "i", "USCALED": "u", "SSCALED": "i", "UINT": "u", "SINT": "i", "SFLOAT": "f"}
+_NUMBERS = {"USCALED": "u", "SSCALED": "i", "UINT": "u", "SINT": "i", "SFLOAT": "f"}
 
 
 def program(context: Any, texts: Mapping[str, str], layout: Layout, map: BindingMap, values: Mapping[str, Any]) -> Any:
@@ -91,20 +91,26 @@ def push(map: BindingMap, buffer: Any, updates: Sequence[tuple[Any, int, bytes]]
 def vertex_array(layout: Layout, program: Any, buffers: Sequence[Any], options: Mapping[str, Any]) -> Any:
     if len(buffers) < (count := max((each.binding + 1 for each in layout.vertex_buffers), default=0)):
         raise ValueError(f"the program has {count} vertex buffers, not {len(buffers)}")
-    made = program.ctx.vertex_array(program, [], **options)
+    content = []
     for stream in layout.vertex_buffers:
-        buffer, divisor = buffers[stream.binding], int(stream.rate == "instance")
-        for each in (each for each in layout.attributes if each.buffer == stream.binding):
-            kind, format = "i" if each.format.endswith("INT") else "f", _format(each)
-            made.bind(each.location, kind, buffer, format, each.offset, stream.stride, divisor, "NORM" in each.format)
-        if not divisor and options.get("index_buffer") is None:
-            made.vertices = buffer.size // stream.stride
-    return made
+        formats, locations, end = [], [], 0
+        for each in sorted(
+            (each for each in layout.attributes if each.buffer == stream.binding), key=lambda each: each.offset
+        ):
+            formats += [f"{each.offset - end}x"] * (each.offset > end) + [_format(each)]
+            locations.append(each.location)
+            end = each.offset + each.size
+        formats += [f"{stream.stride - end}x"] * (stream.stride > end)
+        content.append((buffers[stream.binding], " ".join(formats) + "/i" * (stream.rate == "instance"), *locations))
+    # OpenGL drops an input that the shader does not use.
+    return program.ctx.vertex_array(program, content, skip_errors=True, **options)
 
 
 def _format(attribute: Attribute) -> str:
     channels, _, number = attribute.format.partition("_")
     widths = re.findall(r"\d+", channels)
+    if number == "UNORM" and channels[:2] == "R8":
+        return f"{len(widths)}f1"  # It normalises no other.
     if number not in _NUMBERS or channels[0] != "R":
         raise ValueError(
             f"moderngl has no vertex format {attribute.format} for '{attribute.name}': "

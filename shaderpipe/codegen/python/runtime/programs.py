@@ -59,15 +59,16 @@ class Shaders(Mapping[str, Shader]):
     They are Vulkan's, unless `for_api` gave them or the config leaves Vulkan out.
     """
 
-    def __init__(self, name: str, layout: Layout, api: str, read: Callable[[str], dict[str, Shader]]) -> None:
+    def __init__(
+        self, name: str, layout: Layout, api: str, read: Callable[[str], dict[str, Shader]], in_use: set[str]
+    ) -> None:
         self.layout = layout
-        self._name = name
-        self._read = read
+        self._name, self._api, self._read, self._in_use = name, api, read, in_use
         self._shaders = read(api)
 
     def for_api(self, api: str) -> Shaders:
         """The same variant, for another of the config's `apis`."""
-        return Shaders(self._name, self.layout, api, self._read)
+        return Shaders(self._name, self.layout, api, self._read, self._in_use)
 
     def moderngl_program(self, context: Any, /, **constants: bool | int | float) -> Any:
         """A program or a compute shader, with its blocks and textures on their slots."""
@@ -78,7 +79,11 @@ class Shaders(Mapping[str, Shader]):
     def __getitem__(self, label: str) -> Shader:
         if label not in self._shaders:
             raise KeyError(f"{self._name} has no shader {label!r}, only {', '.join(self._shaders)}")
+        self._in_use.add(self._api)
         return self._shaders[label]
+
+    def __contains__(self, label: object) -> bool:
+        return label in self._shaders
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._shaders)
@@ -136,6 +141,7 @@ class Program:
         self._packs: dict[str, Pack | PackError] = {}
         self._first = next(iter(self._ports))
         self._in_use: set[str] = set()
+        """The APIs whose code the game has taken."""
         _imported[name] = self
 
     def __repr__(self) -> str:
@@ -174,7 +180,6 @@ class Program:
             raise ValueError(f'{self.name} is built for {", ".join(packs)}: add "{api}" to `apis` under [compile]')
         if isinstance(pack := packs[api], PackError):
             raise pack
-        self._in_use.add(api)
         shaders = {}
         for index, label in enumerate(self._ports[api].labels):
             stage, entry, code, capabilities, extensions = pack.shader(variant, index)
@@ -207,7 +212,7 @@ class Program:
             chosen = ", ".join(f"{axis}={values[axis]!r}" for axis in self.axes)
             raise ValueError(f"the config excludes the variant of {self.name} with {chosen}")
         layout = self.layouts[self._layout_table[cell]]
-        return Shaders(self.name, layout, self._first, partial(self._shaders, self._packs, variant))
+        return Shaders(self.name, layout, self._first, partial(self._shaders, self._packs, variant), self._in_use)
 
     def variants(self) -> Iterator[dict[str, Value]]:
         """The values of each variant that is not excluded."""
@@ -282,15 +287,16 @@ class Reloader:
                     continue
                 pack = fresh[api] = program._open(api, header + file.read())
             now[api] = pack.content_hash if isinstance(pack, Pack) else header
-        # An API that the game has never asked for keeps its last good pack, and refuses nothing.
+        # The packs of other APIs are no news to the game. One that is refused stays as it was.
+        followed = program._in_use or {program._first}
         refused = {api: each for api, each in fresh.items() if isinstance(each, PackError)}
-        if needed := [api for api in refused if api in program._in_use or api == program._first]:
+        if needed := [api for api in refused if api in followed]:
             self._seen[program] = {**(seen or {}), **{api: now[api] for api in needed}}
             return Change(program, refused[needed[0]]) if self._seen[program] != seen else None
         self._seen[program] = now
         program._packs = {**fresh, **program._packs, **{api: each for api, each in fresh.items() if api not in refused}}
         # Nobody has asked for the shaders of a program that was never loaded, so they cannot be out of date.
-        return Change(program) if seen is not None and len(fresh) > len(refused) else None
+        return Change(program) if seen is not None and not followed.isdisjoint(fresh) else None
 
 
 def _hashes(packs: Mapping[str, Pack | PackError]) -> _Seen:

@@ -16,7 +16,7 @@ _HAS = """
     texel_buffer texture_1d texture_1d_array cube_array multisampled multisampled_array gather query_lod
     query_levels query_samples no_perspective sample_shading sample_mask dual_source early_tests clip_distance
     cull_distance primitive_id relative_vertex relative_instance layer_count
-    coherent compare_exchange carry precise
+    coherent compare_exchange carry precise nonuniform
 """
 _SHADER_MODEL = cross.HLSL | 13
 

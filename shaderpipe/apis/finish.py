@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 
+from shaderpipe.apis.passes.switches import simplify_switches
 from shaderpipe.compilers.glslang import library as glslang
 from shaderpipe.compilers.job import PortJob
 from shaderpipe.spirv import SpirvError
@@ -45,6 +46,7 @@ def keep_capabilities(editor: Editor, kept: Collection[str]) -> None:
 def for_text(editor: Editor, job: PortJob, fixed: Collection[int] = ()) -> bytes:
     """The module for SPIRV-Cross. Each name gets an underscore, so that none is a keyword, but for the `fixed` ids'."""
     module = editor.module
+    simplify_switches(editor, keep_plain=True)
     fixed = {*fixed, *(each.operands[1] for each in editor.variables(StorageClass.Input, StorageClass.Output))}
     module.remove(module.find(Op.Line, Op.NoLine, Op.Source, Op.SourceContinued))
     for each in module.find(Op.Name, Op.MemberName):

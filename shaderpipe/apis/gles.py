@@ -11,7 +11,7 @@ API = Dialect(
             relative_instance layer_count""",
         310: """compute nested_array bit_functions carry wide_product exponent pack4x8 storage_buffer storage_texture
             storage_cube graphics_write array_length multisampled gather early_tests helper workgroup_count
-            coherent compare_exchange gather_compare""",
+            coherent compare_exchange gather_compare component_atomic""",
         320: """image_atomic dynamic_descriptor texel_buffer cube_array multisampled_array variable_offset
             sample_shading sample_position sample_mask interpolate_at primitive_id precise""",
     },

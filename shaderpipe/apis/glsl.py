@@ -16,7 +16,7 @@ from shaderpipe.interface.ports import PUSH, BindingMap, Slot
 from shaderpipe.reflect.types import Struct
 from shaderpipe.spirv import SpirvError
 from shaderpipe.spirv.editor import Editor
-from shaderpipe.spirv.grammar import BuiltIn, Decoration, Op
+from shaderpipe.spirv.grammar import BuiltIn, Decoration
 
 _BASE_INSTANCE, _420PACK, _VERSION, _ES, _HIGH_FLOAT = (cross.GLSL | number for number in (5, 7, 8, 9, 11))
 # The keywords and functions of any version, which HLSL may use as names; and the names that we give.
@@ -84,7 +84,12 @@ class Dialect(NamedTuple):
         slot, image = resource.slot(), resource.image
         if resource.kind == "storage_texture" and image:
             reads, writes = "read" in resource.how, "write" in resource.how
-            if self.image_formats and slot.access == "read_write" and image.format not in ("r32f", "r32i", "r32ui"):
+            if (
+                self.image_formats
+                and image.format
+                and slot.access == "read_write"
+                and image.format not in ("r32f", "r32i", "r32ui")
+            ):
                 slot = slot._replace(access="read" if reads else "write")
                 if reads and writes:
                     what = f"`{resource.name}`, an image that is both read and written, with the format {image.format},"
@@ -104,11 +109,11 @@ class Dialect(NamedTuple):
         return None
 
     def _write(self, editor: Editor, job: PortJob) -> bytes:
-        es, found, module = self.key == "gles", resources.variables(editor, job), editor.module
+        es, found = self.key == "gles", resources.variables(editor, job)
         resources.declare_blocks(editor, found, _can_declare)
         builtins.zero(editor, *([BuiltIn.BaseInstance] if job.map.version < 460 else []))
         builtins.drop_depth_hints(editor)
-        module.remove(each for each in module.find(Op.Decorate) if each.operands[1] == Decoration.NonUniform)
+        builtins.drop_nonuniform(editor)
         arithmetic.expand_fma(editor)
         named, pairable = [], {}
         for id, place, slot, sampler in found:
@@ -170,7 +175,6 @@ def _named(resource: Resource, slot: Slot, taken: set[str]) -> Iterator[Slot]:
 
 
 def _can_declare(block: Struct, uniform: bool) -> bool:
-    """Only a block's own members can say `row_major`, each for all the matrices in it."""
-    orders = ({each.row_major for each in packing.matrices(member.type)} for member in block.members)
+    """SPIRV-Cross loads row-major matrices through helpers for a driver's fault, and forgets those for arrays."""
     standard = packing.is_standard(block, True) or (not uniform and packing.is_standard(block, False))
-    return standard and all(len(each) < 2 for each in orders)
+    return standard and not any(each.row_major for each in packing.matrices(block))

@@ -32,6 +32,11 @@ def execute(job: SurveyJob | PortJob) -> Outcome:
         return failure("api-unsupported", error.message, error.hint)
     except SpirvError as error:
         return failure("api-unsupported", f"this stage cannot be built for {title}, as {error}")
+    except (LookupError, RecursionError):
+        # The passes take a module for valid, and `allow` can let through one that is not.
+        return failure(
+            "api-unsupported", f"this stage cannot be built for {title}, as shaderpipe cannot follow its SPIR-V"
+        )
     except CrossError as error:
         hint = "write that part in another way, or name a newer SPIRV-Cross as `library` under [compile.spirv_cross]"
         return failure("api-unsupported", f"SPIRV-Cross cannot write this stage for {title}: {error}", hint)

@@ -14,7 +14,8 @@ API = Dialect(
             query_lod sample_shading sample_position sample_mask interpolate_at gather_compare precise""",
         420: """pack2x16 quantize storage_texture storage_cube multisampled_storage image_atomic graphics_write
             early_tests coherent""",
-        430: "compute nested_array storage_buffer array_length query_levels workgroup_count compare_exchange",
+        430: """compute nested_array storage_buffer array_length query_levels workgroup_count compare_exchange
+            component_atomic""",
         450: "fine_derivative query_samples cull_distance helper",
         460: "base_vertex draw_index relative_vertex",
     },

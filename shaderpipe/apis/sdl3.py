@@ -26,7 +26,7 @@ _HAS = """
     compare_level gather query_lod query_levels no_perspective sample_shading sample_position sample_mask
     interpolate_at early_tests point_size point_coord clip_distance clip_distance_input helper workgroup_count
     relative_vertex relative_instance layer_count
-    coherent compare_exchange gather_compare precise
+    coherent compare_exchange gather_compare precise component_atomic
 """
 _CAPABILITIES = """
     Matrix Shader ImageQuery DerivativeControl SampledCubeArray SampleRateShading InterpolationFunction
@@ -141,6 +141,7 @@ def _write_spirv(editor: Editor, job: PortJob) -> bytes:
         if where := slot or sampler:
             resources.bind(editor, id, where.space, where.number)
     use_buffer_blocks(editor)
+    builtins.drop_nonuniform(editor)
     finish.keep_capabilities(editor, _CAPABILITIES.split())
     if job.optimize != "none" and not job.debug:
         strip(editor.module)

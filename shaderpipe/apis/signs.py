@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from shaderpipe.reflect.model import Descriptor
 from shaderpipe.reflect.types import Image, Struct
-from shaderpipe.spirv.editor import Editor
+from shaderpipe.spirv.editor import CHAINS, Editor
 from shaderpipe.spirv.grammar import BuiltIn, Op, StorageClass
 from shaderpipe.spirv.grammar import GLSLstd450 as Std
 from shaderpipe.spirv.module import Instruction
@@ -110,6 +110,23 @@ def of_type(editor: Editor, type: Instruction) -> set[str]:
         return {"buffer_address"}
     is_nested = type.op == Op.TypeArray and editor.definitions[type.operands[1]].op == Op.TypeArray
     return {"nested_array"} if is_nested else set()
+
+
+def of_access(editor: Editor, pointer: int, is_atomic: bool) -> Iterator[str]:
+    variable, chain = editor.maker(editor.root(pointer)), editor.maker(pointer)
+    if variable.op == Op.Variable and variable.operands[2] == StorageClass.Workgroup and variable.operands[3:]:
+        yield "zeroed_shared"
+    if (
+        is_atomic
+        and chain.op in CHAINS
+        and (base := editor.definitions[editor.value_type(chain.operands[2])]).op == Op.TypePointer
+    ):
+        holder = editor.definitions[base.operands[2]]
+        for index in chain.operands[3:-1]:
+            holder = editor.definitions[
+                holder.operands[1 + (editor.literal(index) or 0) * (holder.op == Op.TypeStruct)]
+            ]
+        yield from ["component_atomic"] * (holder.op == Op.TypeVector)
 
 
 def of_descriptor(descriptor: Descriptor) -> Iterator[str]:

@@ -8,6 +8,7 @@ from shaderpipe.interface.ports import PUSH, Place
 from shaderpipe.spirv.editor import CHAINS, Editor
 from shaderpipe.spirv.grammar import (
     CAPABILITY_NAMES,
+    DIM_NAMES,
     OPERANDS,
     BuiltIn,
     Decoration,
@@ -127,6 +128,10 @@ class _Walk:
         marks = editor.module.find(Op.Decorate, Op.MemberDecorate)
         if any(each.operands[1 if each.op == Op.Decorate else 2] == Decoration.Coherent for each in marks):
             self._note("coherent")
+        if "dynamic_descriptor" in self._found.features and any(
+            each.operands[1:] == [Decoration.NonUniform] for each in marks
+        ):
+            self._found.features["nonuniform"] = self._found.features["dynamic_descriptor"]
         if self._model == ExecutionModel.Vertex and not self._has_position:
             self._note("no_position")
         self._line = self._unusual
@@ -162,6 +167,10 @@ class _Walk:
 
     def _features(self, each: Instruction) -> None:
         op, operands = each.op, each.operands
+        if op in (Op.Load, Op.Store, *_ATOMICS):
+            self._note(
+                *signs.of_access(self._editor, operands[0 if op in (Op.Store, Op.AtomicStore) else 2], op in _ATOMICS)
+            )
         if op in signs.OPERATIONS:
             self._note(signs.OPERATIONS[op])
         elif op == Op.ExtInst and self._sets[operands[2]] != "GLSL.std.450":
@@ -247,6 +256,9 @@ class _Walk:
         compares = op in signs.COMPARISONS
         if compares and (mask & (_BIAS | _GRAD) or (mask & _LOD and editor.literal(extras[0]) != 0)):
             self._note("compare_level")
+        image = editor.definitions[editor.definitions[editor.value_type(operands[2])].operands[1]]
+        if compares and DIM_NAMES[image.operands[2]] == "1D":
+            self._note("compare_1d")
         if editor.shape(operands[0])[0] != "float":
             self._note("integer_sampling")
         how = "compare" if compares else "sample"

@@ -16,6 +16,7 @@ _HAS = """
     compute nested_array bit_functions carry exponent pack4x8 pack2x16 fine_derivative storage_buffer
     storage_texture graphics_write array_length texture_1d cube_array multisampled gather query_levels query_samples
     no_perspective sample_shading workgroup_count clip_distance dual_source primitive_id coherent gather_compare
+    zeroed_shared
 """
 _DEVICE_FEATURES = {
     "clip_distance": "clip-distances",
@@ -35,13 +36,12 @@ _STORAGE_FORMATS = (
 _PACKED_VERTICES = ("A2B10G10R10_UNORM_PACK32", "B8G8R8A8_UNORM")
 # `Volatile` comes with `Coherent`, and would take another feature of the device.
 _HINTS = (
-    Decoration.NonUniform,
     Decoration.Volatile,
     Decoration.Restrict,
     Decoration.Aliased,
     Decoration.RelaxedPrecision,
 )
-_GROUPS, _BINDINGS = 8, 1000
+_GROUPS, _BINDINGS, _CONSTANTS = 8, 1000, 65536
 
 
 def _bind(needs: Needs) -> BindingMap:
@@ -61,6 +61,9 @@ def _bind(needs: Needs) -> BindingMap:
         if not is_plain and format.name not in _PACKED_VERTICES:
             what, instead = f"the vertex format {format.name}", "choose another in bindings.vertex_formats"
             needs.refusals.append(Refusal(Site(0, attribute.name, "input"), what, instead))
+    for each in (each for each in needs.layout.constants if each.id >= _CONSTANTS):
+        what = f"the specialization constant with the id {each.id}"
+        needs.refusals.append(Refusal(Site(each.shaders[0], each.name), what, f"give it an id below {_CONSTANTS}"))
     features = [name for feature, name in _DEVICE_FEATURES.items() if feature in needs.features]
     features += ["immediates"] * bool(needs.layout.push_ranges)
     return BindingMap(tuple(slots), features=tuple(sorted(features)))
@@ -127,9 +130,11 @@ def _write(editor: Editor, job: PortJob) -> bytes:
         if sampler:
             resources.bind(editor, samplers.get(id, id), sampler.space, sampler.number)
     handles.load_at_use(editor, samplers)
+    naga.hide_infinities(editor)
     constants.compute_at_use(editor)
     builtins.drop_point_size(editor)
     builtins.drop_depth_hints(editor)
+    builtins.drop_nonuniform(editor)
     naga.lower(editor)
     marks = module.find(Op.Decorate, Op.MemberDecorate)
     module.remove(each for each in marks if each.operands[1 if each.op == Op.Decorate else 2] in _HINTS)

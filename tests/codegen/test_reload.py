@@ -203,7 +203,7 @@ def test_both_loaders_agree_on_damaged_packs_and_stay_in_bounds(bindings):
 
     def python_takes(data):
         overwrite(bindings, "a.pack", data)
-        module.program._pack = None
+        module.program._packs = {}
         try:
             return bool(module.shaders()["comp"])
         except (sys.modules["game.runtime"].PackError, ValueError):

@@ -302,6 +302,24 @@ DRAWS = {
         glsl("float zero = one - 1; o = vec4(isnan(one), isinf(one / zero), any(bvec2(one > 2, true)), 0);"),
         (0, 1, 1, 0),
     ),
+    "infinities": (
+        glsl(
+            "const vec2 far = vec2(1.0 / 0.0, 1); float n = far[i1 - 1] * (one - 1);"
+            "o = vec4(min(-1.0 / 0.0, one) < -1e38, far[i1], n != n, n == n);"
+        ),
+        (1, 1, 1, 0),
+    ),
+    "scalar_geometry": (
+        glsl(
+            "o = vec4(refract(-one, one, 0.5), reflect(2 * one, one), normalize(-3 * one), faceforward(2, one, one));"
+        ),
+        (-1, -2, -1, -2),
+    ),
+    "indexed_texture": (hlsl("return 255 * tex[uint2(u1, 2)];", "Texture2D tex;"), (1, 2, 0, 1)),
+    "row_major_array": (
+        glsl("mat4 m[2] = b.m; o = m[i1][1];", "layout(binding = 0, row_major) uniform B { mat4 m[2]; } b;"),
+        (17, 21, 25, 29),
+    ),
     "choices": (
         glsl(
             "S a = S(vec2(1, 2), 3), b = S(vec2(4, 5), 6); S c = one > 0 ? a : b; vec2 p = vec2(7), q = vec2(8);"
@@ -390,6 +408,15 @@ FEATURES = {
     "array_length": compute("r[0] = r.length();"),
     "coherent": declared("layout(binding = 0) volatile readonly buffer B { vec4 v; } b;", "b.v"),
     "compare_exchange": compute("r[1] = atomicCompSwap(r[0], 0, 1);"),
+    "component_atomic": compute("r[0] = atomicAdd(s[1].y, 1);", "shared uvec2 s[2];"),
+    "zeroed_shared": compute("r[0] = s[1];", enable("GL_EXT_null_initializer") + "shared uint s[4] = {};"),
+    "nonuniform": fragment(
+        "o = texture(many[nonuniformEXT(i1)], vec2(0));",
+        enable("GL_EXT_nonuniform_qualifier") + "layout(binding = 0) uniform sampler2D many[2]; // HERE",
+    ),
+    "compare_1d": fragment(
+        "o.x = texture(ramp, vec3(one));", "layout(binding = 0) uniform sampler1DShadow ramp; // HERE"
+    ),
     "image_atomic": compute(
         "r[0] = imageAtomicAdd(counts, ivec2(0), 1u);", "layout(binding = 0, r32ui) uniform uimage2D counts;"
     ),
@@ -480,6 +507,12 @@ OTHERS = {
         "atomicAdd(c.n[r[0]], 1); c.v = c.v.zyx;",
         "layout(binding = 0, scalar) coherent buffer C { float f; vec3 v; uint n[]; } c;",
     ),
+    "atomics_copied_whole": compute(
+        "S own = s; atomicAdd(s.n[1], own.n[0]); own.f = 1; s = own; r[0] = s.n[r[1]];",
+        "struct S { uint n[2]; float f; }; shared S s;",
+    ),
+    "large_constant_id": declared("layout(constant_id = 70000) const float F = 1;", "F"),
+    "needless_nonuniform": fragment("o.x = nonuniformEXT(i1);", enable("GL_EXT_nonuniform_qualifier")),
     "specialized_size": compute("s[r[0]] = 1; r[0] = s[1];", "layout(local_size_y_id = 3) in; shared uint s[8];"),
     "write_only_buffer": compute("w.v = 1;", "layout(binding = 0) writeonly buffer W { uint v; } w;"),
     "written_image": compute("imageStore(image, imageSize(image) - 1, vec4(0));", image("image2D")),

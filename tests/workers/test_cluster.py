@@ -174,7 +174,7 @@ def test_the_outputs_equal_a_local_builds(farm, project, tmp_path):
     farm.client.get_task_stream()
     env = {"SHADERPIPE_SCHEDULER": farm.address, "SHADERPIPE_CACHE_DIR": str(tmp_path / "empty")}
     remote = project.json("build", "-o", "remote", env=env)
-    assert (remote["compiled"], remote["diagnostics"]) == (153, local["diagnostics"])
+    assert (remote["compiled"], remote["diagnostics"]) == (152, local["diagnostics"])
     assert tree(project.root / "remote") == tree(project.root / "local")
     batches = farm.client.get_task_stream()
     assert len({batch["worker"] for batch in batches}) == 2

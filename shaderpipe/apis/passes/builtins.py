@@ -1,8 +1,8 @@
-"""Built-ins that an API does without."""
+"""Built-ins and hints that an API does without."""
 
 from shaderpipe.apis.survey import builtin_at, member_builtins
 from shaderpipe.spirv.editor import CHAINS, Editor
-from shaderpipe.spirv.grammar import BuiltIn, ExecutionMode, Op
+from shaderpipe.spirv.grammar import CAPABILITY_NAMES, BuiltIn, Decoration, ExecutionMode, Op
 
 
 def zero(editor: Editor, *builtins: int) -> None:
@@ -25,3 +25,11 @@ def drop_depth_hints(editor: Editor) -> None:
     """They promise which way the depth will move, which can only save time."""
     hints = (ExecutionMode.DepthGreater, ExecutionMode.DepthLess, ExecutionMode.DepthUnchanged)
     editor.module.remove(each for each in editor.module.find(Op.ExecutionMode) if each.operands[1] in hints)
+
+
+def drop_nonuniform(editor: Editor) -> None:
+    """It matters only to an index into descriptors, and such a use has been refused."""
+    module = editor.module
+    module.remove(each for each in module.find(Op.Decorate) if each.operands[1] == Decoration.NonUniform)
+    names = ("ShaderNonUniform", "RuntimeDescriptorArray")
+    module.remove(each for each in module.find(Op.Capability) if CAPABILITY_NAMES.get(each.operands[0]) in names)

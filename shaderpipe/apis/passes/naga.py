@@ -1,8 +1,9 @@
 """Rewrites the instructions that naga, wgpu's translator, refuses or reads with another meaning."""
 
 from shaderpipe.apis.passes import arithmetic
+from shaderpipe.apis.passes.switches import simplify_switches
 from shaderpipe.spirv.editor import Editor
-from shaderpipe.spirv.grammar import OPERANDS, Op
+from shaderpipe.spirv.grammar import OPERANDS, Op, StorageClass
 from shaderpipe.spirv.grammar import GLSLstd450 as Std
 from shaderpipe.spirv.module import Instruction
 
@@ -24,14 +25,92 @@ _FUNCTION_KINDS = {
     **dict.fromkeys((Std.UMin, Std.UMax, Std.UClamp, Std.FindUMsb), "uint"),
     Std.FindILsb: "",
 }
+_VECTOR_OPERANDS = {Std.Normalize: 1, Std.Reflect: 2, Std.Refract: 2, Std.FaceForward: 3}
+_OPPOSITES = {
+    Op.FUnordNotEqual: Op.FOrdEqual,
+    Op.FUnordEqual: Op.FOrdNotEqual,
+    Op.FUnordLessThan: Op.FOrdGreaterThanEqual,
+    Op.FUnordGreaterThan: Op.FOrdLessThanEqual,
+    Op.FUnordLessThanEqual: Op.FOrdGreaterThan,
+    Op.FUnordGreaterThanEqual: Op.FOrdLessThan,
+}
+_EXPONENT = 0x7F800000
 
 
 def lower(editor: Editor) -> None:
     """Naga has `inverse` and `outerProduct` only on its way to Vulkan and OpenGL."""
     arithmetic.expand_functions(editor)
     arithmetic.expand_carries(editor)
+    _widen_scalars(editor)
+    _order_comparisons(editor)
     _match_signs(editor)
+    _split_atomic_copies(editor)
     _lower_images(editor)
+    simplify_switches(editor)
+    for variable in editor.variables(StorageClass.Workgroup):
+        del variable.operands[3:]  # It can only be zeros, which wgpu puts there anyway.
+
+
+def hide_infinities(editor: Editor) -> None:
+    """Naga has no constant that is infinite or not a number. Each becomes an expression, for `compute_at_use`."""
+    hidden = set()
+    for each in editor.module.find(Op.Constant, Op.ConstantComposite):
+        type, id, *parts = each.operands
+        if each.op == Op.Constant and editor.shape(type)[0] == "float" and parts[0] & _EXPONENT == _EXPONENT:
+            each.op, each.operands[2:] = Op.SpecConstantOp, (Op.Bitcast, editor.constant(parts[0]))
+            hidden.add(id)
+        elif each.op == Op.ConstantComposite and hidden.intersection(parts):
+            each.op = Op.SpecConstantComposite
+            hidden.add(id)
+
+
+def _widen_scalars(editor: Editor) -> None:
+    """It has the geometric functions only for vectors."""
+    for each in editor.each(Op.ExtInst):
+        type, _, _, function, *operands = each.operands
+        if function in _VECTOR_OPERANDS and not editor.parts(type):
+            pair, count = editor.number("float", 2), _VECTOR_OPERANDS[function]
+            editor.replace(each)
+            operands[:count] = [editor.compose(pair, [id, editor.constant(0.0)]) for id in operands[:count]]
+            editor.give(each, editor.extract(arithmetic.call(editor, function, pair, *operands), 0))
+
+
+def _order_comparisons(editor: Editor) -> None:
+    """It takes every comparison for one that is false of a NaN, and `!=` is not."""
+    for each in editor.each(*_OPPOSITES):
+        editor.replace(each)
+        opposite = editor.emit(_OPPOSITES[each.op], each.operands[0], *each.operands[2:])
+        editor.emit(Op.LogicalNot, each.operands[0], opposite, result=each.operands[1])
+
+
+def _split_atomic_copies(editor: Editor) -> None:
+    """It gives a variable with atomics in it a type of its own, which cannot be copied whole."""
+    atomics = (each for each in editor.code if Op.AtomicLoad <= each.op <= Op.AtomicXor)
+    roots = {editor.root(each.operands[0 if each.op == Op.AtomicStore else 2]) for each in atomics}
+
+    def copy(pointer: int, value: int) -> int:
+        """Stores the value, or loads one if that is 0."""
+        _, storage, type = editor.definitions[editor.value_type(pointer)].operands
+        if editor.definitions[type].op not in (Op.TypeStruct, Op.TypeArray):
+            if value:
+                editor.store(pointer, value)
+            return value or editor.emit(Op.Load, type, pointer)
+        parts = [
+            copy(
+                editor.emit(Op.AccessChain, editor.pointer(storage, part), pointer, editor.constant(at)),
+                value and editor.extract(value, at),
+            )
+            for at, part in enumerate(editor.parts(type))
+        ]
+        return value or editor.compose(type, parts)
+
+    for each in editor.each(Op.Load, Op.Store) if roots else ():
+        if editor.root(pointer := each.operands[2 if each.op == Op.Load else 0]) in roots:
+            editor.replace(each)
+            if each.op == Op.Load:
+                editor.give(each, copy(pointer, 0))
+            else:
+                copy(pointer, each.operands[1])
 
 
 def _match_signs(editor: Editor) -> None:
@@ -51,12 +130,14 @@ def _match_signs(editor: Editor) -> None:
 
 
 def _lower_images(editor: Editor) -> None:
-    """Naga cuts a layer's fraction off where Vulkan rounds it, and loses the offset of a fetch."""
+    """Naga cuts a layer's fraction off where Vulkan rounds it, loses the offset of a fetch, and wants its level."""
     for each in editor.each(*_SAMPLES, Op.ImageFetch):
         editor.replace(each)
         image = editor.definitions[editor.value_type(each.operands[2])]
         if each.op == Op.ImageFetch:
             _add_offset(editor, each)
+            if not (image.operands[5] or each.operands[5:]):
+                each.operands[4:] = _LOD, editor.value(Op.Constant, editor.number("int"), 0)
         elif (shape := editor.definitions[image.operands[1]].operands)[4]:
             coordinates, at = each.operands[3], _LAYER_COMPONENT[shape[2]]
             layer = arithmetic.call(editor, Std.RoundEven, editor.number("float"), editor.extract(coordinates, at))

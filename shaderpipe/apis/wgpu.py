@@ -79,7 +79,7 @@ def _slot(needs: Needs, resource: Resource) -> Iterator[Slot]:
         instead = f"use sets below {_GROUPS} and bindings below {_BINDINGS}"
         return needs.refuse(resource, f"{name} at set {slot.space}, binding {slot.number},", instead)
     if {"sample", "compare"} <= resource.how:
-        what = f"{name}, which is used both with a depth comparison and without,"
+        what = f"{name}, which is used with a depth comparison and, here or in another variant, without,"
         return needs.refuse(resource, what, "give each use a binding of its own")
     if resource.kind.startswith("storage"):
         slot = slot._replace(access=_access(resource))

@@ -229,6 +229,8 @@ def test_constants_can_be_set_in_opengl_unless_they_size_an_array(project):
     assert tuple(with_moderngl(shaders, M=10, ON=False)) == (20, 11, 7, 0)
     with pytest.raises(ValueError, match="'N' sizes an array"):
         shaders.moderngl_program(gl_context(), N=3)
+    with pytest.raises(ValueError, match="no way to write inf"):
+        shaders.moderngl_program(gl_context(), M=float("inf"))
 
 
 def test_vertex_buffers_reach_opengl_in_their_formats(project):

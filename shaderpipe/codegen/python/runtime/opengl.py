@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -39,6 +40,8 @@ def _specialize(texts: dict[str, str], layout: Layout, name: str, value: Any) ->
     constant = next((each for each in layout.constants if each.name == name), None)
     if constant is None:
         raise KeyError(f"there is no constant {name!r}, only {', '.join(c.name for c in layout.constants) or 'none'}")
+    if not math.isfinite(value):
+        raise ValueError(f"GLSL has no way to write {value}, for '{name}'")
     for label in constant.shaders:
         default = re.search(rf"(?m)^#define SPIRV_CROSS_CONSTANT_ID_{constant.id} (.*)$", texts[label])
         if default is None:

@@ -159,7 +159,8 @@ def _texel_format(binding: Binding) -> str:
         return _PACKED_TEXELS[format]
     if match := re.fullmatch(r"([rgba]+\d+)(|_snorm|f|i|ui)", format):
         return match[1] + _TEXELS[match[2]]
-    raise ValueError(f"wgpu needs the format of '{binding.name}': give it one in the shader, such as `layout(rgba8)`")
+    how = "give it one in the shader, such as `layout(rgba8)`" if binding.image else "give `format` as its keyword"
+    raise ValueError(f"wgpu needs the format of '{binding.name}': {how}")
 
 
 def _vertex_format(attribute: Attribute) -> str:

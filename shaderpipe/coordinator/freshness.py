@@ -87,7 +87,10 @@ class Freshness:
     def _fingerprint(self, program: Program, known: dict[Program, str]) -> Fingerprint:
         options, settings = program.options, settings_digest(program, known)
         own_compiler = not options.glsl.kind == options.hlsl.kind == options.slang.kind == "bundled"
-        own_compiler |= "dxbc" in (options.language, *(shader.language for shader in program.shaders))
+        own_compiler |= options.translates or "dxbc" in (
+            options.language,
+            *(shader.language for shader in program.shaders),
+        )
         places = (
             digest_of({name: repr(os.environ.get(name)) for name in disk.COMPILER_VARIABLES}) if own_compiler else ""
         )

@@ -171,7 +171,7 @@ class Porting:
         if self._program.shaders[site.shader].language in BINARY_LANGUAGES:
             return None
         plan, stage, entry = self._plans[site.shader], self._given.stages[site.shader], group.entries[site.shader]
-        job = plan.jobs[plan.keys[group.variants[0]]]._replace(debug=True)
+        job = plan.jobs[plan.keys[group.variants[0]]]._replace(debug=True, probe="lines")
         compiled: Outcome = (yield {(key := key_of(job, stage.identity)): job})[key]
         asked = SurveyJob(Part(compiled.output or b"", entry.stage, entry.name), self._program.limits)
         found = (yield {(key := self._key(asked)): asked})[key].output

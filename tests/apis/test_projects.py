@@ -111,7 +111,9 @@ def test_a_refusal_names_its_variants_follows_an_include_and_keeps_the_last_outp
     assert configure(project, ["vulkan", "wgpu"], program + "allow = ['api-unsupported']", files).build().ok
     before = tree(project.output)
     for line, blank in ((2, ""), (4, "\n\n")):
-        error = only(project.write({"h.glsl": f"{blank}void size() {{\ngl_PointSize = 1 + BIG; }}"}).build())
+        result = project.write({"h.glsl": f"{blank}void size() {{\ngl_PointSize = 1 + BIG; }}"}).build()
+        error = only(result)
+        assert result.compiled + result.cached == 2 and result.cached >= 0
         assert (error.code, error.file, error.line) == ("api-unsupported", "h.glsl", line)
         assert "those with BIG=1" in error.message and 'take "wgpu" out' in error.hint
     assert tree(project.output) == before
@@ -216,7 +218,7 @@ SHARING = "layout(binding = 0) uniform texture2D t; layout(binding = 0) uniform 
 def test_without_the_key_an_error_of_wgpus_points_to_it(project, stages, setting, message):
     need_lavapipe()
     assert configure(project, ["vulkan"], setting, a(stages)).build().ok
-    with pytest.raises(Exception, match=f'(?s){message}.*add "wgpu" to `apis`'):
+    with pytest.raises(ValueError, match=f'(?s){message}.*add "wgpu" to `apis`'):
         load(project).a.shaders().wgpu_stage(wgpu_device(), "frag")
     assert configure(project, ["wgpu"], setting, {}).build().ok
     assert load(project).a.shaders().wgpu_stage(wgpu_device(), "frag")["entry_point"] == "main"

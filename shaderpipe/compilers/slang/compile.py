@@ -51,8 +51,12 @@ def compile_text(job: CompileJob, text: Text) -> Outcome:
     kept = None if _BUFFER_ARRAY.search(text.whole) else _from_parsed_file(job, text) or _from_scratch(job, text)
     if kept is None:
         plain, _ = _attempt(job, text, keep_unused=False)
-        return failure("compile-error", _CANNOT_LIST, _LIST_BY_HAND) if job.probe and plain.output else plain
-    if job.probe:
+        return (
+            failure("compile-error", _CANNOT_LIST, _LIST_BY_HAND)
+            if job.probe == "resources" and plain.output
+            else plain
+        )
+    if job.probe == "resources":
         return kept
     own = "RayTracingKHR" if job.stage.pipeline == "ray" else _STAGE_CAPABILITIES.get(job.stage)
     if kept.output is None or not (asked := _capabilities(kept.output) - {*_EVERYDAY_CAPABILITIES, own}):

@@ -68,7 +68,7 @@ def explain(error: Exception, shader: str, stage: Stage, layout: Layout) -> None
                 f"wgpu cannot load '{name}', a vertex input with several locations: declare a vector for each; "
                 f"or {_LIST_IT}"
             ) from error
-    error.add_note(f"wgpu cannot load {shader} as it was built for Vulkan: {_LIST_IT}")
+    raise ValueError(f"wgpu cannot load {shader} as it was built for Vulkan: {_LIST_IT}. It said: {error}") from error
 
 
 def slot_entries(layout: Layout, overrides: Mapping[str, Mapping[str, Any]]) -> list[list[dict[str, Any]]]:

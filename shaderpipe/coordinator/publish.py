@@ -205,7 +205,7 @@ class Publisher:
             self._set_aside(name)
         self._drop({name: digest for name, digest in before.items() if name not in digests})
         # If the build is killed, the journal vouches for a module that no pack does.
-        bare = differing if not any(name.endswith(".pack") for name in digests) else ()
+        bare = differing if all(name.partition("/")[0] in manifest.MODULE_FOLDERS for name in digests) else ()
         output.claim({name: digest for name, digest in digests.items() if name not in before or name in bare})
         return differing
 

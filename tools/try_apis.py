@@ -6,6 +6,7 @@ Each vertex, fragment and compute file is built alone, and then as part of its p
 a [compile] table. OUTPUT/direct3d then has the HLSL, which `try_apis.py --dxc OUTPUT` compiles wherever there is a DXC.
 """
 
+import ctypes
 import functools
 import importlib
 import json
@@ -13,8 +14,9 @@ import re
 import shutil
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import shaderpipe
@@ -24,6 +26,7 @@ from shaderpipe.config.settings import API_NAMES, Compiler
 
 _TARGETS = {"float": "rgba16float", "int": "r32sint", "uint": "r32uint"}
 _PROFILES = {"vert": "vs_6_0", "frag": "ps_6_0", "comp": "cs_6_0"}
+_EGL_SURFACELESS, _EGL_ES, _EGL_OPENGL, _EGL_VERSION, _EGL_END = 0x31DD, 0x30A0, 0x30A2, 0x3098, 0x3038
 _FEATURES = ["immediates", "clip-distances", "dual-source-blending", "primitive-index"]
 
 
@@ -36,9 +39,32 @@ def wgpu_device(features: tuple[str, ...] = tuple(_FEATURES)) -> Any:
     return adapter.request_device_sync(required_features=features, required_limits={"max-immediate-size": 128})
 
 
-def gl_context() -> Any:
-    """Mesa's takes GLSL ES too. It is made current each time, as wgpu's search for adapters leaves another one so."""
-    return _gl_context().__enter__()
+def gl_context(api: str = "opengl") -> Any:
+    """It is made current each time, as wgpu's search for adapters leaves another one so."""
+    if api == "opengl":
+        return _gl_context().__enter__()
+    context, make_current = _gles_context()
+    make_current()
+    return context
+
+
+@functools.cache
+def _gles_context() -> tuple[Any, Callable[[], object]]:
+    """moderngl cannot make one for OpenGL ES, but it can drive one."""
+    egl, pointer = ctypes.CDLL("libEGL.so.1"), ctypes.c_void_p
+    egl.eglGetPlatformDisplay.restype = egl.eglCreateContext.restype = egl.eglGetProcAddress.restype = pointer
+    display = pointer(egl.eglGetPlatformDisplay(_EGL_SURFACELESS, None, None))
+    egl.eglInitialize(display, None, None)
+    egl.eglBindAPI(_EGL_ES)
+    made = pointer(egl.eglCreateContext(display, None, None, (ctypes.c_int * 3)(_EGL_VERSION, 3, _EGL_END)))
+    egl.eglBindAPI(_EGL_OPENGL)
+    make_current = functools.partial(egl.eglMakeCurrent, display, None, None, made)
+    make_current()
+    moderngl = importlib.import_module("moderngl")
+    moderngl.init_context(SimpleNamespace(load_opengl_function=lambda name: egl.eglGetProcAddress(name.encode()) or 0))
+    context = moderngl.get_context()
+    assert "OpenGL ES" in context.info["GL_VERSION"]
+    return context, make_current
 
 
 @functools.cache
@@ -83,7 +109,7 @@ def load(api: str, shaders: Any) -> None:
         wgpu_pipeline(shaders)
     elif api in ("opengl", "gles"):
         try:
-            shaders.moderngl_program(gl_context()).release()
+            shaders.moderngl_program(gl_context(api)).release()
         except Exception as error:
             # One stage has compiled by then, and GLSL ES wants both.
             if not (len(shaders) == 1 and "Linker failed" in str(error) and "lacks a" in str(error)):

@@ -1,8 +1,14 @@
 """Draws a sample with wgpu or with moderngl, and gives one pixel. `api_samples` says what the resources hold."""
 
+import ctypes
+
 import numpy as np
 from try_apis import gl_context, wgpu_pipeline
 
+GL_TEXTURE_2D, GL_TEXTURE0 = 0x0DE1, 0x84C0
+# OpenGL's numbers for an internal format, a format and a type, and for a texture's parameters.
+DEPTH_FORMATS, RGBA_FORMATS = (0x8CAC, 0x1902, 0x1406), (0x8058, 0x1908, 0x1401)
+COMPARE_LESS = {0x884C: 0x884E, 0x884D: 0x0201}
 WORDS = np.arange(256, dtype="f4")
 TEXELS = np.array([[[(x, y, layer, 1) for x in range(4)] for y in range(4)] for layer in range(3)], "u1")
 
@@ -48,8 +54,9 @@ def _wgpu_resource(device, encoder, slot, data):
 
 
 def with_moderngl(shaders, buffers=None, pushed=WORDS, **constants):
-    layout, context = shaders.layout, gl_context()
-    program, map = shaders.moderngl_program(context, **constants), layout.apis.get("opengl") or layout.apis["gles"]
+    layout, api = shaders.layout, "opengl" if "opengl" in shaders.layout.apis else "gles"
+    context = gl_context(api)
+    program, map = shaders.moderngl_program(context, **constants), layout.apis[api]
     compares = any(each.compares for each in map.slots)
     sampler = context.sampler(filter=(context.NEAREST, context.NEAREST), compare_func="<" if compares else "?")
     resources = {each.sampler: sampler for each in map.slots if each.sampler}
@@ -65,6 +72,7 @@ def with_moderngl(shaders, buffers=None, pushed=WORDS, **constants):
     target = context.framebuffer(context.texture((1, 1), 4, dtype="f4"))
     target.use()
     target.clear()
+    assert context.error == "GL_NO_ERROR" or api == "gles"  # moderngl sets some state that only OpenGL has.
     layout.moderngl_vertex_array(program).render(vertices=3)
     assert context.error == "GL_NO_ERROR"
     return np.frombuffer(target.read(components=4, dtype="f4"), "f4")
@@ -74,11 +82,25 @@ def _gl_resource(context, slot, data):
     if slot.kind.endswith("buffer"):
         return context.buffer(data)
     if slot.name == "shadow":
-        texture = context.depth_texture((4, 4), np.full(16, 0.5, "f4"))
-        texture.compare_func = "<"
+        texture = _immutable(context, DEPTH_FORMATS, np.full(16, 0.5, "f4"), COMPARE_LESS)
+    elif slot.name == "image":
+        texture = _immutable(context, RGBA_FORMATS, TEXELS[0], {})
     elif slot.name == "layers":
         texture = context.texture_array((4, 4, 3), 4, TEXELS)
     else:
         texture = context.texture((4, 4), 4, TEXELS[0], dtype="u1" if slot.name == "ints" else "f1")
     texture.filter = context.NEAREST, context.NEAREST
     return texture
+
+
+def _immutable(context, formats, texels, parameters):
+    """OpenGL ES takes no other for an image, and does not take moderngl's format for depths."""
+    gl, name = ctypes.CDLL("libGLESv2.so.2"), ctypes.c_uint()
+    gl.glGenTextures(1, ctypes.byref(name))
+    gl.glActiveTexture(GL_TEXTURE0 + context.default_texture_unit)
+    gl.glBindTexture(GL_TEXTURE_2D, name)
+    gl.glTexStorage2D(GL_TEXTURE_2D, 1, formats[0], 4, 4)
+    gl.glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 4, 4, *formats[1:], texels.tobytes())
+    for parameter in parameters.items():
+        gl.glTexParameteri(GL_TEXTURE_2D, *parameter)
+    return context.external_texture(name.value, (4, 4), 4, 0, "f1")

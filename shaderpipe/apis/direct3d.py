@@ -11,12 +11,12 @@ from shaderpipe.spirv.editor import Editor
 from shaderpipe.spirv.grammar import BuiltIn
 
 _HAS = """
-    compute no_position nested_array bit_functions exponent pack4x8 pack2x16 quantize fine_derivative storage_buffer
+    compute no_position nested_array bit_functions exponent pack4x8 pack2x16 fine_derivative storage_buffer
     storage_texture graphics_write array_length image_atomic descriptor_array unbounded_array dynamic_descriptor
     texel_buffer texture_1d texture_1d_array cube_array multisampled multisampled_array gather query_lod
     query_levels query_samples no_perspective sample_shading sample_mask dual_source early_tests clip_distance
-    cull_distance primitive_id relative_vertex relative_instance layer_count
-    coherent compare_exchange carry precise nonuniform
+    cull_distance primitive_id relative_vertex relative_instance layer_count coherent compare_exchange carry precise
+    nonuniform empty_struct coherent_image compare_array_level bias_1d
 """
 _SHADER_MODEL = cross.HLSL | 13
 

@@ -43,12 +43,17 @@ def keep_capabilities(editor: Editor, kept: Collection[str]) -> None:
     module.remove(module.find(Op.Extension))
 
 
+def drop_lines(editor: Editor) -> None:
+    editor.module.remove(editor.module.find(Op.Line, Op.NoLine, Op.Source, Op.SourceContinued))
+    editor.commit()
+
+
 def for_text(editor: Editor, job: PortJob, fixed: Collection[int] = ()) -> bytes:
     """The module for SPIRV-Cross. Each name gets an underscore, so that none is a keyword, but for the `fixed` ids'."""
     module = editor.module
+    drop_lines(editor)
     simplify_switches(editor, keep_plain=True)
     fixed = {*fixed, *(each.operands[1] for each in editor.variables(StorageClass.Input, StorageClass.Output))}
-    module.remove(module.find(Op.Line, Op.NoLine, Op.Source, Op.SourceContinued))
     for each in module.find(Op.Name, Op.MemberName):
         at = 1 if each.op == Op.Name else 2
         name = decode_string(each.operands, at)[0]

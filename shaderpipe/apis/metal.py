@@ -14,8 +14,9 @@ _HAS = """
     storage_buffer storage_texture graphics_write descriptor_array dynamic_descriptor texel_buffer texture_1d
     texture_1d_array cube_array storage_cube multisampled multisampled_array integer_sampling gather query_levels
     query_samples no_perspective sample_shading sample_position sample_mask dual_source early_tests point_size
-    point_coord clip_distance workgroup_count base_vertex relative_vertex relative_instance layer_count
-    coherent compare_exchange gather_compare precise nonuniform
+    point_coord clip_distance workgroup_count base_vertex relative_vertex relative_instance layer_count coherent
+    compare_exchange gather_compare precise nonuniform graphics_barrier empty_struct coherent_image compare_array_level
+    bias_1d
 """
 FIRST_VERTEX_BUFFER = 16
 _BUFFERS, _TEXTURES, _SAMPLERS = 31, 128, 16

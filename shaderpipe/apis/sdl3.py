@@ -22,11 +22,11 @@ from shaderpipe.spirv.passes.strip import strip
 # SDL makes a Vulkan 1.0 device with few features. It lets a shader's indices count only from a draw's start.
 _HAS = """
     compute no_position nested_array bit_functions carry wide_product exponent pack4x8 pack2x16 quantize
-    fine_derivative storage_buffer storage_texture array_length image_atomic cube_array
-    compare_level gather query_lod query_levels no_perspective sample_shading sample_position sample_mask
-    interpolate_at early_tests point_size point_coord clip_distance clip_distance_input helper workgroup_count
-    relative_vertex relative_instance layer_count
-    coherent compare_exchange gather_compare precise component_atomic
+    fine_derivative storage_buffer storage_texture array_length image_atomic cube_array compare_level gather
+    query_lod query_levels no_perspective sample_shading sample_position sample_mask interpolate_at early_tests
+    point_size point_coord clip_distance clip_distance_input helper workgroup_count relative_vertex
+    relative_instance layer_count coherent compare_exchange gather_compare precise component_atomic
+    graphics_barrier empty_struct coherent_image compare_array_level
 """
 _CAPABILITIES = """
     Matrix Shader ImageQuery DerivativeControl SampledCubeArray SampleRateShading InterpolationFunction

@@ -88,6 +88,7 @@ _SHOWN_ELSEWHERE = """
 """
 _CAPABILITIES = {
     "GroupNonUniform": "subgroups",
+    "ComputeDerivative": "compute_derivative",
     "PhysicalStorageBuffer": "buffer_address",
     "RayQuery": "ray_query",
     "SparseResidency": "sparse",
@@ -108,6 +109,8 @@ def of_type(editor: Editor, type: Instruction) -> set[str]:
         return {f"bits{type.operands[1]}"}
     if type.op == Op.TypePointer and type.operands[1] == StorageClass.PhysicalStorageBuffer:
         return {"buffer_address"}
+    if type.op == Op.TypeStruct and not type.operands[1:]:
+        return {"empty_struct"}
     is_nested = type.op == Op.TypeArray and editor.definitions[type.operands[1]].op == Op.TypeArray
     return {"nested_array"} if is_nested else set()
 

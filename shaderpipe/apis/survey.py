@@ -171,6 +171,10 @@ class _Walk:
             self._note(
                 *signs.of_access(self._editor, operands[0 if op in (Op.Store, Op.AtomicStore) else 2], op in _ATOMICS)
             )
+        if Op.DPdx <= op <= Op.FwidthCoarse and self._model == ExecutionModel.GLCompute:
+            self._note("compute_derivative")
+        if op == Op.MemoryBarrier and self._model != ExecutionModel.GLCompute:
+            self._note("graphics_barrier")
         if op in signs.OPERATIONS:
             self._note(signs.OPERATIONS[op])
         elif op == Op.ExtInst and self._sets[operands[2]] != "GLSL.std.450":
@@ -218,6 +222,8 @@ class _Walk:
         op, operands, editor = each.op, each.operands, self._editor
         if op == Op.SampledImage:
             origins[operands[1]] = origins.get(operands[2], ())[:1] + origins.get(operands[3], ())
+            if len(pair := origins[operands[1]]) == 2:
+                self._found.pairs.add((self._places[pair[0]], self._places[pair[1]]))
             return
         writes = op in (Op.Store, Op.ImageWrite, Op.AtomicStore)
         takes_one = writes or op in (*_DERIVES, Op.Load, Op.ArrayLength) or op in _ATOMICS or op in _QUERIES
@@ -257,8 +263,11 @@ class _Walk:
         if compares and (mask & (_BIAS | _GRAD) or (mask & _LOD and editor.literal(extras[0]) != 0)):
             self._note("compare_level")
         image = editor.definitions[editor.definitions[editor.value_type(operands[2])].operands[1]]
-        if compares and DIM_NAMES[image.operands[2]] == "1D":
-            self._note("compare_1d")
+        dimension, arrayed = DIM_NAMES[image.operands[2]], image.operands[4]
+        if dimension == "1D" and (compares or mask & _BIAS):
+            self._note("compare_1d" if compares else "bias_1d")
+        if compares and arrayed and mask & (_BIAS | (_LOD | _GRAD) * (dimension == "Cube")):
+            self._note("compare_array_level")
         if editor.shape(operands[0])[0] != "float":
             self._note("integer_sampling")
         how = "compare" if compares else "sample"
@@ -276,5 +285,7 @@ class _Walk:
         self._found.uses.setdefault((place, op == Op.TypeSampler), set()).update(how)
         if op == Op.TypeSampledImage:
             self._found.uses.setdefault((place, True), set())
+        if op == Op.TypeImage and self._editor.has(variable, Decoration.Coherent):
+            self._note("coherent_image")
         if "write" in how and self._model != ExecutionModel.GLCompute:
             self._note("graphics_write")

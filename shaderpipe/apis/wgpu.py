@@ -113,8 +113,7 @@ def _access(resource: Resource) -> str:
 
 def _write(editor: Editor, job: PortJob) -> bytes:
     module, found = editor.module, resources.variables(editor, job)
-    module.remove(module.find(Op.Line, Op.NoLine, Op.Source, Op.SourceContinued))
-    editor.commit()
+    finish.drop_lines(editor)
     if job.optimize != "none" and not job.debug:
         strip(module)
     resources.declare_blocks(editor, found, packing.is_plain, keep_push=True)
@@ -131,6 +130,7 @@ def _write(editor: Editor, job: PortJob) -> bytes:
             resources.bind(editor, samplers.get(id, id), sampler.space, sampler.number)
     handles.load_at_use(editor, samplers)
     naga.hide_infinities(editor)
+    constants.join_constants(editor)
     constants.compute_at_use(editor)
     builtins.drop_point_size(editor)
     builtins.drop_depth_hints(editor)

@@ -73,7 +73,7 @@ def test_each_function_returns_what_it_does_in_c(tmp_path, language, batch):
     run(need("gcc"), tmp_path / "host.c", "-o", tmp_path / "host")
     wanted = list(map(int, run(tmp_path / "host").split()))
 
-    errors = samples.build(tmp_path / "project", ["wgpu", "opengl"], sources=samples.files(stages))
+    errors = samples.build(tmp_path / "project", ["wgpu", "opengl"], "compile.debug = true", samples.files(stages))
     # Slang's own module is invalid for a few of these.
     assert all(each.code == "invalid-spirv" for own in errors.values() for each in own) and len(errors) < 4, errors
     package = package_in(tmp_path / "project/out", "tried")

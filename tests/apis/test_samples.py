@@ -66,7 +66,7 @@ def prepare(api):
 
 
 def test_every_feature_has_a_sample_and_every_api_names_only_features():
-    assert FEATURES.keys() - samples.FEATURES.keys() == {"quantize", "descriptor_heap"}
+    assert FEATURES.keys() - samples.FEATURES.keys() == {"quantize", "descriptor_heap", "empty_struct"}
     for name, api in APIS.items():
         assert set(api.has(ApiOptions(name, version=1000))) < FEATURES.keys()
 

@@ -290,6 +290,14 @@ DRAWS = {
         glsl("o = vec4(mod(-5.0 * one, 3.0), 7 * i1 % 4, roundEven(2.5 * one), fma(one, 2.0, 3.0));"),
         (1, 3, 2, 5),
     ),
+    "large_remainders": (
+        glsl("o = vec4(ivec3(2000000001, 16777217, 12) * i1 % ivec3(1000, 2, 4), 2147483647 * i1 % 10);"),
+        (1, 1, 0, 7),
+    ),
+    "vector_logic": (
+        hlsl("bool2 a = float2(0, 2) > one, b = float2(2, 2) > one; return float4(and(a, b), or(a, !b));"),
+        (0, 1, 0, 1),
+    ),
     "hlsl_numbers": (
         hlsl("return float4(fmod(-5 * one, 3), -7 * i1 % 4, countbits(7 * i1), firstbithigh(8 * u1));"),
         (-2, -3, 3, 3),
@@ -401,12 +409,18 @@ FEATURES = {
     "pack4x8": fragment("o = unpackSnorm4x8(packUnorm4x8(vec4(one)));"),
     "pack2x16": fragment("o.xy = unpackSnorm2x16(packUnorm2x16(vec2(one)));"),
     "fine_derivative": fragment("o.x = dFdxFine(one) + fwidthCoarse(one);"),
+    "compute_derivative": compute(
+        "r[0] = uint(dFdx(float(r[1])));",
+        enable("GL_NV_compute_shader_derivatives") + "layout(local_size_x = 4, derivative_group_linearNV) in; // HERE",
+    ),
     "subgroups": fragment("o.x = subgroupAdd(one);", enable("GL_KHR_shader_subgroup_arithmetic")),
     "storage_buffer": declared(f"{STORAGE} B {{ vec4 v; }} b;", "b.v"),
     "storage_texture": declared(image("image2D", "r32f", "readonly"), "imageLoad(image, ivec2(0))"),
     "graphics_write": fragment("b.v = o;", "layout(binding = 0) buffer B { vec4 v; } b;"),
     "array_length": compute("r[0] = r.length();"),
     "coherent": declared("layout(binding = 0) volatile readonly buffer B { vec4 v; } b;", "b.v"),
+    "coherent_image": compute("imageStore(image, ivec2(0), vec4(0));", image("image2D", access="coherent writeonly")),
+    "graphics_barrier": vertex("memoryBarrier();"),
     "compare_exchange": compute("r[1] = atomicCompSwap(r[0], 0, 1);"),
     "component_atomic": compute("r[0] = atomicAdd(s[1].y, 1);", "shared uvec2 s[2];"),
     "zeroed_shared": compute("r[0] = s[1];", enable("GL_EXT_null_initializer") + "shared uint s[4] = {};"),
@@ -417,6 +431,11 @@ FEATURES = {
     "compare_1d": fragment(
         "o.x = texture(ramp, vec3(one));", "layout(binding = 0) uniform sampler1DShadow ramp; // HERE"
     ),
+    "compare_array_level": fragment(
+        "o.x = textureLod(cubes, vec4(one), one, 0);",
+        enable("GL_EXT_texture_shadow_lod") + "layout(binding = 0) uniform samplerCubeArrayShadow cubes; // HERE",
+    ),
+    "bias_1d": fragment("o = texture(ramp, one, one);", "layout(binding = 0) uniform sampler1D ramp; // HERE"),
     "image_atomic": compute(
         "r[0] = imageAtomicAdd(counts, ivec2(0), 1u);", "layout(binding = 0, r32ui) uniform uimage2D counts;"
     ),

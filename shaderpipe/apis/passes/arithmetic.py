@@ -18,6 +18,17 @@ def _splat(editor: Editor, kind: str, count: int, word: int) -> int:
     return editor.value(Op.ConstantComposite, editor.number(kind, count), *[scalar] * count) if count > 1 else scalar
 
 
+def modulo(editor: Editor, left: int, right: int) -> int:
+    """The remainder of signed integers that has the sign of `right`."""
+    type = editor.value_type(left)
+    count = editor.shape(type)[1]
+    truth, zero = editor.number("bool", count), _splat(editor, "int", count, 0)
+    remainder = editor.emit(Op.SRem, type, left, right)
+    differs = editor.emit(Op.SLessThan, truth, editor.emit(Op.BitwiseXor, type, remainder, right), zero)
+    moved = editor.emit(Op.Select, type, differs, editor.emit(Op.IAdd, type, remainder, right), remainder)
+    return editor.emit(Op.Select, type, editor.emit(Op.IEqual, truth, remainder, zero), zero, moved)
+
+
 def expand_carries(editor: Editor) -> None:
     for each in editor.each(Op.IAddCarry, Op.ISubBorrow):
         editor.replace(each)

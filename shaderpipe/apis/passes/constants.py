@@ -1,6 +1,7 @@
 """Specialization constants, for APIs that have less of them than Vulkan, or none."""
 
 from shaderpipe.reflect.constants import Constants
+from shaderpipe.spirv import SpirvError
 from shaderpipe.spirv.editor import Editor
 from shaderpipe.spirv.grammar import BuiltIn, Decoration, ExecutionMode, Op
 from shaderpipe.spirv.index import Index
@@ -36,6 +37,19 @@ def freeze(editor: Editor, workgroup: tuple[int, int, int] | None, everything: b
         if everything or editor.decoration(each.operands[1], Decoration.SpecId) in frozen:
             each.op = _FROZEN[each.op]
             editor.undecorate(each.operands[1], Decoration.SpecId)
+
+
+def join_constants(editor: Editor) -> None:
+    """Where several have one id, all but the first become expressions of it, for `compute_at_use`."""
+    firsts: dict[int | None, Instruction] = {}
+    for each in editor.module.find(*_FROZEN):
+        id = editor.decoration(each.operands[1], Decoration.SpecId)
+        if (first := firsts.setdefault(id, each)) is not each and id is not None:
+            if (first.op == Op.SpecConstant) != (each.op == Op.SpecConstant):
+                raise SpirvError(f"a bool and a number share the constant id {id}")
+            editor.undecorate(each.operands[1], Decoration.SpecId)
+            cast = Op.CopyObject if first.operands[0] == each.operands[0] else Op.Bitcast
+            each.op, each.operands[2:] = Op.SpecConstantOp, (cast, first.operands[1])
 
 
 def compute_at_use(editor: Editor) -> None:

@@ -2,7 +2,7 @@
 
 from shaderpipe.apis.passes import arithmetic
 from shaderpipe.apis.passes.switches import simplify_switches
-from shaderpipe.spirv.editor import Editor
+from shaderpipe.spirv.editor import CHAINS, Editor
 from shaderpipe.spirv.grammar import OPERANDS, Op, StorageClass
 from shaderpipe.spirv.grammar import GLSLstd450 as Std
 from shaderpipe.spirv.module import Instruction
@@ -34,6 +34,7 @@ _OPPOSITES = {
     Op.FUnordLessThanEqual: Op.FOrdGreaterThan,
     Op.FUnordGreaterThanEqual: Op.FOrdLessThan,
 }
+_ATOMICS = range(Op.AtomicLoad, Op.AtomicXor + 1)
 _EXPONENT = 0x7F800000
 
 
@@ -44,6 +45,8 @@ def lower(editor: Editor) -> None:
     _widen_scalars(editor)
     _order_comparisons(editor)
     _match_signs(editor)
+    _respell(editor)
+    _point_at_use(editor)
     _split_atomic_copies(editor)
     _lower_images(editor)
     simplify_switches(editor)
@@ -75,6 +78,47 @@ def _widen_scalars(editor: Editor) -> None:
             editor.give(each, editor.extract(arithmetic.call(editor, function, pair, *operands), 0))
 
 
+def _respell(editor: Editor) -> None:
+    """It computes a signed `%` in floats, has `&&` only for scalars, and fails on an undefined value in a function."""
+    for each in editor.each(Op.SMod, Op.LogicalAnd, Op.LogicalOr, Op.Undef, Op.ExtInst):
+        type, id, *operands = each.operands
+        if each.op == Op.Undef:
+            each.op, each.operands[2:] = Op.CopyObject, [editor.value(Op.ConstantNull, type)]
+        elif each.op == Op.SMod:
+            editor.replace(each)
+            editor.give(each, arithmetic.modulo(editor, *(editor.cast(operand, "int") for operand in operands)))
+        elif each.op != Op.ExtInst and editor.parts(type):
+            left, right = operands
+            each.op, each.operands[2:] = (
+                Op.Select,
+                (left, right, left) if each.op == Op.LogicalAnd else (left, left, right),
+            )
+        elif each.op == Op.ExtInst and operands[1] == Std.Ldexp:
+            editor.replace(each)
+            editor.emit(Op.ExtInst, type, *operands[:3], editor.cast(operands[3], "int"), result=id)
+
+
+def _point_at_use(editor: Editor) -> None:
+    """It cannot carry a pointer out of the block that has made it, as optimised code may."""
+    local: set[int] = set()
+
+    def again(pointer: int) -> int:
+        chain = editor.maker(pointer)
+        if chain.op not in CHAINS or pointer in local:
+            return pointer
+        return editor.emit(chain.op, chain.operands[0], again(chain.operands[2]), *chain.operands[3:])
+
+    for each in editor.each(Op.Label, Op.Load, Op.Store, *CHAINS, *_ATOMICS):
+        if each.op == Op.Label:
+            local.clear()
+            continue
+        at = 0 if each.op in (Op.Store, Op.AtomicStore) else 2
+        editor.replace(each)
+        each.operands[at] = again(each.operands[at])
+        editor.put(each)
+        local.add(each.result or 0)
+
+
 def _order_comparisons(editor: Editor) -> None:
     """It takes every comparison for one that is false of a NaN, and `!=` is not."""
     for each in editor.each(*_OPPOSITES):
@@ -85,7 +129,7 @@ def _order_comparisons(editor: Editor) -> None:
 
 def _split_atomic_copies(editor: Editor) -> None:
     """It gives a variable with atomics in it a type of its own, which cannot be copied whole."""
-    atomics = (each for each in editor.code if Op.AtomicLoad <= each.op <= Op.AtomicXor)
+    atomics = (each for each in editor.code if each.op in _ATOMICS)
     roots = {editor.root(each.operands[0 if each.op == Op.AtomicStore else 2]) for each in atomics}
 
     def copy(pointer: int, value: int) -> int:

@@ -18,7 +18,7 @@ _Block = list[Instruction]
 
 
 def simplify_switches(editor: Editor, keep_plain: bool = False) -> None:
-    """With `keep_plain`, one with several cases stays if none of them falls through or jumps out."""
+    """The module must have no lines. With `keep_plain`, a switch stays if no case falls through or jumps out."""
     bodies = [
         _Function(editor, body, keep_plain).simplified() if _has_switch(body) else body
         for body in list(editor.module.functions())

@@ -68,6 +68,7 @@ FEATURES = {
     "variable_offset": ("a texel offset that is not one constant", "add it to the coordinates"),
     "layer_count": ("the number of an array texture's layers", f"take only `.xy` of its size, and {_UNIFORM}"),
     "query_lod": ("`textureQueryLod`", "compute the level from `dFdx` and `dFdy`"),
+    "query_array_lod": ("`textureQueryLod` of an array texture", "compute the level from `dFdx` and `dFdy`"),
     "query_levels": ("`textureQueryLevels`", _UNIFORM),
     "query_samples": ("`textureSamples`", _UNIFORM),
     # Inputs and outputs

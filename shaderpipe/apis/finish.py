@@ -1,6 +1,7 @@
 """The last steps for any API: from an edited module to one that is valid, or to a text."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 
 from shaderpipe.apis.passes.switches import simplify_switches
@@ -54,6 +55,8 @@ def for_text(editor: Editor, job: PortJob, fixed: Collection[int] = ()) -> bytes
     drop_lines(editor)
     simplify_switches(editor, keep_plain=True)
     fixed = {*fixed, *(each.operands[1] for each in editor.variables(StorageClass.Input, StorageClass.Output))}
+    functions = {each.operands[1] for each in module.find(Op.Function)}
+    overloads: Counter[str] = Counter()
     for each in module.find(Op.Name, Op.MemberName):
         at = 1 if each.op == Op.Name else 2
         name = decode_string(each.operands, at)[0]
@@ -63,6 +66,10 @@ def for_text(editor: Editor, job: PortJob, fixed: Collection[int] = ()) -> bytes
             module.remove([each])
         elif name and not name.startswith("gl_"):
             words = re.findall(r"[A-Za-z0-9]+", name.partition("(")[0])
+            if each.operands[0] in functions:
+                # Overloads may come to have the same parameters, as a `sampler2D` becomes two.
+                overloads[key := "_".join(words)] += 1
+                words += [str(overloads[key])] * (overloads[key] > 1)
             each.operands[at:] = encode_string("_".join(words) + "_" if words else "")
     entry = editor.entry.operands
     entry[2 : decode_string(entry, 2)[1]] = encode_string("main")

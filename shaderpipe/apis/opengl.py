@@ -11,7 +11,8 @@ API = Dialect(
             integer_sampling compare_level no_perspective dual_source point_size point_coord clip_distance
             clip_distance_input primitive_id relative_instance layer_count empty_struct bias_1d""",
         400: """bit_functions carry wide_product exponent pack4x8 dynamic_descriptor cube_array gather variable_offset
-            query_lod sample_shading sample_position sample_mask interpolate_at gather_compare precise""",
+            query_lod sample_shading sample_position sample_mask interpolate_at gather_compare precise
+            query_array_lod""",
         420: """pack2x16 quantize storage_texture storage_cube multisampled_storage image_atomic graphics_write
             early_tests coherent coherent_image""",
         430: """compute nested_array storage_buffer array_length query_levels workgroup_count compare_exchange

@@ -26,7 +26,7 @@ _HAS = """
     query_lod query_levels no_perspective sample_shading sample_position sample_mask interpolate_at early_tests
     point_size point_coord clip_distance clip_distance_input helper workgroup_count relative_vertex
     relative_instance layer_count coherent compare_exchange gather_compare precise component_atomic
-    graphics_barrier empty_struct coherent_image compare_array_level
+    graphics_barrier empty_struct coherent_image compare_array_level query_array_lod
 """
 _CAPABILITIES = """
     Matrix Shader ImageQuery DerivativeControl SampledCubeArray SampleRateShading InterpolationFunction

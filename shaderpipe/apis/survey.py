@@ -252,6 +252,8 @@ class _Walk:
             return self._use(texture, "read" if op == Op.ImageRead else "write")
         paired = sampler != texture or self._element(texture).op == Op.TypeSampledImage
         self._found.pairs.add((self._places[texture], self._places[sampler] if paired else None))
+        if op == Op.ImageQueryLod and self._sampled(operands[2]).operands[4]:
+            self._note("query_array_lod")
         if op in _QUERIES:
             return None
         mask, *extras = operands[len(OPERANDS[op][1]) - 1 :] or [0]
@@ -262,7 +264,7 @@ class _Walk:
         compares = op in signs.COMPARISONS
         if compares and (mask & (_BIAS | _GRAD) or (mask & _LOD and editor.literal(extras[0]) != 0)):
             self._note("compare_level")
-        image = editor.definitions[editor.definitions[editor.value_type(operands[2])].operands[1]]
+        image = self._sampled(operands[2])
         dimension, arrayed = DIM_NAMES[image.operands[2]], image.operands[4]
         if dimension == "1D" and (compares or mask & _BIAS):
             self._note("compare_1d" if compares else "bias_1d")
@@ -273,6 +275,11 @@ class _Walk:
         how = "compare" if compares else "sample"
         self._found.uses.setdefault((self._places[sampler], True), set()).add(how)
         return self._use(texture, how)
+
+    def _sampled(self, value: int) -> Instruction:
+        """The type of the image in a pair of an image and a sampler."""
+        types = self._editor.definitions
+        return types[types[self._editor.value_type(value)].operands[1]]
 
     def _element(self, variable: int) -> Instruction:
         type = self._editor.type_of(variable)

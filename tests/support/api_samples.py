@@ -469,6 +469,7 @@ FEATURES = {
     "variable_offset": fragment("o = textureGatherOffset(tex, vec2(0), ivec2(i1));", TEX),
     "layer_count": fragment("o.x = textureSize(layers, 0).z;", LAYERS),
     "query_lod": fragment("o.xy = textureQueryLod(tex, vec2(one));", TEX),
+    "query_array_lod": fragment("o.xy = textureQueryLod(layers, vec2(one));", LAYERS),
     "query_levels": fragment("o.x = textureQueryLevels(tex) - i1;", TEX),
     "query_samples": fragment(
         "o.x = textureSamples(samples) - i1;", "layout(binding = 0) uniform texture2DMS samples; // HERE"
@@ -529,6 +530,16 @@ OTHERS = {
     "atomics_copied_whole": compute(
         "S own = s; atomicAdd(s.n[1], own.n[0]); own.f = 1; s = own; r[0] = s.n[r[1]];",
         "struct S { uint n[2]; float f; }; shared S s;",
+    ),
+    "hint_to_unroll": fragment(
+        "[[unroll]] for (int i = 0; i < int(gl_FragCoord.x); i++) o += sin(o + i);",
+        enable("GL_EXT_control_flow_attributes"),
+    ),
+    "overloads": fragment(
+        "o = get(tex) + get(apart, state);",
+        TEX + "layout(binding = 2) uniform texture2D apart; layout(binding = 3) uniform sampler state;"
+        "vec4 get(sampler2D s) { return texture(s, vec2(0)); }"
+        "vec4 get(texture2D t, sampler s) { return texture(sampler2D(t, s), vec2(0)); }",
     ),
     "large_constant_id": declared("layout(constant_id = 70000) const float F = 1;", "F"),
     "needless_nonuniform": fragment("o.x = nonuniformEXT(i1);", enable("GL_EXT_nonuniform_qualifier")),

@@ -143,7 +143,7 @@ def test_a_build_waits_for_a_game_that_is_reading_a_pack(project, monkeypatch, c
 
 
 def test_a_piped_path_is_one_that_an_editor_opens(project):
-    assert project.write({"é色.frag": "#version 450\noops"}).run("build").stderr.startswith("é色.frag:2: error")
+    assert project.write({"é色.frag": "#version 450\noops"}).run("build").stderr.startswith("é色.frag:2:1: error")
 
 
 def test_a_crash_in_slang_fails_one_shader_with_no_traceback(project):

@@ -5,13 +5,14 @@ from __future__ import annotations
 import json
 import os
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any, TextIO
 
 from shaderpipe.coordinator.result import BuildSummary
-from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.diagnostics import Diagnostic, Related, marked_text
 
 _WARNINGS_OF_A_KIND = 3
 _LONGEST_SOURCE_LINE = 200
@@ -73,23 +74,43 @@ def diagnostics_text(diagnostics: Sequence[Diagnostic], root: str, style: Style,
 
 
 def _rows(diagnostic: Diagnostic, root: str, style: Style) -> Iterable[str]:
-    def place(file: str | None, line: int | None, source: str | None, kind: str, message: str) -> Iterable[str]:
-        where = f"{printable(shown_path(root, file))}{f':{line}' if line else ''}" if file else "shaderpipe"
+    def place(at: Diagnostic | Related, kind: str, message: str) -> Iterable[str]:
+        numbers = "".join(f":{number}" for number in (at.line, at.line and at.column) if number)
+        where = printable(shown_path(root, at.file)) + numbers if at.file else "shaderpipe"
         yield f"{style('bold', where + ':')} {style(kind, kind + ':')} {message}"
-        if source and source.strip():
-            yield f"{style('dim', f'{line:5} |')} {printable(source.strip()[:_LONGEST_SOURCE_LINE])}"
+        if at.source and at.source.strip():
+            text, caret = _excerpt(at.source, at.column)
+            yield f"{style('dim', f'{at.line:5} |')} {text}"
+            if caret:
+                yield f"{style('dim', '|'.rjust(len(f'{at.line:5} |')))} {style(kind, caret)}"
 
     first, *rest = printable(diagnostic.message).split("\n")
     headline = f"{first} {style('dim', f'[{diagnostic.code}]')}"
-    yield from place(diagnostic.file, diagnostic.line, diagnostic.source, diagnostic.severity, headline)
+    yield from place(diagnostic, diagnostic.severity, headline)
     yield from (f"        {row}" for row in rest)
     for other in diagnostic.related:
-        yield from place(other.file, other.line, other.source, "note", printable(other.message))
+        yield from place(other, "note", printable(other.message))
     if diagnostic.hint:
         first, *rest = printable(diagnostic.hint).split("\n")
         yield f"  {style('note', 'hint:')} {first}"
         yield from (f"        {row}".rstrip() for row in rest)
     yield ""
+
+
+def _excerpt(source: str, column: int | None) -> tuple[str, str]:
+    """A line, or the part of a long one around the column, and the caret to print below it."""
+    source = printable(source).replace("\t", " ").rstrip()
+    start, end = marked_text(source, column)
+    first = max(len(source) - len(source.lstrip()), 0 if start < _LONGEST_SOURCE_LINE else start - 60)
+    text = source[first : first + _LONGEST_SOURCE_LINE]
+    if column is None:
+        return text, ""
+    indent = sum(map(_width, source[first:start]))
+    return text, " " * indent + "^".ljust(min(end, first + _LONGEST_SOURCE_LINE) - start, "~")
+
+
+def _width(character: str) -> int:
+    return 0 if unicodedata.combining(character) else 2 if unicodedata.east_asian_width(character) in "WF" else 1
 
 
 def reasons_text(summary: BuildSummary) -> str:
@@ -150,7 +171,8 @@ def github_lines(summary: BuildSummary) -> str:
     rows = []
     for found in summary.result.diagnostics:
         file = found.file and os.path.normpath(os.path.join(summary.root, found.file)).removeprefix(workspace)
-        fields = {"file": file and file.replace(os.sep, "/"), "line": found.line, "title": found.code}
+        file = file and file.replace(os.sep, "/")
+        fields = {"file": file, "line": found.line, "col": found.column, "title": found.code}
         properties = ",".join(f"{name}={escape(str(value), ':,')}" for name, value in fields.items() if value)
         body = [found.message]
         body += (f"{place.file}{f':{place.line}' if place.line else ''}: {place.message}" for place in found.related)

@@ -19,7 +19,12 @@ def execute(job: CompileJob | ScanJob | LinkJob) -> Outcome:
         from shaderpipe.compilers.link import link
 
         return link(job)
-    outcome = adapter_of(job.compiler, job.language).compile_shader(job)
+    compile = adapter_of(job.compiler, job.language).compile_shader
+    outcome = compile(job)
+    if outcome.diagnostics and not job.probe:
+        from shaderpipe.compilers.columns import with_columns
+
+        outcome = with_columns(job, outcome, compile)
     if outcome.output and job.probe:
         from shaderpipe.compilers.link import fold
 

@@ -46,7 +46,11 @@ class Document(NamedTuple):
 
     def diagnostic(self, key: Key, message: str, hint: str | None = None, word: str | None = None) -> Diagnostic:
         path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in key).removeprefix(".")
-        return self.error_at(self.line(key, word), f"{path}: {message}" if path else message, hint)
+        found = self.error_at(self.line(key, word), f"{path}: {message}" if path else message, hint)
+        for sought in filter(None, (word, *(part for part in key[-1:] if isinstance(part, str)))):
+            if match := re.search(rf"(?<![\w-]){re.escape(sought)}(?![\w-])", found.source or ""):
+                return found._replace(column=match.start() + 1)
+        return found
 
     def error_at(self, line: int | None, message: str, hint: str | None) -> Diagnostic:
         return Diagnostic("error", "config-error", message, self.name, line, self.row(line), hint=hint)

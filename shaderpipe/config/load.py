@@ -126,7 +126,7 @@ def _parse(document: Document, included: bool) -> Document | None:
 
 def _syntax_error(document: Document, text: str) -> Diagnostic:
     message, _, place = text.partition(" (at ")
-    match = re.match(r"line (\d+)", place)
+    match = re.match(r"line (\d+), column (\d+)", place)
     line = int(match[1]) if match else document.text.rstrip("\n").count("\n") + 1
     row = document.text.split("\n")[line - 1]
     hint = None
@@ -134,7 +134,8 @@ def _syntax_error(document: Document, text: str) -> Diagnostic:
         hint = "write paths with forward slashes, or between single quotes"
     elif re.search("[\u201c\u201d\u2018\u2019\u00a0]", row):
         hint = "this line has a typographic quote or a non-breaking space; type a plain one"
-    return document.error_at(line, f"this is not valid TOML: {message[:1].lower()}{message[1:]}", hint)
+    found = document.error_at(line, f"this is not valid TOML: {message[:1].lower()}{message[1:]}", hint)
+    return found._replace(column=int(match[2]) if match else None)
 
 
 def _key_lines(text: str) -> dict[tuple[str, ...], int]:

@@ -67,7 +67,7 @@ class ProjectChecks:
 
 
 def _located(mismatch: Mismatch, catalogue: Catalogue, inputs: InputReader) -> Diagnostic:
-    from shaderpipe.stages.validate.locate import declaration
+    from shaderpipe.stages.validate.locate import at, declaration
 
     places = []
     for name, label in mismatch.sides:
@@ -82,9 +82,7 @@ def _located(mismatch: Mismatch, catalogue: Catalogue, inputs: InputReader) -> D
     first, second = places
     hint = "if one buffer serves both, declare the struct once, in a file that both include; if not, rename one"
     related = (second._replace(message="the other layout"),)
-    return Diagnostic(
-        "warning", "struct-mismatch", mismatch.message, first.file, first.line, first.source, related, hint
-    )
+    return at(first, Diagnostic("warning", "struct-mismatch", mismatch.message, related=related, hint=hint))
 
 
 def _ignored_settings(settings: Settings, catalogue: Catalogue) -> Iterator[Diagnostic]:

@@ -1,5 +1,6 @@
 """What a build has to say, as data. Only the command line renders it."""
 
+import re
 from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning"]
@@ -12,6 +13,7 @@ class Related(NamedTuple):
     line: int | None
     message: str
     source: str | None = None
+    column: int | None = None
 
 
 class Diagnostic(NamedTuple):
@@ -27,7 +29,7 @@ class Diagnostic(NamedTuple):
     hint: str | None = None
     program: str | None = None
     column: int | None = None
-    """From 1, in bytes, where the compiler gives it."""
+    """From 1, in characters of `source`, where it is known."""
 
 
 class ShaderpipeError(Exception):
@@ -36,6 +38,16 @@ class ShaderpipeError(Exception):
     def __init__(self, *diagnostics: Diagnostic) -> None:
         super().__init__("; ".join(diagnostic.message for diagnostic in diagnostics))
         self.diagnostics = diagnostics
+
+
+def marked_text(source: str | None, column: int | None) -> tuple[int, int]:
+    """The start and end of what to underline in a line: the word or the sign at the column, or else all its text."""
+    source = source or ""
+    if column is None:
+        return len(source) - len(source.lstrip()) if source.strip() else 0, len(source.rstrip())
+    start = min(column - 1, len(source))
+    word = re.match(r"#?\w+|\"[^\"]*\"|\S", source[start:])
+    return start, start + (word.end() if word else 0)
 
 
 def to_plain(diagnostic: Diagnostic) -> list[object]:
@@ -65,6 +77,6 @@ def from_plain(plain: object) -> Diagnostic:
 
 def _related(plain: object) -> Related:
     match plain:
-        case [str(file), int() | None as line, str(message), str() | None as source]:
-            return Related(file, line, message, source)
+        case [str(file), int() | None as line, str(message), str() | None as source, int() | None as column]:
+            return Related(file, line, message, source, column)
     raise ValueError("this is not a place")

@@ -18,7 +18,7 @@ from shaderpipe.source.tokens import blank_comments, open_comment
 # definition, and a line's end inside a directive's comment.
 _CONTINUED, _EDGE, _GAP, _BROKEN = b"\1", b"\2", b"\3", b"\4"
 _LETTER = rb"[\w$@`\\'\x7f-\xff]"
-_TOKEN = re.compile(
+TOKEN = re.compile(
     rb"""[(){},;\x01-\x04] | \.?\d(?:[eEpP][-+]|[\w.\#])*+ | \.*+(?:%s++|"(?:[^"\\\n]|\\.)*+"?)++ | \.++ | \#++
     | (?:[-+]++|[!~])[*/%%<>=&|^?:]*+ | [*/%%<>=&|^?:]++ | \[++ | \]++ | \S"""
     % _LETTER,
@@ -97,7 +97,7 @@ def _read(text: bytes, exact: str) -> _Meaning:
         line = _GAPS.sub(_GAP, found[0]) if b"define" in found[0] else found[0]
         return _EDGE + re.sub(rb"\r[\r ]*", _BROKEN, line).replace(b"\n", _EDGE)
 
-    tokens = _TOKEN.findall(_DIRECTIVE.sub(directive, code))
+    tokens = TOKEN.findall(_DIRECTIVE.sub(directive, code))
     joined = b" ".join(tokens)
     if doubtful or len(_EMPTY_BODY.findall(joined)) > joined.count(b" do "):
         return _Meaning(exact, _PIECES.intersection(tokens), quotes)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from xxhash import xxh3_128_hexdigest
 
-from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.diagnostics import Diagnostic, Related
 from shaderpipe.files.paths import folded
 from shaderpipe.source.references import candidates
 
@@ -45,6 +45,14 @@ class Sources(NamedTuple):
         text = self.files.get(file or "", REFUSED_TEXT)
         rows = text.split(b"\n", number) if number and text != REFUSED_TEXT else []
         return rows[number - 1].decode(errors="replace") if number and number <= len(rows) else None
+
+    def place(self, file: str, offset: int, message: str = "") -> Related:
+        """The line and the column of an offset into a file's bytes."""
+        text = self.files[file]
+        start, end = text.rfind(b"\n", 0, offset) + 1, text.find(b"\n", offset)
+        source = text[start : None if end < 0 else end].decode(errors="replace").rstrip()
+        column = len(text[start:offset].decode(errors="replace")) + 1
+        return Related(file, text.count(b"\n", 0, offset) + 1, message, source, column)
 
     def explain(self, diagnostic: Diagnostic) -> Diagnostic:
         """What a compiler said, with the true cause if it ran into a refused file, and with a file if it had none."""

@@ -23,16 +23,16 @@ def test_an_error_shows_both_lines_and_a_hint_each_time(project):
     first, again = project.write(MISMATCHED).run("build"), project.run("build")
     assert (first.returncode, again.returncode, first.stderr) == (1, 1, again.stderr)
     rows = first.stderr.splitlines()
-    assert rows[0].startswith("s/a.frag:2: error: ") and rows[0].endswith("[type-mismatch]")
+    assert rows[0].startswith("s/a.frag:2:36: error: ") and rows[0].endswith("[type-mismatch]")
     assert rows[1] == "    2 | layout(location = 0) flat in ivec2 uv;"
-    assert rows[2].startswith("s/a.vert:4: note: ") and rows[4].startswith("  hint: ")
+    assert rows[3].startswith("s/a.vert:4:31: note: ") and rows[6].startswith("  hint: ")
     assert first.stdout.startswith("1 of 1 program failed")
 
 
 def test_paths_in_text_work_from_the_current_folder(project, tmp_path):
     project.write(MISMATCHED)
     done = subprocess.run([*COMMAND, "check", project.root], cwd=tmp_path, capture_output=True, encoding="utf-8")
-    assert done.stderr.startswith(f"{project.root.name}/s/a.frag:2: error")
+    assert done.stderr.startswith(f"{project.root.name}/s/a.frag:2:36: error")
 
 
 def test_json_is_one_line_with_the_contracts_keys(project):
@@ -48,7 +48,7 @@ def test_json_is_one_line_with_the_contracts_keys(project):
 def test_github_annotations_are_escaped(project):
     project.write({"a,b%.frag": "#version 450\n#error 100%\n"})
     row = project.run("check", "--format", "github").stdout.splitlines()[0]
-    assert row == "::error file=a%2Cb%25.frag,line=2,title=compile-error::'#error': 100 %25"
+    assert row == "::error file=a%2Cb%25.frag,line=2,col=1,title=compile-error::'#error': 100 %25"
 
 
 def test_check_gives_the_verdict_and_writes_nothing(project):
@@ -71,7 +71,7 @@ def test_many_warnings_of_one_kind_are_counted_and_werror_fails(project):
 def test_one_fault_in_a_shared_include_is_reported_once(project):
     project.write({f"p{n}.frag": '#version 450\n#include "h"' for n in range(5)} | {"h": "\noops \x1b[2J;"})
     done = project.run("build")
-    assert done.stderr.count("error:") == 1 and done.stderr.startswith("h:2: error") and "\x1b" not in done.stderr
+    assert done.stderr.count("error:") == 1 and done.stderr.startswith("h:2:1: error") and "\x1b" not in done.stderr
     assert done.stdout.startswith("5 of 5 programs failed")
 
 
@@ -99,7 +99,7 @@ def test_wrong_usage_exits_with_2(project, arguments):
 
 def test_a_terminal_that_cannot_show_a_name(project):
     done = project.write({"影.frag": "#version 450\noops"}).run("build", env={"PYTHONIOENCODING": "ascii"})
-    assert done.returncode == 1 and done.stderr.startswith("\\u5f71.frag:2: error")
+    assert done.returncode == 1 and done.stderr.startswith("\\u5f71.frag:2:1: error")
 
 
 def test_init_writes_a_config_that_builds(project):
@@ -121,7 +121,7 @@ def test_reflect_compiles_a_source_with_its_projects_settings(project):
     assert project.json("reflect", "s/a.frag")["entry_points"][0]["descriptors"][0]["binding"] == 5
     assert project.json("reflect", "s/a.frag", "-DSLOT=6")["entry_points"][0]["descriptors"][0]["binding"] == 6
     done = project.run("reflect", "s/bad.frag")
-    assert done.returncode == 1 and done.stderr.startswith("s/bad.frag:2: error")
+    assert done.returncode == 1 and done.stderr.startswith("s/bad.frag:2:1: error")
 
 
 def test_the_stamp_is_touched_only_by_success(project):

@@ -42,7 +42,8 @@ def test_the_build_task_marks_each_error_and_warning(example, folder):
 
     start = "" if folder == "." else f"{example.root.as_posix()}/"
     expected = [
-        {key: str(found[key]) for key in ("line", "severity", "message", "code")} | {"file": start + found["file"]}
+        {key: str(found[key]) for key in ("line", "column", "severity", "message", "code")}
+        | {"file": start + found["file"]}
         for found in reported
     ]
     assert sorted(marked, key=lambda found: found["message"]) == sorted(expected, key=lambda found: found["message"])

@@ -64,7 +64,7 @@ def test_an_editable_install_follows_later_builds(game, tmp_path):
 @pytest.mark.parametrize(
     ("file", "old", "new", "message"),
     [
-        ("shaders/tint.frag", "tint.strength", "tint.power", "shaders/tint.frag:11: error: "),
+        ("shaders/tint.frag", "tint.strength", "tint.power", "shaders/tint.frag:11:37: error: "),
         ("pyproject.toml", 'profile = "release"', 'profile = "relase"', "did you mean `release`?"),
         ("pyproject.toml", 'profile = "release"', 'profil = "release"', "not profil = 'release'"),
         ("pyproject.toml", '"tinted_shaders"', '"tinted"', "has a package `tinted` too"),

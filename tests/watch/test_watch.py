@@ -237,7 +237,7 @@ def test_the_terminal_shows_what_was_built_what_stands_and_what_moved(project, w
     project.edit("a.vert", "mat4 view; float exposure;", "float exposure; mat4 view;")
     assert "rebuilt a; 1 error" in watcher.line(lambda line: "rebuilt" in line)
     said = "".join(watcher.seen)
-    assert "b.frag:4: error" in said and "interface changed" in said and "exposure" in said
+    assert "b.frag:4:28: error" in said and "interface changed" in said and "exposure" in said
 
 
 @pytest.mark.parametrize("output", ["assets/s", "assets"])

@@ -128,7 +128,7 @@ def _functions(text: Text) -> list[tuple[Stage | None, str]]:
 
 def _outcome(job: CompileJob, text: Text, code: Code | None, log: bytes | bytearray) -> Outcome:
     said = log.decode(errors="replace")
-    diagnostics = parse_log(said, job.sources.files)
+    diagnostics = parse_log(said, job.sources.files, columns=job.language == "slang" and not job.register_shifts)
     errors = [each for each in diagnostics if each.severity == "error"]
     if any(each.message.endswith(_NO_ENTRY_POINT) for each in errors):
         return _no_entry_point(job, text)

@@ -26,17 +26,17 @@ def parse_log(log: str, files: Container[str], columns: bool = False) -> tuple[D
         path = posixpath.normpath(path.replace("\\", "/"))
         file, line = (path, int(number) or None) if path in files else (None, None)
         text = " ".join(_BOILERPLATE.sub("", text).replace("SLANG_parameterGroup_", "").split())
+        at = int(column) or None if columns and line else None
         if kind == "warning":
-            found.append(Diagnostic("warning", "compile-warning", f"{text} [{code}]", file, line))
+            found.append(Diagnostic("warning", "compile-warning", f"{text} [{code}]", file, line, column=at))
         elif kind.endswith("error"):
-            at = int(column) if columns and line else None
             found.append(Diagnostic("error", "compile-error", f"{text} [{code}]", file, line, column=at))
         elif found and text:
             last = found[-1]
             if kind == "span" and previous not in ("span", "note", "note-span"):
                 found[-1] = last._replace(message=with_detail(last.message, text))
             elif file and len(last.related) < _MOST_NOTES:
-                found[-1] = last._replace(related=(*last.related, Related(file, line, text)))
+                found[-1] = last._replace(related=(*last.related, Related(file, line, text, column=at)))
         previous = kind
     # "Compilation ceased" only says that an earlier error was the last.
     return tuple(dict.fromkeys(each for each in found if len(found) == 1 or not each.message.endswith("[E40003]")))

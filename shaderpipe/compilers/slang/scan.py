@@ -65,5 +65,5 @@ def _errors(job: CompileJob) -> tuple[Diagnostic, ...]:
     arguments = ["-skip-codegen", *input_arguments(job.sources.root, job.language)]
     done = run(job, arguments, source.prepare(job), Text(job).needs_glsl)
     with contextlib.closing(done.request):
-        said = parse_log(done.log.decode(errors="replace"), job.sources.files)
+        said = parse_log(done.log.decode(errors="replace"), job.sources.files, columns=True)
     return tuple(each for each in said if each.severity == "error")

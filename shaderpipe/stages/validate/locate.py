@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from shaderpipe.config.settings import BINARY_LANGUAGES, Defines, Program, Shader
 from shaderpipe.diagnostics import Diagnostic, Related
-from shaderpipe.source.search import Position, Sought, find
+from shaderpipe.source.search import Sought, find
 from shaderpipe.source.sources import Sources
 from shaderpipe.stages.validate.declare import real_pipeline
 from shaderpipe.stages.validate.finding import Finding, Setting, Subject
@@ -21,22 +21,25 @@ def locate(finding: Finding, program: Program, sources: Sequence[Sources], defin
     stages = {subject.shader for subject in finding.subjects if isinstance(subject, Subject)}
     if finding.severity == "error" and len(stages) > 1 and not program.declared:
         hint = "\n".join(filter(None, (hint, real_pipeline(program))))
-    where = first.file, first.line, first.source
-    return Diagnostic(finding.severity, finding.code, finding.message, *where, tuple(related), hint, program.name)
+    diagnostic = Diagnostic(finding.severity, finding.code, finding.message)
+    return at(first, diagnostic._replace(related=tuple(related), hint=hint, program=program.name))
+
+
+def at(place: Related, diagnostic: Diagnostic) -> Diagnostic:
+    return diagnostic._replace(file=place.file, line=place.line, source=place.source, column=place.column)
 
 
 def locate_invalid(diagnostic: Diagnostic, shader: Shader, sources: Sources, defines: Defines) -> Diagnostic:
     """The validator knows no lines, but it quotes ids by the names of their declarations."""
     for name in re.findall(r"%([A-Za-z]\w*)(?:\]| = OpVariable)", diagnostic.message) if _has_text(shader) else ():
         if position := find(Sought((name,)), sources, shader.language, shader.entry, defines):
-            file, line, _, source = _line_at(position, sources, "")
-            return diagnostic._replace(file=file, line=line, source=source)
+            return at(sources.place(*position), diagnostic)
     return diagnostic
 
 
 def declaration(name: str, shader: Shader, sources: Sources, defines: Defines) -> Related:
     position = find(Sought((name,)), sources, shader.language, shader.entry, defines) if _has_text(shader) else None
-    return _line_at(position, sources, "") if position else Related(shader.file, None, "")
+    return sources.place(*position) if position else Related(shader.file, None, "")
 
 
 def _place(subject: Subject | Setting, program: Program, sources: Sequence[Sources], defines: Defines) -> Related:
@@ -45,17 +48,9 @@ def _place(subject: Subject | Setting, program: Program, sources: Sequence[Sourc
     shader, files = program.shaders[subject.shader], sources[subject.shader]
     for sought in (Sought(subject.path, subject.role, subject.alias), Sought()) if _has_text(shader) else ():
         if position := find(sought, files, shader.language, shader.entry, (*defines, *shader.defines)):
-            return _line_at(position, files, subject.note)
+            return files.place(*position, subject.note)
     return Related(shader.file, None, subject.note)
 
 
 def _has_text(shader: Shader) -> bool:
     return shader.language not in BINARY_LANGUAGES
-
-
-def _line_at(position: Position, sources: Sources, note: str) -> Related:
-    file, offset = position
-    text = sources.files[file]
-    end = text.find(b"\n", offset)
-    line = text[text.rfind(b"\n", 0, offset) + 1 : None if end < 0 else end]
-    return Related(file, text.count(b"\n", 0, offset) + 1, note, line.decode(errors="replace").rstrip())

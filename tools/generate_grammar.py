@@ -17,7 +17,10 @@ from typing import Any
 OUTPUT = Path(__file__).parents[1] / "shaderpipe" / "spirv" / "grammar.py"
 
 # Enumerations that the code names, and those whose names reflection reports.
-CONSTANTS = ("SourceLanguage", "ExecutionModel", "ExecutionMode", "StorageClass", "Decoration", "BuiltIn")
+CONSTANTS = (
+    *("SourceLanguage", "ExecutionModel", "ExecutionMode", "StorageClass", "Decoration", "BuiltIn"),
+    *("Dim", "ImageOperands", "LoopControl", "FPEncoding", "LinkageType"),
+)
 NAMES = {
     "ExecutionModel": "EXECUTION_MODEL_NAMES",
     "ExecutionMode": "EXECUTION_MODE_NAMES",
@@ -28,7 +31,10 @@ NAMES = {
     "BuiltIn": "BUILTIN_NAMES",
     "Capability": "CAPABILITY_NAMES",
 }
-CAPABILITIES = ("Shader", "Linkage", "Geometry", "Tessellation", "TransformFeedback", "SampleRateShading")
+CAPABILITIES = (
+    *("Shader", "Linkage", "Geometry", "Tessellation", "TransformFeedback", "SampleRateShading", "Int64"),
+    *("MeshShadingEXT", "StorageImageReadWithoutFormat", "StorageImageWriteWithoutFormat"),
+)
 
 # The classes of instruction that work on values alone, and their members that can take a pointer after all.
 VALUE_CLASSES = {
@@ -95,7 +101,8 @@ def generate(path: Path) -> str:
     instructions = core["instructions"]
 
     def enumerants(kind: str) -> list[tuple[str, int]]:
-        return [(enumerant["enumerant"], enumerant["value"]) for enumerant in kinds[kind]["enumerants"]]
+        # The value of a flag is a string, in hexadecimal.
+        return [(each["enumerant"], int(str(each["value"]), 0)) for each in kinds[kind]["enumerants"]]
 
     lines = [
         '"""SPIR-V\'s numbers. Written by tools/generate_grammar.py from the Khronos grammar: do not edit.',
@@ -111,8 +118,6 @@ def generate(path: Path) -> str:
     for kind in CONSTANTS:
         lines += constants(kind, enumerants(kind))
     lines += constants("Capability", (pair for pair in enumerants("Capability") if pair[0] in CAPABILITIES))
-    lines += constants("FPEncoding", enumerants("FPEncoding"))
-    lines += constants("LinkageType", enumerants("LinkageType"))
     lines += constants("GLSLstd450", ((item["opname"], item["opcode"]) for item in glsl["instructions"]))
     lines.append("")
     for kind, name in NAMES.items():

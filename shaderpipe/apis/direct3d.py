@@ -8,7 +8,7 @@ from shaderpipe.compilers import cross
 from shaderpipe.compilers.job import PortJob
 from shaderpipe.interface.ports import PUSH, BindingMap, Slot
 from shaderpipe.spirv.editor import Editor
-from shaderpipe.spirv.grammar import BuiltIn, Op
+from shaderpipe.spirv.grammar import BuiltIn, LoopControl, Op
 
 _HAS = """
     compute no_position nested_array bit_functions exponent pack4x8 pack2x16 fine_derivative storage_buffer
@@ -18,7 +18,6 @@ _HAS = """
     cull_distance primitive_id relative_vertex relative_instance layer_count coherent compare_exchange carry precise
     nonuniform empty_struct coherent_image compare_array_level bias_1d
 """
-_UNROLL = 1
 _SHADER_MODEL = cross.HLSL | 13
 
 
@@ -55,9 +54,9 @@ def write(editor: Editor, job: PortJob) -> bytes:
     arithmetic.expand_carries(editor)
     for loop in editor.module.find(Op.LoopMerge):
         # In SPIR-V it is a hint. DXC fails where it cannot unroll.
-        loop.operands[2] &= ~_UNROLL
+        loop.operands[2] &= ~LoopControl.Unroll
     for number, each in enumerate(found):
-        resources.bind(editor, each.id, 0, number)
+        editor.bind(each.id, 0, number)
     model = editor.entry.operands[0]
     with cross.translating(job.compiler, finish.for_text(editor, job), "hlsl", {_SHADER_MODEL: 60}) as translator:
         for number, each in enumerate(found):

@@ -10,7 +10,7 @@ from shaderpipe.compilers.job import PortJob
 from shaderpipe.spirv import SpirvError
 from shaderpipe.spirv.builder import relist_interfaces
 from shaderpipe.spirv.editor import Editor
-from shaderpipe.spirv.grammar import CAPABILITY_NAMES, Decoration, Op, StorageClass
+from shaderpipe.spirv.grammar import Decoration, Op, StorageClass
 from shaderpipe.spirv.module import decode_string, encode_string
 from shaderpipe.spirv.passes.sweep import sweep
 
@@ -39,8 +39,7 @@ def valid(spirv: bytes) -> bytes:
 def keep_capabilities(editor: Editor, kept: Collection[str]) -> None:
     """What needs any other has been refused, so those are left from code that is gone. No extension stays."""
     module = editor.module
-    declared = module.find(Op.Capability)
-    module.remove(each for each in declared if CAPABILITY_NAMES.get(each.operands[0]) not in kept)
+    module.remove_capabilities(module.capabilities().difference(kept))
     module.remove(module.find(Op.Extension))
 
 

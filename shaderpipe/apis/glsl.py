@@ -117,7 +117,7 @@ class Dialect(NamedTuple):
         arithmetic.expand_fma(editor)
         named, pairable = [], {}
         for id, place, slot, sampler in found:
-            resources.bind(editor, id, 0, slot.number if slot else 0)
+            editor.bind(id, 0, slot.number if slot else 0)
             if slot and (slot.kind != "sampled_texture" or sampler):
                 named.append((editor.type_of(id).operands[0] if slot.kind.endswith("buffer") else id, slot))
                 editor.name(named[-1][0], slot.symbol)

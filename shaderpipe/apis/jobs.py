@@ -12,7 +12,7 @@ from shaderpipe.compilers.job import Outcome, Part, PortJob, SurveyJob, failure
 from shaderpipe.spirv import SpirvError
 from shaderpipe.spirv.editor import Editor
 from shaderpipe.spirv.grammar import Op
-from shaderpipe.spirv.module import Module, decode_string
+from shaderpipe.spirv.module import Module
 from shaderpipe.spirv.passes import entries
 from shaderpipe.spirv.passes.downgrade import downgrade, split_copies
 from shaderpipe.spirv.passes.interface import move_inputs
@@ -25,7 +25,7 @@ def execute(job: SurveyJob | PortJob) -> Outcome:
     title = APIS[job.api.name].title if isinstance(job, PortJob) else "other APIs"
     try:
         module = Module(job.part.spirv)
-        files = {each.operands[0]: decode_string(each.operands, 1)[0] for each in module.find(Op.String)}
+        files = module.texts(Op.String)
         editor = _reduced(module, job.part)
         return Outcome(_port(editor, job) if isinstance(job, PortJob) else survey(editor, files).encode())
     except CannotRun as error:

@@ -41,7 +41,7 @@ def write(editor: Editor, job: PortJob) -> bytes:
     found = resources.variables(editor, job)
     resources.declare_blocks(editor, found, packing.is_plain)
     for number, each in enumerate(found):
-        resources.bind(editor, each.id, 0, number)
+        editor.bind(each.id, 0, number)
     model = editor.entry.operands[0]
     with cross.translating(job.compiler, finish.for_text(editor, job), "msl", _OPTIONS) as translator:
         for number, each in enumerate(found):

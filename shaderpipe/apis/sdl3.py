@@ -14,7 +14,7 @@ from shaderpipe.interface.ports import PUSH, BindingMap, Slot
 from shaderpipe.reflect.types import Struct
 from shaderpipe.spirv import SpirvError
 from shaderpipe.spirv.editor import Editor
-from shaderpipe.spirv.grammar import BuiltIn, Decoration, Op, StorageClass
+from shaderpipe.spirv.grammar import BuiltIn, Decoration, ImageOperands, Op, StorageClass
 from shaderpipe.spirv.module import Module
 from shaderpipe.spirv.passes.downgrade import use_buffer_blocks
 from shaderpipe.spirv.passes.strip import strip
@@ -45,7 +45,6 @@ _CLASSES = {
 """By kind and by whether it can be written, in SDL's order."""
 _SETS = {VERTEX: (0, 0, 1), FRAGMENT: (2, 2, 3), COMPUTE: (0, 1, 2)}
 """For what is read, for what is written, and for uniforms."""
-_LOD = 0x2
 
 
 def _bind(needs: Needs) -> BindingMap:
@@ -119,8 +118,7 @@ def _fetch_from_storage(editor: Editor, job: PortJob) -> None:
     if not storage:
         return
     for id in storage:
-        image = editor.type_of(id)
-        image = editor.definitions[image.operands[1]] if image.op == Op.TypeSampledImage else image
+        image = editor.image_in(editor.type_of(id).operands[0])
         type = editor.type(Op.TypeImage, *image.operands[1:6], 1, 0)
         editor.redeclare(id, StorageClass.UniformConstant, type)
         editor.undecorate(id, Decoration.NonWritable, Decoration.Coherent, Decoration.Volatile, Decoration.Restrict)
@@ -129,7 +127,7 @@ def _fetch_from_storage(editor: Editor, job: PortJob) -> None:
     for each in editor.each(Op.ImageRead, Op.ImageQuerySize):
         if editor.maker(each.operands[2]).operands[2] in storage:
             if each.op == Op.ImageRead:
-                each.op, each.operands[4:] = Op.ImageFetch, (_LOD, level)
+                each.op, each.operands[4:] = Op.ImageFetch, (ImageOperands.Lod, level)
             else:
                 each.op, each.operands[3:] = Op.ImageQuerySizeLod, [level]
 
@@ -139,7 +137,7 @@ def _write_spirv(editor: Editor, job: PortJob) -> bytes:
     resources.declare_blocks(editor, found, _can_declare)
     for id, _, slot, sampler in found:
         if where := slot or sampler:
-            resources.bind(editor, id, where.space, where.number)
+            editor.bind(id, where.space, where.number)
     use_buffer_blocks(editor)
     builtins.drop_nonuniform(editor)
     finish.keep_capabilities(editor, _CAPABILITIES.split())

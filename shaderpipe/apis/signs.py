@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from shaderpipe.reflect.model import Descriptor
 from shaderpipe.reflect.types import Image, Struct
-from shaderpipe.spirv.editor import CHAINS, Editor
+from shaderpipe.spirv.editor import Editor
 from shaderpipe.spirv.grammar import BuiltIn, Op, StorageClass
 from shaderpipe.spirv.grammar import GLSLstd450 as Std
 from shaderpipe.spirv.module import Instruction
+from shaderpipe.spirv.operands import CHAINS
 
 
 def _by_number(table: dict[str, tuple[int, ...]]) -> dict[int, str]:

@@ -5,19 +5,28 @@ from typing import NamedTuple
 
 from shaderpipe.apis import signs
 from shaderpipe.interface.ports import PUSH, Place
-from shaderpipe.spirv.editor import CHAINS, Editor
+from shaderpipe.spirv.editor import Editor
 from shaderpipe.spirv.grammar import (
-    CAPABILITY_NAMES,
     DIM_NAMES,
     OPERANDS,
     BuiltIn,
     Decoration,
     ExecutionModel,
+    ImageOperands,
     Op,
     StorageClass,
 )
-from shaderpipe.spirv.module import Instruction, decode_string
-from shaderpipe.spirv.passes.sweep import IMAGE_ACCESSES, id_positions
+from shaderpipe.spirv.module import Instruction
+from shaderpipe.spirv.operands import (
+    ATOMICS,
+    CHAINS,
+    IMAGE_ACCESSES,
+    IMAGE_QUERIES,
+    decoration_kind,
+    id_positions,
+    mask_position,
+    target_position,
+)
 
 Line = tuple[str, int]
 Half = tuple[Place, bool]
@@ -25,13 +34,12 @@ Half = tuple[Place, bool]
 
 _RESOURCES = (StorageClass.UniformConstant, StorageClass.Uniform, StorageClass.StorageBuffer)
 _DERIVES = (*CHAINS, Op.CopyObject, Op.ImageTexelPointer)
-_ATOMICS = range(Op.AtomicLoad, Op.AtomicXor + 1)
-_QUERIES = range(Op.ImageQuerySizeLod, Op.ImageQuerySamples + 1)
 _BASES = {
     BuiltIn.BaseVertex: (BuiltIn.VertexIndex, "relative_vertex"),
     BuiltIn.BaseInstance: (BuiltIn.InstanceIndex, "relative_instance"),
 }
-_BIAS, _LOD, _GRAD, _VARIABLE_OFFSETS = 0x1, 0x2, 0x4, 0x10 | 0x20
+_BIAS, _LOD, _GRAD = ImageOperands.Bias, ImageOperands.Lod, ImageOperands.Grad
+_VARIABLE_OFFSETS = ImageOperands.Offset | ImageOperands.ConstOffsets
 _ONE = 0x3F800000
 _FIRST_EXTENSION = 4000
 """Opcodes and built-ins from here on come with a capability."""
@@ -94,9 +102,7 @@ class _Walk:
         self._found = Survey({}, {}, set())
         self._model = editor.entry.operands[0]
         self._members = member_builtins(editor)
-        self._sets = {
-            each.operands[0]: decode_string(each.operands, 1)[0] for each in editor.module.find(Op.ExtInstImport)
-        }
+        self._sets = editor.module.texts(Op.ExtInstImport)
         self._places = {each.operands[1]: editor.place(each.operands[1]) for each in editor.variables(*_RESOURCES)}
         self._places |= {each.operands[1]: PUSH for each in editor.variables(StorageClass.PushConstant)}
         self._of_type: dict[int, set[str]] = {}
@@ -126,7 +132,7 @@ class _Walk:
         self._line = ("", 0)
         self._note(*set[str]().union(*self._of_type.values()))
         marks = editor.module.find(Op.Decorate, Op.MemberDecorate)
-        if any(each.operands[1 if each.op == Op.Decorate else 2] == Decoration.Coherent for each in marks):
+        if any(decoration_kind(each) == Decoration.Coherent for each in marks):
             self._note("coherent")
         if "dynamic_descriptor" in self._found.features and any(
             each.operands[1:] == [Decoration.NonUniform] for each in marks
@@ -135,10 +141,7 @@ class _Walk:
         if self._model == ExecutionModel.Vertex and not self._has_position:
             self._note("no_position")
         self._line = self._unusual
-        names = (
-            CAPABILITY_NAMES.get(each.operands[0], str(each.operands[0])) for each in editor.module.find(Op.Capability)
-        )
-        self._note(*filter(None, map(signs.of_capability, names)))
+        self._note(*filter(None, map(signs.of_capability, editor.module.capabilities())))
         return self._found
 
     def _note(self, *features: str) -> None:
@@ -167,10 +170,8 @@ class _Walk:
 
     def _features(self, each: Instruction) -> None:
         op, operands = each.op, each.operands
-        if op in (Op.Load, Op.Store, *_ATOMICS):
-            self._note(
-                *signs.of_access(self._editor, operands[0 if op in (Op.Store, Op.AtomicStore) else 2], op in _ATOMICS)
-            )
+        if op in (Op.Load, Op.Store, *ATOMICS):
+            self._note(*signs.of_access(self._editor, operands[target_position(op)], op in ATOMICS))
         if Op.DPdx <= op <= Op.FwidthCoarse and self._model == ExecutionModel.GLCompute:
             self._note("compute_derivative")
         if op == Op.MemoryBarrier and self._model != ExecutionModel.GLCompute:
@@ -185,7 +186,7 @@ class _Walk:
             taken = {Op.CompositeExtract: operands[3:], Op.VectorShuffle: operands[4:]}.get(op)
             if id != each.result and (taken is None or operands[2] != id or max(taken) >= self._layers[id]):
                 self._note("layer_count")
-        if op in (Op.ImageQuerySize, Op.ImageQuerySizeLod) and self._editor.is_arrayed(operands[2]):
+        if op in (Op.ImageQuerySize, Op.ImageQuerySizeLod) and self._image_type(operands[2]).operands[4]:
             self._layers[operands[1]] = self._editor.shape(operands[0])[1] - 1
         if op in OPERANDS and OPERANDS[op][1][:1] == "t" and op != Op.Variable:
             self._note(*["precise"] * self._editor.has(operands[1], Decoration.NoContraction))
@@ -205,7 +206,7 @@ class _Walk:
                 self._note(relative if subtracted else "base_vertex")
         if op not in (Op.Load, Op.Store):
             return
-        builtin = builtin_at(editor, operands[2 if op == Op.Load else 0], self._members)
+        builtin = builtin_at(editor, operands[target_position(op)], self._members)
         self._has_position |= builtin == BuiltIn.Position
         if builtin is None or (builtin == BuiltIn.PointSize and op == Op.Store and editor.literal(operands[1]) == _ONE):
             return
@@ -226,10 +227,10 @@ class _Walk:
                 self._found.pairs.add((self._places[pair[0]], self._places[pair[1]]))
             return
         writes = op in (Op.Store, Op.ImageWrite, Op.AtomicStore)
-        takes_one = writes or op in (*_DERIVES, Op.Load, Op.ArrayLength) or op in _ATOMICS or op in _QUERIES
+        takes_one = writes or op in (*_DERIVES, Op.Load, Op.ArrayLength) or op in ATOMICS or op in IMAGE_QUERIES
         if not (takes_one or op in IMAGE_ACCESSES or op == Op.Image):
             return
-        if not (origin := origins.get(operands[0 if writes else 2])):
+        if not (origin := origins.get(operands[target_position(op)])):
             return
         variable = editor.definitions[origin[0]]
         is_handle = variable.operands[2] == StorageClass.UniformConstant
@@ -238,7 +239,7 @@ class _Walk:
             self._use(origin[0])
             if is_handle and op in CHAINS and editor.literal(operands[3]) is None:
                 self._note("dynamic_descriptor")
-        elif op in IMAGE_ACCESSES or op in _QUERIES:
+        elif op in IMAGE_ACCESSES or op in IMAGE_QUERIES:
             self._image(each, origin)
         elif op != Op.ArrayLength:
             self._use(origin[0], *(["write"] * (op != Op.Load)), *(["read"] * (not writes)))
@@ -252,11 +253,11 @@ class _Walk:
             return self._use(texture, "read" if op == Op.ImageRead else "write")
         paired = sampler != texture or self._element(texture).op == Op.TypeSampledImage
         self._found.pairs.add((self._places[texture], self._places[sampler] if paired else None))
-        if op == Op.ImageQueryLod and self._sampled(operands[2]).operands[4]:
+        if op == Op.ImageQueryLod and self._image_type(operands[2]).operands[4]:
             self._note("query_array_lod")
-        if op in _QUERIES:
+        if op in IMAGE_QUERIES:
             return None
-        mask, *extras = operands[len(OPERANDS[op][1]) - 1 :] or [0]
+        mask, *extras = operands[mask_position(op) :] or [0]
         if mask & _VARIABLE_OFFSETS:
             self._note("variable_offset")
         if op == Op.ImageFetch:
@@ -264,7 +265,7 @@ class _Walk:
         compares = op in signs.COMPARISONS
         if compares and (mask & (_BIAS | _GRAD) or (mask & _LOD and editor.literal(extras[0]) != 0)):
             self._note("compare_level")
-        image = self._sampled(operands[2])
+        image = self._image_type(operands[2])
         dimension, arrayed = DIM_NAMES[image.operands[2]], image.operands[4]
         if dimension == "1D" and (compares or mask & _BIAS):
             self._note("compare_1d" if compares else "bias_1d")
@@ -276,10 +277,8 @@ class _Walk:
         self._found.uses.setdefault((self._places[sampler], True), set()).add(how)
         return self._use(texture, how)
 
-    def _sampled(self, value: int) -> Instruction:
-        """The type of the image in a pair of an image and a sampler."""
-        types = self._editor.definitions
-        return types[types[self._editor.value_type(value)].operands[1]]
+    def _image_type(self, texture: int) -> Instruction:
+        return self._editor.image_in(self._editor.value_type(texture))
 
     def _element(self, variable: int) -> Instruction:
         type = self._editor.type_of(variable)

@@ -10,6 +10,7 @@ from shaderpipe.compilers.job import PortJob
 from shaderpipe.interface.ports import PUSH, BindingMap, Slot
 from shaderpipe.spirv.editor import Editor
 from shaderpipe.spirv.grammar import Decoration, Op, StorageClass
+from shaderpipe.spirv.operands import decoration_kind
 from shaderpipe.spirv.passes.strip import strip
 
 _HAS = """
@@ -120,14 +121,13 @@ def _write(editor: Editor, job: PortJob) -> bytes:
     samplers = {}
     for id, _, slot, sampler in found:
         if slot and slot.kind == "texture":
-            type = editor.type_of(id)
-            image = list(editor.definitions[type.operands[1]].operands if sampler else type.operands)
+            image = list(editor.image_in(editor.type_of(id).operands[0]).operands)
             image[3] = slot.compares
             editor.redeclare(id, StorageClass.UniformConstant, editor.type(Op.TypeImage, *image[1:]))
         if sampler and slot:
             samplers[id] = editor.variable(StorageClass.UniformConstant, editor.type(Op.TypeSampler))
         if sampler:
-            resources.bind(editor, samplers.get(id, id), sampler.space, sampler.number)
+            editor.bind(samplers.get(id, id), sampler.space, sampler.number)
     handles.load_at_use(editor, samplers)
     naga.hide_infinities(editor)
     constants.join_constants(editor)
@@ -137,7 +137,7 @@ def _write(editor: Editor, job: PortJob) -> bytes:
     builtins.drop_nonuniform(editor)
     naga.lower(editor)
     marks = module.find(Op.Decorate, Op.MemberDecorate)
-    module.remove(each for each in marks if each.operands[1 if each.op == Op.Decorate else 2] in _HINTS)
+    module.remove(each for each in marks if decoration_kind(each) in _HINTS)
     finish.keep_capabilities(editor, _CAPABILITIES.split())
     # Naga panics if it splits the layer off a coordinate, and the module has no type for the rest.
     return finish.valid(finish.swept(editor, (1, 3), editor.number("int", 2), editor.number("uint", 2)))

@@ -14,6 +14,7 @@ from shaderpipe.spirv import SpirvError
 from shaderpipe.spirv.binary import corrupt
 from shaderpipe.spirv.grammar import Decoration, Op
 from shaderpipe.spirv.index import NO_DECORATIONS, Index
+from shaderpipe.spirv.operands import IDS_BEFORE_LITERALS
 
 _NOT_SPECIALIZED: frozenset[int] = frozenset()
 _FLOAT_FORMATS = {16: "<e", 32: "<f", 64: "<d"}
@@ -184,7 +185,7 @@ class Constants:
         return Value(parts=tuple(parts), spec_ids=self._union(parts))
 
     def _operate(self, type_id: int, op: int, operands: list[int], at: int) -> Value | None:
-        id_count = {Op.CompositeExtract: 1, Op.CompositeInsert: 2, Op.VectorShuffle: 2}.get(op, len(operands))
+        id_count = IDS_BEFORE_LITERALS.get(op, len(operands))
         values, literals = self._operands(operands[:id_count], at), operands[id_count:]
         if values is None:
             return None

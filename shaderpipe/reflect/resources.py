@@ -78,8 +78,7 @@ def heap_block_ids(index: Index) -> list[int]:
             held.add(id)
             op, operands = index.type(id)
             id = operands[0] if op in (Op.TypeArray, Op.TypeRuntimeArray) else None
-    pointers = (index.type(id) for id in index.forward_pointers)
-    held.update(operands[1] for op, operands in pointers if op == Op.TypePointer)
+    held.update(index.forward_pointees())
     blocks = (id for id, marks in index.decorations.items() if Decoration.Block in marks and id in index.types)
     return sorted((id for id in blocks if id not in held), key=index.name)
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from shaderpipe.reflect.constants import Constants
 from shaderpipe.spirv.grammar import Op
 from shaderpipe.spirv.index import Index
-from shaderpipe.spirv.usage import id_operands
+from shaderpipe.spirv.operands import CHAINS, id_operands
 
 # These make a value or a pointer from their third operand, and do nothing with it yet.
-_CARRY = (Op.AccessChain, Op.InBoundsAccessChain, Op.Load, Op.CompositeExtract, Op.CopyObject)
+_CARRY = (*CHAINS, Op.Load, Op.CompositeExtract, Op.CopyObject)
 
 
 def is_switched_off(index: Index, constants: Constants, root: int, variable: int) -> bool:

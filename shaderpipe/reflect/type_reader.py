@@ -56,9 +56,7 @@ class TypeReader:
         pointees: list[Type] = []
         self._follow(pointees)
         index.spend(len(index.forward_pointers))
-        declared = (index.type(id) for id in index.forward_pointers)
-        targets = [operands[1] for op, operands in declared if op == Op.TypePointer]
-        for id in sorted(targets, key=index.name):
+        for id in sorted(index.forward_pointees(), key=index.name):
             if index.type(id)[0] == Op.TypeStruct:
                 self._pointer_index(id)
         self._follow(pointees)

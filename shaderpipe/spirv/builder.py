@@ -7,7 +7,7 @@ import struct
 from shaderpipe.spirv import SpirvError
 from shaderpipe.spirv.grammar import Op, StorageClass
 from shaderpipe.spirv.index import Index
-from shaderpipe.spirv.module import DECORATIONS, Instruction, Module, decode_string
+from shaderpipe.spirv.module import DECORATIONS, Instruction, Module, interface_of, set_interface
 from shaderpipe.spirv.usage import Usage
 
 
@@ -70,8 +70,15 @@ class Builder:
     def pointee(self, pointer: int) -> int:
         return self.definitions[pointer].operands[2]
 
+    def literal(self, id: int) -> int | None:
+        found = self.definitions.get(id)
+        return found.operands[2] if found and found.op == Op.Constant else None
+
     def decorations(self, id: int) -> list[Instruction]:
         return self._decorations.get(id, [])
+
+    def has(self, id: int, kind: int) -> bool:
+        return any(each.operands[1] == kind for each in self.decorations(id))
 
     def decoration(self, id: int, kind: int) -> int | None:
         """The operand of a decoration that has one."""
@@ -87,7 +94,7 @@ class Builder:
 
     def mark(self, id: int, kind: int) -> None:
         """Add a decoration that has no operand."""
-        if all(found.operands[1] != kind for found in self.decorations(id)):
+        if not self.has(id, kind):
             self._decorations.setdefault(id, []).append(self.module.add(Op.Decorate, id, kind))
 
     def undecorate(self, id: int, *kinds: int) -> None:
@@ -98,7 +105,7 @@ class Builder:
 
     def interface(self, entry: Instruction, storage: int) -> list[Instruction]:
         """An entry point's variables of one storage class."""
-        listed = (self.definitions[id] for id in dict.fromkeys(entry.operands[decode_string(entry.operands, 2)[1] :]))
+        listed = (self.definitions[id] for id in dict.fromkeys(interface_of(entry)))
         return [variable for variable in listed if variable.op == Op.Variable and variable.operands[2] == storage]
 
 
@@ -113,8 +120,5 @@ def relist_interfaces(module: Module) -> None:
         ids = dict.fromkeys((*entry.interface, *sorted(usage.of(entry.function))))
         if not ids.keys() <= index.variables.keys():
             raise SpirvError(f"entry point '{entry.name}' lists something that is not a variable")
-        instruction.operands[decode_string(instruction.operands, 2)[1] :] = [
-            id
-            for id in ids
-            if module.version >= (1, 4) or index.variables[id].storage in (StorageClass.Input, StorageClass.Output)
-        ]
+        varyings = [id for id in ids if index.variables[id].storage in (StorageClass.Input, StorageClass.Output)]
+        set_interface(instruction, list(ids) if module.version >= (1, 4) else varyings)

@@ -4,9 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from shaderpipe.spirv.builder import Builder
 from shaderpipe.spirv.grammar import OPERANDS, Decoration, Op, StorageClass
-from shaderpipe.spirv.module import DECORATIONS, Instruction, Module, decode_string, encode_string
-
-CHAINS = (Op.AccessChain, Op.InBoundsAccessChain)
+from shaderpipe.spirv.module import (
+    Instruction,
+    Module,
+    decode_string,
+    encode_string,
+    interface_of,
+    set_interface,
+)
+from shaderpipe.spirv.operands import CHAINS
 
 
 class Editor(Builder):
@@ -42,17 +48,14 @@ class Editor(Builder):
             pointer = made.operands[2]
         return pointer
 
-    def literal(self, id: int) -> int | None:
-        found = self.definitions.get(id)
-        return found.operands[2] if found and found.op == Op.Constant else None
-
-    def has(self, id: int, kind: int) -> bool:
-        return any(each.operands[1] == kind for each in self.decorations(id))
-
     def place(self, variable: int) -> tuple[int, int]:
         """Its set and binding."""
         set, binding = (self.decoration(variable, kind) or 0 for kind in (Decoration.DescriptorSet, Decoration.Binding))
         return set, binding
+
+    def bind(self, variable: int, set: int, binding: int) -> None:
+        self.decorate(variable, Decoration.DescriptorSet, set)
+        self.decorate(variable, Decoration.Binding, binding)
 
     def parts(self, type: int) -> list[int]:
         """The type of each member, element, column or component. A scalar has none."""
@@ -72,9 +75,10 @@ class Editor(Builder):
             return "int" if found.operands[2] else "uint", count
         return "bool" if found.op == Op.TypeBool else "float", count
 
-    def is_arrayed(self, image: int) -> bool:
-        type = self.definitions[self.value_type(image)]
-        return bool((self.definitions[type.operands[1]] if type.op == Op.TypeSampledImage else type).operands[4])
+    def image_in(self, type: int) -> Instruction:
+        """The `OpTypeImage` of a texture, whether or not it comes with a sampler."""
+        found = self.definitions[type]
+        return self.definitions[found.operands[1]] if found.op == Op.TypeSampledImage else found
 
     def number(self, kind: str, count: int = 1) -> int:
         """The type of a 32-bit scalar or a bool, or of a vector of them."""
@@ -82,6 +86,10 @@ class Editor(Builder):
             scalar = self.type(Op.TypeInt, 32, int(kind == "int"))
         else:
             scalar = self.type(Op.TypeFloat, 32) if kind == "float" else self.type(Op.TypeBool)
+        return self.vector(scalar, count)
+
+    def vector(self, scalar: int, count: int) -> int:
+        """The type of so many of a scalar. Of one, the scalar itself."""
         return scalar if count == 1 else self.type(Op.TypeVector, scalar, count)
 
     def define(self, op: int, *operands: int) -> int:
@@ -89,6 +97,16 @@ class Editor(Builder):
         id = self.module.new_id()
         self.definitions[id] = self.module.add(op, id, *operands)
         return id
+
+    def define_block(self, array: int, stride: int, kind: int, name: str, member: str) -> int:
+        """A `Block` or a `BufferBlock` whose one member is an array from `define`."""
+        self.decorate(array, Decoration.ArrayStride, stride)
+        block = self.define(Op.TypeStruct, array)
+        self.mark(block, kind)
+        self.module.add(Op.MemberDecorate, block, 0, Decoration.Offset, 0)
+        self.name(block, name)
+        self.module.add(Op.MemberName, block, 0, *encode_string(member))
+        return block
 
     def variable(self, storage: int, type: int) -> int:
         pointer, id = self.pointer(storage, type), self.module.new_id()
@@ -120,14 +138,11 @@ class Editor(Builder):
         return next((decode_string(each, 1)[0] for each in names), "")
 
     def delete(self, variable: int) -> None:
-        notes = [each for each in self.module.find(Op.Name, *DECORATIONS) if each.operands[0] == variable]
-        self.module.remove([self.definitions.pop(variable), *notes])
+        self.module.erase([self.definitions.pop(variable)])
         self.unlist(variable)
 
     def unlist(self, variable: int) -> None:
-        entry = self.entry.operands
-        start = decode_string(entry, 2)[1]
-        entry[start:] = [id for id in entry[start:] if id != variable]
+        set_interface(self.entry, [id for id in interface_of(self.entry) if id != variable])
 
     def replace(self, instruction: Instruction) -> None:
         """What is emitted from now on takes its place."""

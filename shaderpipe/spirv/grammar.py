@@ -1336,13 +1336,53 @@ class BuiltIn:
     CullMaskKHR = 6021
 
 
-class Capability:
-    Shader = 1
-    Geometry = 2
-    Tessellation = 3
-    Linkage = 5
-    SampleRateShading = 35
-    TransformFeedback = 53
+class Dim:
+    Cube = 3
+    Rect = 4
+    Buffer = 5
+    SubpassData = 6
+    TileImageDataEXT = 4173
+
+
+class ImageOperands:
+    Bias = 1
+    Lod = 2
+    Grad = 4
+    ConstOffset = 8
+    Offset = 16
+    ConstOffsets = 32
+    Sample = 64
+    MinLod = 128
+    MakeTexelAvailable = 256
+    MakeTexelVisible = 512
+    NonPrivateTexel = 1024
+    VolatileTexel = 2048
+    SignExtend = 4096
+    ZeroExtend = 8192
+    Nontemporal = 16384
+    Offsets = 65536
+
+
+class LoopControl:
+    Unroll = 1
+    DontUnroll = 2
+    DependencyInfinite = 4
+    DependencyLength = 8
+    MinIterations = 16
+    MaxIterations = 32
+    IterationMultiple = 64
+    PeelCount = 128
+    PartialCount = 256
+    InitiationIntervalALTERA = 65536
+    MaxConcurrencyALTERA = 131072
+    DependencyArrayALTERA = 262144
+    PipelineEnableALTERA = 524288
+    LoopCoalesceALTERA = 1048576
+    MaxInterleavingALTERA = 2097152
+    SpeculatedIterationsALTERA = 4194304
+    NoFusionALTERA = 8388608
+    LoopCountALTERA = 16777216
+    MaxReinvocationDelayALTERA = 33554432
 
 
 class FPEncoding:
@@ -1355,6 +1395,19 @@ class LinkageType:
     Export = 0
     Import = 1
     LinkOnceODR = 2
+
+
+class Capability:
+    Shader = 1
+    Geometry = 2
+    Tessellation = 3
+    Linkage = 5
+    Int64 = 11
+    SampleRateShading = 35
+    TransformFeedback = 53
+    StorageImageReadWithoutFormat = 55
+    StorageImageWriteWithoutFormat = 56
+    MeshShadingEXT = 5283
 
 
 class GLSLstd450:

@@ -121,6 +121,10 @@ class Index:
             raise corrupt(f"%{variable.pointer} is the type of a variable, and is not a pointer")
         return variable.data_type
 
+    def forward_pointees(self) -> list[int]:
+        """The types that the pointers of `forward_pointers` point to."""
+        return [operands[1] for op, operands in map(self.type, self.forward_pointers) if op == Op.TypePointer]
+
     def spend(self, work: int) -> None:
         """Count work that the module's size does not bound, such as a struct of structs of structs."""
         self._budget -= work

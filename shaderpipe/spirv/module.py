@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 
 from shaderpipe.spirv import SpirvError
 from shaderpipe.spirv.binary import (
@@ -15,9 +15,9 @@ from shaderpipe.spirv.binary import (
     to_bytes,
     to_words,
 )
-from shaderpipe.spirv.grammar import MAGIC, OPERANDS, Op
+from shaderpipe.spirv.grammar import CAPABILITY_NAMES, MAGIC, OPERANDS, Op
 
-__all__ = ["Instruction", "Module", "decode_string", "encode_string"]
+__all__ = ["Instruction", "Module", "decode_string", "encode_string", "interface_of", "set_interface"]
 
 DECORATIONS = (Op.Decorate, Op.DecorateId, Op.DecorateString)
 MEMBER_DECORATIONS = (Op.MemberDecorate, Op.MemberDecorateString, Op.MemberDecorateIdEXT)
@@ -58,6 +58,15 @@ class Instruction:
         return self.operands[index] if index >= 0 else None
 
 
+def interface_of(entry: Instruction) -> list[int]:
+    """The variables that an `OpEntryPoint` lists."""
+    return entry.operands[decode_string(entry.operands, 2)[1] :]
+
+
+def set_interface(entry: Instruction, variables: list[int]) -> None:
+    entry.operands[decode_string(entry.operands, 2)[1] :] = variables
+
+
 class Module:
     def __init__(self, data: bytes, head_only: bool = False) -> None:
         """Read a module, checking only that it divides into whole instructions and whole functions.
@@ -93,6 +102,20 @@ class Module:
     def find(self, *ops: int) -> list[Instruction]:
         return [instruction for instruction in self.instructions if instruction.op in ops]
 
+    def texts(self, op: int) -> dict[int, str]:
+        """By id, the string in each `OpName`, `OpString` or `OpExtInstImport`."""
+        return {each.operands[0]: decode_string(each.operands, 1)[0] for each in self.find(op)}
+
+    def value_types(self) -> dict[int, int]:
+        """By id, the type of each value. Other ids, such as those of types, give a word that means nothing."""
+        return {id: each.operands[0] for each in self.instructions if (id := each.result) is not None}
+
+    def capabilities(self) -> set[str]:
+        return set(map(_capability_name, self.find(Op.Capability)))
+
+    def remove_capabilities(self, names: Container[str]) -> None:
+        self.remove(each for each in self.find(Op.Capability) if _capability_name(each) in names)
+
     def functions(self) -> Iterator[list[Instruction]]:
         """The instructions of each function, from its `OpFunction` to its `OpFunctionEnd`."""
         start = 0
@@ -118,6 +141,15 @@ class Module:
         gone = set(instructions)
         self.instructions = [instruction for instruction in self.instructions if instruction not in gone]
 
+    def erase(self, instructions: list[Instruction]) -> None:
+        """Remove them, with the names and the decorations of the ids that they define."""
+        ids = {each.result for each in instructions}
+        self.remove([*instructions, *(each for each in self.find(Op.Name, *DECORATIONS) if each.operands[0] in ids)])
+
     def insert(self, before: Mapping[Instruction, list[Instruction]]) -> None:
         """Put each list of new instructions before its key."""
         self.instructions = [new for each in self.instructions for new in (*before.get(each, ()), each)]
+
+
+def _capability_name(declaration: Instruction) -> str:
+    return CAPABILITY_NAMES.get(declaration.operands[0]) or str(declaration.operands[0])

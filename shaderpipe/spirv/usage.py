@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from shaderpipe.spirv.binary import LEAST_WORDS, bad_length, corrupt
-from shaderpipe.spirv.grammar import OPERANDS, VALUE_OPS, GLSLstd450, Op
+from shaderpipe.spirv.grammar import VALUE_OPS, GLSLstd450, Op
 from shaderpipe.spirv.index import Index
+from shaderpipe.spirv.operands import id_operands
 
 READ = 1
 WRITE = 2
@@ -196,15 +197,6 @@ class Usage:
         for id in ids:
             if place := self._places.get(id):
                 function.uses[place] = function.uses.get(place, 0) | flags
-
-
-def id_operands(op: int, operands: list[int]) -> list[int]:
-    """Those that are ids, less the result and its type. Of an instruction newer than our tables, any can be."""
-    if op not in OPERANDS:
-        return operands
-    letters = OPERANDS[op][1]
-    ids = [word for letter, word in zip(letters, operands, strict=False) if letter == "i"]
-    return ids + operands[len(letters) - 1 :] if letters.endswith("*") else ids
 
 
 def combined(uses: Uses) -> int:

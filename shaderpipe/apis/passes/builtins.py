@@ -1,8 +1,9 @@
 """Built-ins and hints that an API does without."""
 
 from shaderpipe.apis.survey import builtin_at, member_builtins
-from shaderpipe.spirv.editor import CHAINS, Editor
-from shaderpipe.spirv.grammar import CAPABILITY_NAMES, BuiltIn, Decoration, ExecutionMode, Op
+from shaderpipe.spirv.editor import Editor
+from shaderpipe.spirv.grammar import BuiltIn, Decoration, ExecutionMode, Op
+from shaderpipe.spirv.operands import CHAINS
 
 
 def zero(editor: Editor, *builtins: int) -> None:
@@ -31,5 +32,4 @@ def drop_nonuniform(editor: Editor) -> None:
     """It matters only to an index into descriptors, and such a use has been refused."""
     module = editor.module
     module.remove(each for each in module.find(Op.Decorate) if each.operands[1] == Decoration.NonUniform)
-    names = ("ShaderNonUniform", "RuntimeDescriptorArray")
-    module.remove(each for each in module.find(Op.Capability) if CAPABILITY_NAMES.get(each.operands[0]) in names)
+    module.remove_capabilities(("ShaderNonUniform", "RuntimeDescriptorArray"))

@@ -3,14 +3,13 @@
 from shaderpipe.reflect.constants import Constants
 from shaderpipe.spirv import SpirvError
 from shaderpipe.spirv.editor import Editor
-from shaderpipe.spirv.grammar import BuiltIn, Decoration, ExecutionMode, Op
+from shaderpipe.spirv.grammar import Decoration, ExecutionMode, Op
 from shaderpipe.spirv.index import Index
 from shaderpipe.spirv.module import Instruction
-from shaderpipe.spirv.passes.sweep import id_positions
+from shaderpipe.spirv.operands import WORKGROUP_SIZE, id_positions
 
 _FROZEN = {Op.SpecConstant: Op.Constant, Op.SpecConstantTrue: Op.ConstantTrue, Op.SpecConstantFalse: Op.ConstantFalse}
 _DERIVED = (Op.SpecConstantOp, Op.SpecConstantComposite)
-_SIZE = [Decoration.BuiltIn, BuiltIn.WorkgroupSize]
 
 
 def freeze(editor: Editor, workgroup: tuple[int, int, int] | None, everything: bool) -> None:
@@ -19,7 +18,7 @@ def freeze(editor: Editor, workgroup: tuple[int, int, int] | None, everything: b
     if not module.find(*_FROZEN, *_DERIVED, Op.ExecutionModeId):
         return
     constants = Constants(Index(module.write()))
-    marks = [each for each in module.find(Op.Decorate) if each.operands[1:] == _SIZE]
+    marks = [each for each in module.find(Op.Decorate) if each.operands[1:] == WORKGROUP_SIZE]
     modes = [each for each in module.find(Op.ExecutionModeId) if each.operands[1] == ExecutionMode.LocalSizeId]
     sizes = [each.operands[0] for each in marks] + [id for each in modes for id in each.operands[2:]]
     for array in module.find(Op.TypeArray):

@@ -9,14 +9,14 @@ from shaderpipe.spirv import SpirvError
 from shaderpipe.spirv.editor import Editor
 from shaderpipe.spirv.grammar import Op, StorageClass
 from shaderpipe.spirv.module import Instruction
-from shaderpipe.spirv.passes.sweep import IMAGE_ACCESSES, id_positions
+from shaderpipe.spirv.operands import IMAGE_ACCESSES, IMAGE_QUERIES, IMAGE_SAMPLES, id_positions, target_position
 
 _Origin = tuple[int, int]
 """The variables of a texture and of its sampler. Either may be 0, or both the same."""
 
 _HANDLES = (Op.TypeImage, Op.TypeSampler, Op.TypeSampledImage)
-_USES = (*IMAGE_ACCESSES, *range(Op.ImageQuerySizeLod, Op.ImageQuerySamples + 1), Op.ImageTexelPointer)
-_SAMPLES = (*range(Op.ImageSampleImplicitLod, Op.ImageFetch), Op.ImageGather, Op.ImageDrefGather, Op.ImageQueryLod)
+_USES = (*IMAGE_ACCESSES, *IMAGE_QUERIES, Op.ImageTexelPointer)
+_NEED_A_SAMPLER = (*IMAGE_SAMPLES, Op.ImageQueryLod)
 
 
 def load_at_use(editor: Editor, samplers: Mapping[int, int]) -> None:
@@ -81,7 +81,7 @@ class _Copies:
                 others = (fresh.get(id, id) for id in each.operands[3:] if id not in origins)
                 copy.operands[2:] = self._copy_of(each.operands[2], handles), *others
             elif each.op in _USES:
-                at = 0 if each.op == Op.ImageWrite else 2
+                at = target_position(each.op)
                 copy.operands[at] = self._handle(each.op, *origins[each.operands[at]])
             self._code.append(copy)
             for note in self._notes.get(each.result or 0, ()) if given else ():
@@ -98,8 +98,8 @@ class _Copies:
         type, *inner = editor.type_of(texture).operands
         loaded = self._emit(Op.Load, type, texture)
         if texture == sampler:
-            return loaded if op in _SAMPLES else self._emit(Op.Image, inner[0], loaded)
-        if op not in _SAMPLES:
+            return loaded if op in _NEED_A_SAMPLER else self._emit(Op.Image, inner[0], loaded)
+        if op not in _NEED_A_SAMPLER:
             return loaded
         state = self._emit(Op.Load, editor.type(Op.TypeSampler), sampler)
         return self._emit(Op.SampledImage, editor.type(Op.TypeSampledImage, type), loaded, state)

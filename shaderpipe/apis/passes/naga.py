@@ -2,13 +2,12 @@
 
 from shaderpipe.apis.passes import arithmetic
 from shaderpipe.apis.passes.switches import simplify_switches
-from shaderpipe.spirv.editor import CHAINS, Editor
-from shaderpipe.spirv.grammar import OPERANDS, Op, StorageClass
+from shaderpipe.spirv.editor import Editor
 from shaderpipe.spirv.grammar import GLSLstd450 as Std
+from shaderpipe.spirv.grammar import ImageOperands, Op, StorageClass
 from shaderpipe.spirv.module import Instruction
+from shaderpipe.spirv.operands import ATOMICS, CHAINS, IMAGE_SAMPLES, mask_position, target_position
 
-_SAMPLES = (*range(Op.ImageSampleImplicitLod, Op.ImageFetch), Op.ImageGather, Op.ImageDrefGather)
-_LOD, _CONST_OFFSET = 0x2, 0x8
 _LAYER_COMPONENT = {0: 1, 1: 2, 3: 3}
 """By the image's dimension."""
 _SIGNED = (Op.SDiv, Op.SRem, Op.SMod, Op.SNegate, Op.ShiftRightArithmetic, Op.BitFieldSExtract, Op.ConvertSToF)
@@ -34,7 +33,6 @@ _OPPOSITES = {
     Op.FUnordLessThanEqual: Op.FOrdGreaterThan,
     Op.FUnordGreaterThanEqual: Op.FOrdLessThan,
 }
-_ATOMICS = range(Op.AtomicLoad, Op.AtomicXor + 1)
 _EXPONENT = 0x7F800000
 
 
@@ -108,11 +106,11 @@ def _point_at_use(editor: Editor) -> None:
             return pointer
         return editor.emit(chain.op, chain.operands[0], again(chain.operands[2]), *chain.operands[3:])
 
-    for each in editor.each(Op.Label, Op.Load, Op.Store, *CHAINS, *_ATOMICS):
+    for each in editor.each(Op.Label, Op.Load, Op.Store, *CHAINS, *ATOMICS):
         if each.op == Op.Label:
             local.clear()
             continue
-        at = 0 if each.op in (Op.Store, Op.AtomicStore) else 2
+        at = target_position(each.op)
         editor.replace(each)
         each.operands[at] = again(each.operands[at])
         editor.put(each)
@@ -129,8 +127,8 @@ def _order_comparisons(editor: Editor) -> None:
 
 def _split_atomic_copies(editor: Editor) -> None:
     """It gives a variable with atomics in it a type of its own, which cannot be copied whole."""
-    atomics = (each for each in editor.code if each.op in _ATOMICS)
-    roots = {editor.root(each.operands[0 if each.op == Op.AtomicStore else 2]) for each in atomics}
+    atomics = (each for each in editor.code if each.op in ATOMICS)
+    roots = {editor.root(each.operands[target_position(each.op)]) for each in atomics}
 
     def copy(pointer: int, value: int) -> int:
         """Stores the value, or loads one if that is 0."""
@@ -149,7 +147,7 @@ def _split_atomic_copies(editor: Editor) -> None:
         return value or editor.compose(type, parts)
 
     for each in editor.each(Op.Load, Op.Store) if roots else ():
-        if editor.root(pointer := each.operands[2 if each.op == Op.Load else 0]) in roots:
+        if editor.root(pointer := each.operands[target_position(each.op)]) in roots:
             editor.replace(each)
             if each.op == Op.Load:
                 editor.give(each, copy(pointer, 0))
@@ -175,25 +173,25 @@ def _match_signs(editor: Editor) -> None:
 
 def _lower_images(editor: Editor) -> None:
     """Naga cuts a layer's fraction off where Vulkan rounds it, loses the offset of a fetch, and wants its level."""
-    for each in editor.each(*_SAMPLES, Op.ImageFetch):
+    for each in editor.each(*IMAGE_SAMPLES, Op.ImageFetch):
         editor.replace(each)
-        image = editor.definitions[editor.value_type(each.operands[2])]
+        image = editor.image_in(editor.value_type(each.operands[2]))
         if each.op == Op.ImageFetch:
             _add_offset(editor, each)
             if not (image.operands[5] or each.operands[5:]):
-                each.operands[4:] = _LOD, editor.value(Op.Constant, editor.number("int"), 0)
-        elif (shape := editor.definitions[image.operands[1]].operands)[4]:
-            coordinates, at = each.operands[3], _LAYER_COMPONENT[shape[2]]
+                each.operands[4:] = ImageOperands.Lod, editor.value(Op.Constant, editor.number("int"), 0)
+        elif image.operands[4]:
+            coordinates, at = each.operands[3], _LAYER_COMPONENT[image.operands[2]]
             layer = arithmetic.call(editor, Std.RoundEven, editor.number("float"), editor.extract(coordinates, at))
             each.operands[3] = editor.emit(Op.CompositeInsert, editor.value_type(coordinates), layer, coordinates, at)
         editor.put(each)
 
 
 def _add_offset(editor: Editor, fetch: Instruction) -> None:
-    operands, at = fetch.operands, len(OPERANDS[Op.ImageFetch][1]) - 1
-    if operands[at:] and operands[at] & _CONST_OFFSET:
-        operands[at] &= ~_CONST_OFFSET
-        offsets = editor.components(editor.cast(operands.pop(at + 1 + bool(operands[at] & _LOD)), "int"))
+    operands, at = fetch.operands, mask_position(Op.ImageFetch)
+    if operands[at:] and operands[at] & ImageOperands.ConstOffset:
+        operands[at] &= ~ImageOperands.ConstOffset
+        offsets = editor.components(editor.cast(operands.pop(at + 1 + bool(operands[at] & ImageOperands.Lod)), "int"))
         parts = editor.components(editor.cast(operands[3], "int"))
         parts[: len(offsets)] = (
             editor.emit(Op.IAdd, editor.number("int"), *pair) for pair in zip(parts, offsets, strict=False)

@@ -15,6 +15,7 @@ from shaderpipe.spirv.editor import Editor
 from shaderpipe.spirv.grammar import Decoration, Op, StorageClass
 from shaderpipe.spirv.index import Index
 from shaderpipe.spirv.module import Instruction
+from shaderpipe.spirv.operands import decoration_kind, inner_types
 
 _BLOCKS = (StorageClass.Uniform, StorageClass.StorageBuffer, StorageClass.PushConstant)
 _LAYOUT = (Decoration.Offset, Decoration.ArrayStride, Decoration.MatrixStride, Decoration.RowMajor, Decoration.ColMajor)
@@ -43,11 +44,6 @@ def _variables(editor: Editor, slots: list[Slot]) -> Iterator[Variable]:
         op = editor.definitions[type.operands[1]].op if type.op in (Op.TypeArray, Op.TypeRuntimeArray) else type.op
         sampler = samplers.get(place) if op in (Op.TypeSampler, Op.TypeSampledImage) else None
         yield Variable(id, place, None if op == Op.TypeSampler else resources.get(place), sampler)
-
-
-def bind(editor: Editor, variable: int, set: int, binding: int) -> None:
-    editor.decorate(variable, Decoration.DescriptorSet, set)
-    editor.decorate(variable, Decoration.Binding, binding)
 
 
 def separate_blocks(editor: Editor) -> None:
@@ -99,14 +95,9 @@ def declare_blocks(
 def _forget_layouts(editor: Editor, kept: list[int]) -> None:
     """Of all types but those in these blocks. The others now describe only values, and naga would still judge them."""
     for type in kept:
-        if (found := editor.definitions[type]).op in (Op.TypeStruct, Op.TypeArray, Op.TypeRuntimeArray):
-            kept += set(found.operands[1:] if found.op == Op.TypeStruct else found.operands[1:2]).difference(kept)
+        kept += set(inner_types(editor.definitions[type])).difference(kept)
     marks = editor.module.find(Op.Decorate, Op.MemberDecorate)
-    gone = [
-        each
-        for each in marks
-        if each.operands[1 if each.op == Op.Decorate else 2] in _LAYOUT and each.operands[0] not in kept
-    ]
+    gone = [each for each in marks if decoration_kind(each) in _LAYOUT and each.operands[0] not in kept]
     for each in gone:
         editor.undecorate(each.operands[0], Decoration.Block, Decoration.BufferBlock)
     editor.module.remove(gone)

@@ -8,10 +8,10 @@ SPIRV-Cross gets some of those wrong too, and writes a switch with one case as a
 from itertools import pairwise
 
 from shaderpipe.spirv import SpirvError
-from shaderpipe.spirv.editor import CHAINS, Editor
+from shaderpipe.spirv.editor import Editor
 from shaderpipe.spirv.grammar import Op, StorageClass
 from shaderpipe.spirv.module import Instruction
-from shaderpipe.spirv.passes.sweep import id_positions
+from shaderpipe.spirv.operands import CHAINS, id_positions
 
 _Block = list[Instruction]
 """From its label to its branch."""

@@ -8,12 +8,11 @@ from typing import NamedTuple
 from shaderpipe.reflect.layout import size_of
 from shaderpipe.reflect.types import Array, Matrix, Struct, Type, Vector
 from shaderpipe.spirv import SpirvError
-from shaderpipe.spirv.binary import encode_string
-from shaderpipe.spirv.editor import CHAINS, Editor
+from shaderpipe.spirv.editor import Editor
 from shaderpipe.spirv.grammar import Decoration, Op, StorageClass
 from shaderpipe.spirv.module import Instruction
+from shaderpipe.spirv.operands import ATOMICS, CHAINS, target_position
 
-_ATOMICS = range(Op.AtomicLoad, Op.AtomicXor + 1)
 _MOST_COPIED = 64 << 10
 
 
@@ -68,22 +67,18 @@ class _Words:
             array = editor.define(Op.TypeArray, self._element, editor.constant(-(-size // stride)))
         else:
             array = editor.define(Op.TypeRuntimeArray, self._element)
-        editor.decorate(array, Decoration.ArrayStride, stride)
-        struct = editor.define(Op.TypeStruct, array)
-        editor.mark(struct, Decoration.BufferBlock if editor.has(old, Decoration.BufferBlock) else Decoration.Block)
-        editor.module.add(Op.MemberDecorate, struct, 0, Decoration.Offset, 0)
+        kind = Decoration.BufferBlock if editor.has(old, Decoration.BufferBlock) else Decoration.Block
+        struct = editor.define_block(array, stride, kind, editor.name_of(old), "words")
         for each in editor.module.find(Op.MemberDecorate):
             if each.operands[0] == old and each.operands[2] in (Decoration.Coherent, Decoration.Volatile):
                 editor.mark(self._variable, each.operands[2])
-        editor.name(struct, editor.name_of(old))
-        editor.module.add(Op.MemberName, struct, 0, *encode_string("words"))
         editor.redeclare(self._variable, self._storage, struct)
 
     def rewrite(self) -> None:
         editor, views = self._editor, self._views
-        for each in editor.each(*CHAINS, Op.CopyObject, Op.Load, Op.Store, Op.ArrayLength, *_ATOMICS):
+        for each in editor.each(*CHAINS, Op.CopyObject, Op.Load, Op.Store, Op.ArrayLength, *ATOMICS):
             operands = each.operands
-            at = 0 if each.op in (Op.Store, Op.AtomicStore) else 2
+            at = target_position(each.op)
             if (view := views.get(operands[at])) is None:
                 continue
             editor.replace(each)
@@ -100,7 +95,7 @@ class _Words:
                 tail = view.part(operands[3])
                 words = editor.emit(Op.ArrayLength, self._word, self._variable, 0)
                 editor.give(each, self._compute(Op.UDiv, self._compute(Op.ISub, words, tail.offset), tail.stride()))
-            elif each.op in _ATOMICS:
+            elif each.op in ATOMICS:
                 self._atomic(each, at, view)
             else:
                 views[operands[1]] = self._follow(view, operands[3:])

@@ -10,12 +10,10 @@ from shaderpipe.compilers.dxbc.definitions import Definition
 from shaderpipe.reflect import declared
 from shaderpipe.reflect.types import Array, Member, Scalar, Struct, Vector
 from shaderpipe.spirv.editor import Editor
-from shaderpipe.spirv.grammar import CAPABILITY_NAMES, Decoration, Op, StorageClass
+from shaderpipe.spirv.grammar import Capability, Decoration, Dim, Op, StorageClass
 from shaderpipe.spirv.module import encode_string
 
 _WORD = Scalar("uint", 32)
-_CAPABILITIES = {name: number for number, name in CAPABILITY_NAMES.items()}
-_BUFFER_DIMENSION = 5
 # Among the operands of `OpTypeImage`, counting its result.
 _DIMENSION, _SAMPLED, _FORMAT = 2, 6, 7
 
@@ -63,8 +61,7 @@ def _place(editor: Editor, id: int, name: str, place: tuple[int, int], members: 
     if place[1] >> 32:
         raise Refused(f"`{name}` would be at binding {place[1]}, which needs over 32 bits", "lower `register_shifts`")
     editor.name(id, name)
-    editor.decorate(id, Decoration.DescriptorSet, place[0])
-    editor.decorate(id, Decoration.Binding, place[1])
+    editor.bind(id, *place)
     if members:
         editor.module.add(Op.String, editor.module.new_id(), *encode_string(declared.note(name, *place, members)))
 
@@ -105,24 +102,23 @@ def load_any_format(editor: Editor) -> None:
             for each in editor.code:
                 if each.op == Op.Load and each.operands[2] == id:
                     each.operands[0] = type
-            editor.capability(_CAPABILITIES["StorageImageReadWithoutFormat"])
-            editor.capability(_CAPABILITIES["StorageImageWriteWithoutFormat"])
+            editor.capability(Capability.StorageImageReadWithoutFormat)
+            editor.capability(Capability.StorageImageWriteWithoutFormat)
 
 
 def _drop_idle_image_types(editor: Editor) -> None:
     """Those of the former texel buffers, with the capabilities that only they needed."""
     held = {editor.type_of(each.operands[1]) for each in editor.variables(StorageClass.UniformConstant)}
     module, images = editor.module, editor.module.find(Op.TypeImage)
-    idle = {each.operands[0] for each in images if each.operands[_DIMENSION] == _BUFFER_DIMENSION and each not in held}
+    idle = {each.operands[0] for each in images if each.operands[_DIMENSION] == Dim.Buffer and each not in held}
     pointers = [each for each in module.find(Op.TypePointer) if each.operands[2] in idle]
     if all(each.op != Op.ImageTexelPointer for each in editor.code):
         pointers += (each for each in module.find(Op.TypePointer) if each.operands[1] == StorageClass.Image)
     module.remove([*pointers, *(editor.definitions[id] for id in idle)])
-    kinds = {(each.operands[_DIMENSION] == _BUFFER_DIMENSION, each.operands[_SAMPLED]) for each in held & set(images)}
+    kinds = {(each.operands[_DIMENSION] == Dim.Buffer, each.operands[_SAMPLED]) for each in held & set(images)}
     needed = {
         "SampledBuffer": (True, 1) in kinds or (True, 2) in kinds,
         "ImageBuffer": (True, 2) in kinds,
         "StorageImageWriteWithoutFormat": (True, 2) in kinds or (False, 2) in kinds,
     }
-    spare = [[_CAPABILITIES[name]] for name, is_needed in needed.items() if not is_needed]
-    module.remove(each for each in module.find(Op.Capability) if each.operands in spare)
+    module.remove_capabilities([name for name, is_needed in needed.items() if not is_needed])

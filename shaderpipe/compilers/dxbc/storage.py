@@ -5,8 +5,7 @@ from collections.abc import Collection, Mapping
 from shaderpipe.compilers.dxbc.container import unexpected
 from shaderpipe.spirv.editor import Editor
 from shaderpipe.spirv.grammar import OPERANDS, Decoration, Op, StorageClass
-from shaderpipe.spirv.module import encode_string
-from shaderpipe.spirv.usage import id_operands
+from shaderpipe.spirv.operands import id_operands
 
 _ADDRESS_OPS = (Op.IAdd, Op.IMul, Op.ShiftRightLogical)
 
@@ -17,18 +16,13 @@ def _storage_class(editor: Editor) -> int:
 
 def declare(editor: Editor, name: str, length: int | None = None) -> int:
     """A buffer of 32-bit words."""
-    module, word, storage = editor.module, editor.number("uint"), _storage_class(editor)
+    word, storage = editor.number("uint"), _storage_class(editor)
     if length is None:
         array = editor.define(Op.TypeRuntimeArray, word)
     else:
         array = editor.define(Op.TypeArray, word, editor.constant(length))
-    editor.decorate(array, Decoration.ArrayStride, 4)
-    block = editor.define(Op.TypeStruct, array)
-    module.add(Op.Decorate, block, Decoration.BufferBlock if storage == StorageClass.Uniform else Decoration.Block)
-    module.add(Op.MemberDecorate, block, 0, Decoration.Offset, 0)
-    editor.name(block, name)
-    module.add(Op.MemberName, block, 0, *encode_string("data"))
-    return editor.variable(storage, block)
+    kind = Decoration.BufferBlock if storage == StorageClass.Uniform else Decoration.Block
+    return editor.variable(storage, editor.define_block(array, 4, kind, name, "data"))
 
 
 def redirect(editor: Editor, buffers: Mapping[int, int], wide: Collection[int]) -> None:

@@ -11,8 +11,8 @@ from shaderpipe.compilers.dxbc.signatures import Element, Signatures
 from shaderpipe.spirv.editor import Editor
 from shaderpipe.spirv.grammar import BuiltIn, Decoration, GLSLstd450, Op, StorageClass
 from shaderpipe.spirv.module import Instruction
+from shaderpipe.spirv.operands import CHAINS, id_operands
 from shaderpipe.spirv.stage import Stage
-from shaderpipe.spirv.usage import id_operands
 
 _INPUT, _OUTPUT = StorageClass.Input, StorageClass.Output
 _PER_VERTEX = {
@@ -62,12 +62,16 @@ def unpack(editor: Editor, stage: Stage, signatures: Signatures, version: tuple[
         first = len(elements) if version < (1, 8) else max((each.register + 1 for each in elements), default=0)
         located = [each.operands[1] for each in editor.variables(storage)]
         located = [id for id in located if editor.decoration(id, Decoration.Location) is not None]
-        patch = [id for id in located if any(each.operands[1] == Decoration.Patch for each in editor.decorations(id))]
+        patch = [id for id in located if editor.has(id, Decoration.Patch)]
         arrayed = (stage, storage) in _PER_VERTEX
         side = _Side(editor, stage, storage, lanes)
-        old += side.declare(elements, [_packed(editor, id, 0, arrayed) for id in located if id not in patch], arrayed)
+        points = [_packed(editor, id, 0, arrayed) for id in located if id not in patch]
+        side.declare(elements, points, arrayed)
+        old += points
         if has_patch:
-            old += side.declare(signatures.patch, [_packed(editor, id, first, False) for id in patch], False, True)
+            constants = [_packed(editor, id, first, False) for id in patch]
+            side.declare(signatures.patch, constants, arrayed=False, patch=True)
+            old += constants
     _Rewriter(editor, lanes).rewrite(old)
     for each in old:
         editor.delete(each.id)
@@ -109,7 +113,7 @@ class _Side:
         self._editor, self._stage, self._storage, self._lanes = editor, stage, storage, lanes
         self._location = 0
 
-    def declare(self, elements: list[Element], old: list[_Packed], arrayed: bool, patch: bool = False) -> list[_Packed]:
+    def declare(self, elements: list[Element], old: list[_Packed], arrayed: bool, patch: bool = False) -> None:
         editor = self._editor
         vertices = self._vertices(old) if arrayed else None
         for element in elements:
@@ -126,7 +130,6 @@ class _Side:
             for holder in holders:
                 for at, component in enumerate(element.components):
                     self._lanes[holder.id, element.register, component] = _Lane(id, element, at)
-        return old
 
     def _vertices(self, old: list[_Packed]) -> int | None:
         """The length of this side's arrays, which may all be built-ins. None if the code touches none."""
@@ -168,7 +171,7 @@ class _Rewriter:
                     self._load(places[operands[4]], operands[0], operands[1], each)
             elif places.keys().isdisjoint(id_operands(op, operands)):
                 continue
-            elif op in (Op.AccessChain, Op.InBoundsAccessChain):
+            elif op in CHAINS:
                 editor.replace(each)
                 packed, indices = places[operands[2]]
                 places[operands[1]] = _Place(packed, (*indices, *operands[3:]))
@@ -207,8 +210,7 @@ class _Rewriter:
         return vertex, [self._lanes.get((packed.id, register, component)) for component in components]
 
     def _type(self, place: _Place) -> int:
-        scalar, count = place.packed.scalar, len(self._resolve(place)[1])
-        return scalar if count == 1 else self._editor.type(Op.TypeVector, scalar, count)
+        return self._editor.vector(place.packed.scalar, len(self._resolve(place)[1]))
 
     def _pointer(self, storage: int, lane: _Lane, vertex: list[int], whole: bool) -> tuple[int, int]:
         """To a lane, or to the whole of its variable, with the type that is there."""
@@ -223,7 +225,7 @@ class _Rewriter:
         editor, (vertex, lanes) = self._editor, self._resolve(place)
         parts = []
         for lane, count in _runs(lanes):
-            wanted = place.packed.scalar if count == 1 else editor.type(Op.TypeVector, place.packed.scalar, count)
+            wanted = editor.vector(place.packed.scalar, count)
             if lane is None:
                 parts.append(editor.emit(Op.Undef, wanted))
                 continue
@@ -238,9 +240,7 @@ class _Rewriter:
     def _store(self, place: _Place, value: int) -> None:
         editor, (vertex, lanes), at = self._editor, self._resolve(place), 0
         for lane, count in _runs(lanes):
-            given, part = place.packed.scalar, value
-            if count > 1:
-                given = editor.type(Op.TypeVector, given, count)
+            given, part = editor.vector(place.packed.scalar, count), value
             if lane and 1 < count < len(lanes):
                 part = editor.emit(Op.VectorShuffle, given, value, value, *range(at, at + count))
             elif lane and count < len(lanes):

@@ -21,7 +21,7 @@ def mark_byte_buffers(module: Module, buffers: Collection[str]) -> None:
     Wiring knows it by those repeats, so one that is used through a single view gets a second, which is idle.
     """
     variables = {each.result: each for each in module.find(Op.Variable) if each.operands[2] in _BUFFER_STORAGE}
-    names = {each.operands[0]: decode_string(each.operands, 1)[0] for each in module.find(Op.Name)}
+    names = module.texts(Op.Name)
     views = Counter(name for id, name in names.items() if id in variables)
     used = variables.keys() & {each.operands[2] for each in module.find(Op.AccessChain, Op.ArrayLength)}
     for id, name in names.items():
@@ -38,7 +38,7 @@ def with_unsigned_bools(module: Module, bools: Collection[tuple[str, str]]) -> M
 
     Code that the pass cannot follow, such as a pointer to one bool, leaves the module as it was.
     """
-    names = {each.operands[0]: decode_string(each.operands, 1)[0] for each in module.find(Op.Name)}
+    names = module.texts(Op.Name)
     members = set()
     for each in module.find(Op.MemberName):
         struct, member = names.get(each.operands[0], ""), decode_string(each.operands, 2)[0]

@@ -14,7 +14,6 @@ from shaderpipe.compilers.slang.run import Run, Text, input_arguments, run
 from shaderpipe.compilers.validator import validate
 from shaderpipe.reflect import reflect
 from shaderpipe.source.functions import functions
-from shaderpipe.spirv.grammar import CAPABILITY_NAMES, Op
 from shaderpipe.spirv.module import Module
 from shaderpipe.spirv.stage import STAGE_BY_NAME, Stage
 
@@ -59,11 +58,11 @@ def compile_text(job: CompileJob, text: Text) -> Outcome:
     if job.probe == "resources":
         return kept
     own = "RayTracingKHR" if job.stage.pipeline == "ray" else _STAGE_CAPABILITIES.get(job.stage)
-    if kept.output is None or not (asked := _capabilities(kept.output) - {*_EVERYDAY_CAPABILITIES, own}):
+    if kept.output is None or not (asked := Module(kept.output).capabilities() - {*_EVERYDAY_CAPABILITIES, own}):
         return kept
     # An unused acceleration structure, for one, asks for ray tracing pipelines.
     plain, _ = _attempt(job, text, keep_unused=False)
-    return kept if plain.output is None or asked <= _capabilities(plain.output) else plain
+    return kept if plain.output is None or asked <= Module(plain.output).capabilities() else plain
 
 
 def _from_parsed_file(job: CompileJob, text: Text) -> Outcome | None:
@@ -187,10 +186,6 @@ def _byte_buffers(variables: list[dict[str, Any]], prefix: str = "") -> Iterator
         if type.get("baseShape") == "byteAddressBuffer":
             yield path
         yield from _byte_buffers(type.get("fields", []), f"{path}.")
-
-
-def _capabilities(spirv: bytes) -> set[str]:
-    return {CAPABILITY_NAMES.get(each.operands[0], str(each.operands[0])) for each in Module(spirv).find(Op.Capability)}
 
 
 def _is_valid(outcome: Outcome, job: CompileJob) -> bool:

@@ -1,13 +1,12 @@
 """Makes a module from Slang ask of a device what it needs, in the way that its version of SPIR-V must."""
 
 from shaderpipe.spirv.builder import Builder
-from shaderpipe.spirv.grammar import CAPABILITY_NAMES, BuiltIn, Decoration, Op, StorageClass
+from shaderpipe.spirv.grammar import CAPABILITY_NAMES, BuiltIn, Decoration, Dim, ImageOperands, Op, StorageClass
 from shaderpipe.spirv.module import Instruction, Module, decode_string, encode_string
 from shaderpipe.spirv.stage import Stage
 
 _NUMBERS = {name: number for number, name in CAPABILITY_NAMES.items()}
-_SUBPASS, _UNKNOWN_FORMAT = 6, 0
-_CONSTANT_OFFSET, _OFFSET, _OFFSETS = 0x08, 0x10, 0x20
+_UNKNOWN_FORMAT = 0
 _FORMATLESS = {"StorageImageReadWithoutFormat", "StorageImageWriteWithoutFormat"}
 _LAYERS = {"ShaderLayer", "ShaderViewportIndex", "ShaderViewportIndexLayerEXT"}
 _NARROW_UNIFORMS = "UniformAndStorageBuffer16BitAccess"
@@ -75,7 +74,7 @@ def _formatless(module: Module) -> set[str]:
     images = {
         each.result
         for each in module.find(Op.TypeImage)
-        if each.operands[2] != _SUBPASS and each.operands[7] == _UNKNOWN_FORMAT
+        if each.operands[2] != Dim.SubpassData and each.operands[7] == _UNKNOWN_FORMAT
     }
     values = {each.result for each in module.instructions if each.operands and each.operands[0] in images}
     read = any(each.operands[2] in values for each in module.find(Op.ImageRead, Op.ImageSparseRead))
@@ -96,7 +95,7 @@ def _has_narrow_uniforms(module: Module) -> bool:
 def _spell_out_dot_products(module: Module) -> bool:
     """The `dot` of two vectors of integers needs no feature as a sum of products. False if there are other kinds."""
     dots = module.find(Op.SDot, Op.UDot)
-    types = {each.result: each.operands[0] for each in module.instructions if each.result}
+    types = module.value_types()
     vectors = {each.operands[0]: each.operands[1:] for each in module.find(Op.TypeVector)}
     others = module.find(Op.SUDot, Op.SDotAccSat, Op.UDotAccSat, Op.SUDotAccSat)
     if others or any(vectors.get(types[each.operands[2]], [0])[0] != each.operands[0] for each in dots):
@@ -131,9 +130,10 @@ def _make_offsets_constant(module: Module) -> bool:
         at = _IMAGE_OPERANDS[each.op]
         mask = each.operands[at] if len(each.operands) > at else 0
         # A bias and a level take one word before it, and gradients two.
-        if mask & _OFFSET and each.operands[at + 1 + (mask & 3).bit_count() + (mask & 4) // 2] in constants:
-            mask = each.operands[at] = mask & ~_OFFSET | _CONSTANT_OFFSET
-        every &= not mask & (_OFFSET | _OFFSETS)
+        before = (mask & (ImageOperands.Bias | ImageOperands.Lod)).bit_count() + 2 * bool(mask & ImageOperands.Grad)
+        if mask & ImageOperands.Offset and each.operands[at + 1 + before] in constants:
+            mask = each.operands[at] = mask & ~ImageOperands.Offset | ImageOperands.ConstOffset
+        every &= not mask & (ImageOperands.Offset | ImageOperands.ConstOffsets)
     return every
 
 
@@ -159,7 +159,7 @@ def _widen_conditions(module: Module) -> None:
     if not (choices := [each for each in module.find(Op.Select) if each.operands[0] in vectors]):
         return
     builder, widened = Builder(module), {}
-    types = {each.result: each.operands[0] for each in module.instructions if each.result}
+    types = module.value_types()
     for each in choices:
         count, condition = vectors[each.operands[0]], each.operands[2]
         if types[condition] not in vectors:

@@ -17,7 +17,6 @@ from shaderpipe.reflect.types import Array, Type
 from shaderpipe.source.functions import Locations, has_attribute, locations
 from shaderpipe.source.semantics import split_semantic
 from shaderpipe.spirv.grammar import (
-    CAPABILITY_NAMES,
     BuiltIn,
     Decoration,
     ExecutionMode,
@@ -26,7 +25,7 @@ from shaderpipe.spirv.grammar import (
     StorageClass,
 )
 from shaderpipe.spirv.index import Index
-from shaderpipe.spirv.module import Instruction, Module, decode_string, encode_string
+from shaderpipe.spirv.module import Instruction, Module, decode_string, encode_string, interface_of, set_interface
 from shaderpipe.spirv.stage import Stage
 
 # With `-preserve-params`, Slang crashes if the first type that it writes is a pointer to a struct, as it is in many
@@ -45,7 +44,6 @@ _VARYING_STORAGE = (StorageClass.Input, StorageClass.Output)
 _DRAW_PARAMETERS = (BuiltIn.BaseVertex, BuiltIn.BaseInstance, BuiltIn.DrawIndex)
 _INTERPOLATION = (Decoration.Flat, Decoration.NoPerspective, Decoration.Centroid, Decoration.Sample)
 _TESSELLATION = (Stage.TESS_CONTROL, Stage.TESS_EVALUATION)
-_ABOUT_AN_ID = (Op.Name, Op.Decorate, Op.DecorateId, Op.DecorateString)
 
 
 class _Varying(NamedTuple):
@@ -124,7 +122,7 @@ def _keep_one_entry_point(module: Module) -> Instruction:
     modes = [
         each for each in module.find(Op.ExecutionMode, Op.ExecutionModeId) if each.operands[0] != entry.operands[1]
     ]
-    _remove(module, [*others, *code, *modes])
+    module.erase([*others, *code, *modes])
     return entry
 
 
@@ -211,14 +209,12 @@ def _count_from_the_base(module: Module, entry: Instruction) -> None:
         kinds = tuple(builtins[loads[id].operands[2]] for id in subtraction.operands[2:] if id in loads)
         if kinds in ((BuiltIn.VertexIndex, BuiltIn.BaseVertex), (BuiltIn.InstanceIndex, BuiltIn.BaseInstance)):
             subtraction.op = Op.CopyObject
-            _remove(module, [loads[subtraction.operands.pop()]])
+            module.erase([loads[subtraction.operands.pop()]])
     read = {each.operands[2] for each in module.find(Op.Load)}
     parameters = {id for id, kind in builtins.items() if kind in _DRAW_PARAMETERS}
-    _, start = decode_string(entry.operands, 2)
-    entry.operands[start:] = [id for id in entry.operands[start:] if id in read or id not in parameters]
+    set_interface(entry, [id for id in interface_of(entry) if id in read or id not in parameters])
     if not parameters & read and not _has_full_debug(module):
-        capabilities = {CAPABILITY_NAMES.get(each.operands[0]): each for each in module.find(Op.Capability)}
-        module.remove(each for name, each in capabilities.items() if name == "DrawParameters")
+        module.remove_capabilities(["DrawParameters"])
         name = encode_string("SPV_KHR_shader_draw_parameters")
         module.remove(each for each in module.find(Op.Extension) if each.operands == name)
 
@@ -256,15 +252,14 @@ def _bind_counters(module: Module) -> None:
 
 def _drop_unread_inputs(module: Module, entry: Instruction, varyings: list[_Varying], stage: Stage) -> None:
     """`-preserve-params` leaves them in the module, though not in the entry point's list."""
-    _, start = decode_string(entry.operands, 2)
     if stage is Stage.VERTEX:
         # These are the host's vertex layout, which must not change with the shader's body.
-        entry.operands += [each.id for each in varyings if not each.output and each.id not in entry.operands[start:]]
+        entry.operands += [each.id for each in varyings if not each.output and each.id not in interface_of(entry)]
     # Full debug information mentions them.
     if not _has_full_debug(module):
-        listed = set(entry.operands[start:])
+        listed = set(interface_of(entry))
         variables = (each for each in module.find(Op.Variable) if each.operands[2] in _VARYING_STORAGE)
-        _remove(module, [each for each in variables if each.result not in listed])
+        module.erase([each for each in variables if each.result not in listed])
 
 
 def _name(varyings: list[_Varying], stage: Stage) -> None:
@@ -297,15 +292,8 @@ def _semantics(varyings: list[_Varying]) -> dict[int, str]:
 
 
 def _has_full_debug(module: Module) -> bool:
-    imports = (decode_string(each.operands, 1)[0] for each in module.find(Op.ExtInstImport))
-    return any(name.startswith("NonSemantic.Shader") for name in imports)
+    return any(name.startswith("NonSemantic.Shader") for name in module.texts(Op.ExtInstImport).values())
 
 
 def _decorations(module: Module, kind: int) -> dict[int, Instruction]:
     return {each.operands[0]: each for each in module.find(Op.Decorate) if each.operands[1] == kind}
-
-
-def _remove(module: Module, instructions: list[Instruction]) -> None:
-    """With their names and decorations."""
-    ids = {each.result for each in instructions}
-    module.remove([*instructions, *(each for each in module.find(*_ABOUT_AN_ID) if each.operands[0] in ids)])

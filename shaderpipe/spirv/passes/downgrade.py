@@ -1,14 +1,15 @@
 """Rewrites what later versions of SPIR-V have added, so that a module is of version 1.0."""
 
 from shaderpipe.spirv.editor import Editor
-from shaderpipe.spirv.grammar import OPERANDS, Decoration, Op, StorageClass
+from shaderpipe.spirv.grammar import Decoration, ImageOperands, LoopControl, Op, StorageClass
 from shaderpipe.spirv.module import Instruction
-from shaderpipe.spirv.passes.sweep import IMAGE_ACCESSES
+from shaderpipe.spirv.operands import IMAGE_ACCESSES, mask_position
 
 _REMARKS = (Op.ModuleProcessed, Op.DecorateString, Op.MemberDecorateString, Op.DecorateId)
 _PROMISES = (Decoration.NoSignedWrap, Decoration.NoUnsignedWrap, Decoration.FPFastMathMode)
-_IMAGE_HINTS = 0x1000 | 0x2000 | 0x4000  # SignExtend and ZeroExtend, which the texel's type implies, and Nontemporal.
-_UNROLLING = 0x3
+# The texel's type implies the first two.
+_IMAGE_HINTS = ImageOperands.SignExtend | ImageOperands.ZeroExtend | ImageOperands.Nontemporal
+_UNROLLING = LoopControl.Unroll | LoopControl.DontUnroll
 
 
 def downgrade(editor: Editor) -> None:
@@ -24,7 +25,7 @@ def downgrade(editor: Editor) -> None:
             each.op = Op.Kill
         elif each.op == Op.LoopMerge:
             each.operands[2:] = [each.operands[2] & _UNROLLING]
-        elif each.op in IMAGE_ACCESSES and len(each.operands) > (at := len(OPERANDS[each.op][1]) - 1):
+        elif each.op in IMAGE_ACCESSES and len(each.operands) > (at := mask_position(each.op)):
             each.operands[at] &= ~_IMAGE_HINTS
     _demote_by_killing(editor)
     for each in editor.each(Op.CopyLogical, Op.Select):

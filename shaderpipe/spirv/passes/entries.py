@@ -6,9 +6,10 @@ from collections.abc import Sequence
 
 from shaderpipe.spirv import SpirvError
 from shaderpipe.spirv.builder import Builder
-from shaderpipe.spirv.grammar import BuiltIn, Decoration, ExecutionMode, Op
+from shaderpipe.spirv.grammar import ExecutionMode, Op
 from shaderpipe.spirv.models import STAGE_BY_MODEL
-from shaderpipe.spirv.module import Instruction, Module, decode_string
+from shaderpipe.spirv.module import DECORATIONS, Instruction, Module, decode_string
+from shaderpipe.spirv.operands import WORKGROUP_SIZE
 from shaderpipe.spirv.stage import Stage
 
 
@@ -34,7 +35,7 @@ def ungroup_decorations(module: Module) -> None:
     if not groups:
         return
     shared: dict[int, list[Instruction]] = {group.operands[0]: [] for group in groups}
-    for instruction in module.find(Op.Decorate, Op.DecorateId, Op.DecorateString):
+    for instruction in module.find(*DECORATIONS):
         shared.get(instruction.operands[0], []).append(instruction)
     plain = []
     for use in module.find(Op.GroupDecorate, Op.GroupMemberDecorate):
@@ -55,9 +56,7 @@ def ungroup_decorations(module: Module) -> None:
 
 def localize_workgroup_size(module: Module) -> None:
     """Turn the `WorkgroupSize` built-in, which binds every entry point of a module, into modes that bind one each."""
-    marks = [
-        mark for mark in module.find(Op.Decorate) if mark.operands[1:] == [Decoration.BuiltIn, BuiltIn.WorkgroupSize]
-    ]
+    marks = [mark for mark in module.find(Op.Decorate) if mark.operands[1:] == WORKGROUP_SIZE]
     if not marks:
         return
     definitions = Builder(module).definitions
@@ -79,7 +78,7 @@ def workgroup_as_builtin(module: Module, entry: Instruction) -> None:
     mode = next(each for each in module.find(Op.ExecutionModeId) if each.operands[1] == ExecutionMode.LocalSizeId)
     module.remove([mode])
     module.add(Op.ExecutionMode, entry.operands[1], ExecutionMode.LocalSize, 1, 1, 1)
-    if any(each.operands[1:] == [Decoration.BuiltIn, BuiltIn.WorkgroupSize] for each in module.find(Op.Decorate)):
+    if any(each.operands[1:] == WORKGROUP_SIZE for each in module.find(Op.Decorate)):
         return  # That overrode the mode already.
     builder = Builder(module)
     unsigned, axes = builder.type(Op.TypeInt, 32, 0), []
@@ -94,7 +93,7 @@ def workgroup_as_builtin(module: Module, entry: Instruction) -> None:
         axes.append(id)
     vector, size = builder.type(Op.TypeVector, unsigned, 3), module.new_id()
     module.add(Op.SpecConstantComposite, vector, size, *axes)
-    module.add(Op.Decorate, size, Decoration.BuiltIn, BuiltIn.WorkgroupSize)
+    module.add(Op.Decorate, size, *WORKGROUP_SIZE)
 
 
 def share_addressing(modules: Sequence[Module]) -> None:

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 
 from shaderpipe.spirv.builder import Builder
-from shaderpipe.spirv.grammar import CAPABILITY_NAMES, Decoration, Op, StorageClass
+from shaderpipe.spirv.grammar import Capability, Decoration, Op, StorageClass
 from shaderpipe.spirv.module import MEMBER_DECORATIONS, Instruction, encode_string
+from shaderpipe.spirv.operands import CHAINS, inner_types
 
 Slot = tuple[int, int]
 """A location and a component."""
-
-_DERIVES_POINTER = (Op.AccessChain, Op.InBoundsAccessChain, Op.CopyObject)
 
 
 def move_inputs(builder: Builder, entry: Instruction, moves: Mapping[Slot, Slot]) -> None:
@@ -30,7 +29,7 @@ def make_per_primitive(builder: Builder, entry: Instruction, slots: Collection[S
     for variable in chosen:
         module.add(Op.Decorate, variable.operands[1], Decoration.PerPrimitiveEXT)
     if chosen:
-        builder.capability(next(number for number, name in CAPABILITY_NAMES.items() if name == "MeshShadingEXT"))
+        builder.capability(Capability.MeshShadingEXT)
         extension = encode_string("SPV_EXT_mesh_shader")
         if all(declared.operands != extension for declared in module.find(Op.Extension)):
             module.add(Op.Extension, *extension)
@@ -73,13 +72,11 @@ def _structs(builder: Builder, type: int) -> list[int]:
     """The structs in a type, outermost first."""
     ids, seen, structs = [type], {type}, []
     for id in ids:
-        op, operands = builder.definitions[id].op, builder.definitions[id].operands
-        if op == Op.TypeStruct:
+        if builder.definitions[id].op == Op.TypeStruct:
             structs.append(id)
-        if op in (Op.TypeStruct, Op.TypeArray, Op.TypeRuntimeArray):
-            inner = set(operands[1:] if op == Op.TypeStruct else operands[1:2]) - seen
-            seen |= inner
-            ids += sorted(inner)
+        inner = set(inner_types(builder.definitions[id])) - seen
+        seen |= inner
+        ids += sorted(inner)
     return structs
 
 
@@ -96,7 +93,7 @@ def _pointers_into(builder: Builder, variable: Instruction) -> list[Instruction]
     """The instructions that make pointers into a variable. None if one is passed where its type is fixed."""
     ids, pointers = {variable.operands[1]}, []
     for instruction in builder.module.instructions:
-        if instruction.op in _DERIVES_POINTER and instruction.operands[2] in ids:
+        if instruction.op in (*CHAINS, Op.CopyObject) and instruction.operands[2] in ids:
             ids.add(instruction.operands[1])
             pointers.append(instruction)
     escapes = builder.module.find(Op.FunctionCall, Op.Phi, Op.Select, Op.ReturnValue)

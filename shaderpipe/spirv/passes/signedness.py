@@ -32,7 +32,7 @@ class _Retyper:
         self.module = module
         self.builder = Builder(module)
         self.definitions = self.builder.definitions
-        self.types = {id: each.operands[0] for each in module.instructions if (id := each.result) is not None}
+        self.types = module.value_types()
         self.arrays: dict[int, int] = {}
         self.code: list[Instruction] = []
 
@@ -108,5 +108,4 @@ class _Retyper:
 
     def _literal(self, id: int) -> int:
         """0 for what is not a constant, which only an array's or a vector's index can be."""
-        constant = self.definitions.get(id)
-        return constant.operands[2] if constant and constant.op == Op.Constant else 0
+        return self.builder.literal(id) or 0

@@ -1,30 +1,17 @@
 """Removes what a module's one entry point never reaches: functions, variables, constants, types and their notes."""
 
-from shaderpipe.spirv.grammar import OPERANDS, BuiltIn, Decoration, Op
-from shaderpipe.spirv.module import DECORATIONS, MEMBER_DECORATIONS, Instruction, Module, decode_string
+from shaderpipe.spirv.grammar import Decoration, Op
+from shaderpipe.spirv.module import (
+    DECORATIONS,
+    MEMBER_DECORATIONS,
+    Instruction,
+    Module,
+    interface_of,
+    set_interface,
+)
+from shaderpipe.spirv.operands import WORKGROUP_SIZE, id_positions
 
 _NOTES = frozenset((Op.Name, Op.MemberName, Op.TypeForwardPointer, *DECORATIONS, *MEMBER_DECORATIONS))
-IMAGE_ACCESSES = range(Op.ImageSampleImplicitLod, Op.ImageWrite + 1)
-"""The opcodes that end in a mask of image operands, and then those operands."""
-_IDS_BEFORE_LITERALS = {Op.CompositeExtract: 1, Op.CompositeInsert: 2, Op.VectorShuffle: 2}
-
-
-def id_positions(instruction: Instruction) -> list[int]:
-    """Which operands are ids, the result and its type among them. Of an instruction newer than our tables, all."""
-    op, count = instruction.op, len(instruction.operands)
-    letters = OPERANDS[op][1] if op in OPERANDS else "*"
-    found = [at for at, letter in enumerate(letters[:count]) if letter in "tri"]
-    if letters.endswith("*"):
-        found += range(len(letters) - 1, count)
-    elif op in IMAGE_ACCESSES:
-        found += range(len(letters), count)
-    elif op == Op.Switch:
-        found += range(3, count, 2)
-    elif op == Op.SpecConstantOp:
-        found += range(3, count)[: _IDS_BEFORE_LITERALS.get(instruction.operands[2])]
-    elif op == Op.ExecutionModeId:
-        found += range(2, count)
-    return found
 
 
 def sweep(module: Module, keep: set[int]) -> None:
@@ -55,10 +42,9 @@ def sweep(module: Module, keep: set[int]) -> None:
         + [each for each in rest if each.op in _NOTES and each.operands[0] not in live]
     )
     for entry in module.find(Op.EntryPoint):
-        start = decode_string(entry.operands, 2)[1]
-        entry.operands[start:] = [id for id in entry.operands[start:] if id in live]
+        set_interface(entry, [id for id in interface_of(entry) if id in live])
 
 
 def _is_root(note: Instruction) -> bool:
     decoration = note.operands[1:] if note.op == Op.Decorate else []
-    return decoration[:1] == [Decoration.SpecId] or decoration == [Decoration.BuiltIn, BuiltIn.WorkgroupSize]
+    return decoration[:1] == [Decoration.SpecId] or decoration == WORKGROUP_SIZE

@@ -2,7 +2,7 @@
 
 from shaderpipe.spirv.builder import Builder
 from shaderpipe.spirv.grammar import Decoration, GLSLstd450, Op
-from shaderpipe.spirv.module import Instruction, Module, decode_string
+from shaderpipe.spirv.module import Instruction, Module
 
 # A half goes to the even number, and a NaN gives way to the other operand.
 _INSTRUCTIONS = {
@@ -41,7 +41,7 @@ def mask_shifts(module: Module) -> None:
         return
     builder = Builder(module)
     known = builder.definitions
-    types = {each.result: each.operands[0] for each in module.instructions if each.result}
+    types = module.value_types()
     masks = {}
 
     def scalar(type: int) -> Instruction:
@@ -50,7 +50,7 @@ def mask_shifts(module: Module) -> None:
     for shift in shifts:
         result_type, _, _, count = shift.operands
         most, type = scalar(result_type).operands[1] - 1, types[count]
-        if count in known and known[count].op == Op.Constant and known[count].operands[2] <= most:
+        if (literal := builder.literal(count)) is not None and literal <= most:
             continue
         lane, bits = scalar(type).operands[:2]
         mask = builder.value(Op.Constant, lane, most, *[0] * (bits == 64))
@@ -72,6 +72,5 @@ def forbid_contraction(module: Module, everywhere: bool) -> None:
 
 
 def _standard(module: Module) -> list[Instruction]:
-    imports = module.find(Op.ExtInstImport)
-    sets = [each.result for each in imports if decode_string(each.operands, 1)[0] == "GLSL.std.450"]
+    sets = [id for id, name in module.texts(Op.ExtInstImport).items() if name == "GLSL.std.450"]
     return [each for each in module.find(Op.ExtInst) if each.operands[2] in sets]

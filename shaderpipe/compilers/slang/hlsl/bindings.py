@@ -10,7 +10,7 @@ from shaderpipe.compilers.slang.hlsl.differences import Fault
 from shaderpipe.compilers.slang.hlsl.text import Edit
 from shaderpipe.compilers.slang.hlsl.varyings import without_attribute
 from shaderpipe.spirv.grammar import Decoration, Op
-from shaderpipe.spirv.module import Module, decode_string
+from shaderpipe.spirv.module import Module
 
 GLOBALS = "globalParams"
 _RESOURCE = re.compile(
@@ -91,7 +91,7 @@ def resources(found: Declarations, shifts: Mapping[str, int]) -> list[Resource]:
 
 
 def assign(module: Module, listed: list[Resource]) -> Iterator[Fault]:
-    names = {each.operands[0]: decode_string(each.operands, 1)[0] for each in module.find(Op.Name)}
+    names = module.texts(Op.Name)
     marks = {(each.operands[0], each.operands[1]): each for each in module.find(Op.Decorate)}
     bound = {id: names.get(id, "") for id, kind in marks if kind == Decoration.Binding}
     held = [each for each in listed if "." in each.name.removesuffix(".counter").removesuffix(".elements")]

@@ -11,7 +11,7 @@ from shaderpipe.compilers.slang.hlsl.types import image_formats
 from shaderpipe.compilers.slang.hlsl.varyings import leaves, signature
 from shaderpipe.reflect import Image, reflect
 from shaderpipe.reflect.names import type_name
-from shaderpipe.spirv.grammar import CAPABILITY_NAMES, ExecutionMode, Op
+from shaderpipe.spirv.grammar import ExecutionMode, Op
 from shaderpipe.spirv.module import Module, decode_string
 from shaderpipe.spirv.stage import Stage
 
@@ -95,15 +95,11 @@ def formatless_images(module: Module, found: Declarations) -> Iterator[Fault]:
             yield Fault("image-format", variable.offset, f"`{each.name}` has {ours}, where DXC gives it {guess}")
 
 
-def _asks_for(module: Module, capability: str) -> bool:
-    return any(CAPABILITY_NAMES.get(each.operands[0]) == capability for each in module.find(Op.Capability))
-
-
 def widths(module: Module, code: str) -> Iterator[Fault]:
     """Slang takes a device feature for each, where DXC moves words."""
     if "ByteAddressBuffer" in code and (typed := re.search(r"\.\s*(?:Load|Store)\s*<", code)):
-        wide = "int64_t" not in code and _asks_for(module, "Int64")
-        if wide or ("StructuredBuffer" not in code and _asks_for(module, "StorageBuffer16BitAccess")):
+        wide = "int64_t" not in code and "Int64" in module.capabilities()
+        if wide or ("StructuredBuffer" not in code and "StorageBuffer16BitAccess" in module.capabilities()):
             yield Fault("raw-width", typed.start())
 
 

@@ -22,12 +22,11 @@ from shaderpipe.compilers.slang.hlsl.text import Text, from_marked, marked
 from shaderpipe.compilers.slang.log import parse_log
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.source.tokens import without_comments
-from shaderpipe.spirv.grammar import Op
+from shaderpipe.spirv.grammar import Capability, Op
 from shaderpipe.spirv.module import Module
 
 _ROUNDED = re.compile(r"from '(?:vector<)?float\b.*' to '(?:vector<)?u?int\b.*\[E30081\]|divide by zero")
-_INT64 = struct.pack("=2I", 2 << 16 | Op.Capability, 11)
-"""The words of `OpCapability Int64`."""
+_INT64 = struct.pack("=2I", 2 << 16 | Op.Capability, Capability.Int64)
 
 
 def compile_hlsl(job: CompileJob) -> Outcome:

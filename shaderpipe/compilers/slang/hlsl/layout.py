@@ -45,7 +45,7 @@ class Layout:
     ) -> None:
         self._packing, self._placed, self._order = packing, placed, order
         self._types = Builder(module)
-        self._names = {each.operands[0]: decode_string(each.operands, 1)[0] for each in module.find(Op.Name)}
+        self._names = module.texts(Op.Name)
         self._members = {tuple(each.operands[:2]): each for each in module.find(Op.MemberName)}
         self._marks = {tuple(each.operands[:3]): each for each in module.find(Op.MemberDecorate)}
         self._extents: dict[tuple[int, bool], _Extent] = {}
@@ -55,8 +55,8 @@ class Layout:
                 block = self._types.definitions[self._types.pointee(pointer)]
                 while block.op != Op.TypeStruct:
                     block = self._types.definitions[block.operands[1]]
-                marks = [each.operands[1] for each in self._types.decorations(block.operands[0])]
-                uniform = storage == StorageClass.Uniform and Decoration.BufferBlock not in marks
+                is_storage = self._types.has(block.operands[0], Decoration.BufferBlock)
+                uniform = storage == StorageClass.Uniform and not is_storage
                 self._measure(block.operands[0], uniform, ("", ""))
 
     def moves(self) -> Iterator[Move]:

@@ -6,6 +6,7 @@ from shaderpipe.spirv.module import DECORATIONS, Instruction
 CHAINS = (Op.AccessChain, Op.InBoundsAccessChain)
 ATOMICS = range(Op.AtomicLoad, Op.AtomicXor + 1)
 IMAGE_ACCESSES = range(Op.ImageSampleImplicitLod, Op.ImageWrite + 1)
+SPARSE_ACCESSES = (*range(Op.ImageSparseSampleImplicitLod, Op.ImageSparseDrefGather + 1), Op.ImageSparseRead)
 IMAGE_SAMPLES = (*range(Op.ImageSampleImplicitLod, Op.ImageFetch), Op.ImageGather, Op.ImageDrefGather)
 IMAGE_QUERIES = range(Op.ImageQuerySizeLod, Op.ImageQuerySamples + 1)
 IDS_BEFORE_LITERALS = {Op.CompositeExtract: 1, Op.CompositeInsert: 2, Op.VectorShuffle: 2}
@@ -43,7 +44,7 @@ def id_positions(instruction: Instruction) -> list[int]:
     found = [at for at, letter in enumerate(letters[:count]) if letter in "tri"]
     if letters.endswith("*"):
         found += range(len(letters) - 1, count)
-    elif op in IMAGE_ACCESSES:
+    elif op in IMAGE_ACCESSES or op in SPARSE_ACCESSES:
         found += range(len(letters), count)
     elif op == Op.Switch:
         found += range(3, count, 2)
@@ -56,8 +57,6 @@ def id_positions(instruction: Instruction) -> list[int]:
 
 def id_operands(op: int, operands: list[int]) -> list[int]:
     """Those that are ids, less the result and its type. Of an instruction newer than our tables, any can be."""
-    if op not in OPERANDS:
-        return operands
-    letters = OPERANDS[op][1]
-    ids = [word for letter, word in zip(letters, operands, strict=False) if letter == "i"]
-    return ids + operands[len(letters) - 1 :] if letters.endswith("*") else ids
+    letters = OPERANDS[op][1] if op in OPERANDS else ""
+    first = len(letters) - len(letters.lstrip("tr"))
+    return [operands[at] for at in id_positions(Instruction(op, operands))[first:]]

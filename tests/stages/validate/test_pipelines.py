@@ -111,6 +111,23 @@ def test_task_and_mesh(task, mesh, expected):
     assert verdict({"task": task, "mesh": mesh} if task else {"mesh": mesh}) == expected
 
 
+@pytest.mark.parametrize(
+    "use",
+    [
+        "vec4 x = textureLod(t, vec2(0), q);",
+        "vec4 x = textureGrad(t, vec2(0), vec2(0), v.d);",
+        "vec4 x; sparseTextureLodARB(t, vec2(0), q, x);",
+    ],
+)
+def test_a_payload_is_used_even_if_only_as_a_level_or_a_gradient(use):
+    payload = "float q" if "q" in use else "struct { vec2 d; } v"
+    declarations = (
+        "\n#extension GL_ARB_sparse_texture2 : enable\nlayout(constant_id = 0) const int UNRELATED = 1; "
+        f"layout(binding = 0) uniform sampler2D t; taskPayloadSharedEXT {payload};"
+    )
+    assert verdict({"mesh": f"{declarations} | {use} int y = UNRELATED;"}) == "error payload-mismatch"
+
+
 def test_a_discovered_mesh_shader_may_have_its_task_shader_elsewhere():
     assert verdict({"mesh": "taskPayloadSharedEXT uint q; | uint x = q;"}, declared=False) == ""
 

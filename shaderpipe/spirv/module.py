@@ -106,6 +106,10 @@ class Module:
         """By id, the string in each `OpName`, `OpString` or `OpExtInstImport`."""
         return {each.operands[0]: decode_string(each.operands, 1)[0] for each in self.find(op)}
 
+    def decorated(self, kind: int) -> dict[int, Instruction]:
+        """By id, each `OpDecorate` of one kind."""
+        return {each.operands[0]: each for each in self.find(Op.Decorate) if each.operands[1] == kind}
+
     def value_types(self) -> dict[int, int]:
         """By id, the type of each value. Other ids, such as those of types, give a word that means nothing."""
         return {id: each.operands[0] for each in self.instructions if (id := each.result) is not None}

@@ -19,7 +19,7 @@ from shaderpipe.compilers.dxc import dialect
 from shaderpipe.compilers.external import log as logs
 from shaderpipe.compilers.installation import with_libraries
 from shaderpipe.compilers.job import CompileJob, Outcome, failure
-from shaderpipe.compilers.slang.run import Text
+from shaderpipe.compilers.slang.run import Preprocessed
 from shaderpipe.config.settings import Compiler, Options
 from shaderpipe.source.sources import Sources
 from shaderpipe.spirv import SpirvError
@@ -123,7 +123,7 @@ def compile_shader(job: CompileJob) -> Outcome:
     if job.language == "hlsl" and dialect.may_have_locations(job):
         # We cannot ask a command for its preprocessor's text, so Slang's stands in.
         macros = (each for each in (*job.compiler.command, *job.compiler.flags) if re.fullmatch(r"-D\w+(=.*)?", each))
-        dialect.mark_locations(module, job, Text(job._replace(compiler=Compiler(flags=tuple(macros)))).root)
+        dialect.mark_locations(module, job, Preprocessed(job._replace(compiler=Compiler(flags=tuple(macros)))).root)
     warnings = tuple(each for each in logs.parse_log(log, job.sources.files) if each.severity == "warning")
     return Outcome(module.write(), warnings)
 

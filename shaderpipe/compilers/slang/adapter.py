@@ -9,7 +9,7 @@ from shaderpipe.compilers.installation import require_library
 from shaderpipe.compilers.job import CompileJob, Outcome
 from shaderpipe.compilers.slang.compile import compile_text, without_false_overlaps
 from shaderpipe.compilers.slang.hlsl.compile import compile_hlsl
-from shaderpipe.compilers.slang.run import Text, guarded
+from shaderpipe.compilers.slang.run import Preprocessed, guarded
 from shaderpipe.config.settings import Compiler, Options
 from shaderpipe.source.tokens import blank_comments, replace_spans
 
@@ -54,7 +54,7 @@ def compile_shader(job: CompileJob) -> Outcome:
 
 
 def _compile_slang(job: CompileJob) -> Outcome:
-    return compile_text(job, Text(job))
+    return compile_text(job, Preprocessed(job))
 
 
 def _without_byte_arrays(text: bytes) -> bytes:

@@ -8,9 +8,9 @@ from typing import Any
 
 from shaderpipe.compilers.job import CompileJob, Outcome, failure
 from shaderpipe.compilers.slang.api import Code
-from shaderpipe.compilers.slang.log import parse_log
+from shaderpipe.compilers.slang.log import errors_in, parse_log
 from shaderpipe.compilers.slang.module import OPENER_ENTRY, OPENER_FILE, OPENER_TEXT, finish
-from shaderpipe.compilers.slang.run import Run, Text, input_arguments, run
+from shaderpipe.compilers.slang.run import Preprocessed, Run, input_arguments, run
 from shaderpipe.compilers.validator import validate
 from shaderpipe.reflect import reflect
 from shaderpipe.source.functions import functions
@@ -43,7 +43,7 @@ _STAGE_CAPABILITIES = {
 _parsed: list[tuple[CompileJob, Run]] = []
 
 
-def compile_text(job: CompileJob, text: Text) -> Outcome:
+def compile_text(job: CompileJob, text: Preprocessed) -> Outcome:
     """Keep the unused resources, unless that fails or makes the module ask more of a device."""
     if job.probe == "folded":
         return _attempt(job, text, keep_unused=False)[0]
@@ -65,7 +65,7 @@ def compile_text(job: CompileJob, text: Text) -> Outcome:
     return kept if plain.output is None or asked <= Module(plain.output).capabilities() else plain
 
 
-def _from_parsed_file(job: CompileJob, text: Text) -> Outcome | None:
+def _from_parsed_file(job: CompileJob, text: Preprocessed) -> Outcome | None:
     """The quick way, or None if it does not apply or anything goes wrong.
 
     Whether it is taken depends on the job alone. Other stages are where Slang crashes after a last message, which
@@ -88,7 +88,7 @@ def _from_parsed_file(job: CompileJob, text: Text) -> Outcome | None:
     return outcome if _is_valid(outcome, job) else None
 
 
-def _from_scratch(job: CompileJob, text: Text) -> Outcome | None:
+def _from_scratch(job: CompileJob, text: Preprocessed) -> Outcome | None:
     """None if the fault may be that of `-preserve-params`."""
     outcome, reflection = _attempt(job, text, keep_unused=True)
     if reflection and (buffers := list(_byte_buffers(json.loads(reflection).get("parameters", [])))):
@@ -99,7 +99,7 @@ def _from_scratch(job: CompileJob, text: Text) -> Outcome | None:
     return outcome if _is_valid(outcome, job) or (outcome.output is None and not reflection) else None
 
 
-def _attempt(job: CompileJob, text: Text, keep_unused: bool, ending: str = "") -> tuple[Outcome, bytes]:
+def _attempt(job: CompileJob, text: Preprocessed, keep_unused: bool, ending: str = "") -> tuple[Outcome, bytes]:
     """The outcome, and Slang's reflection if the fault was Slang's own."""
     arguments = []
     if keep_unused:
@@ -115,20 +115,20 @@ def _attempt(job: CompileJob, text: Text, keep_unused: bool, ending: str = "") -
         return outcome, request.reflection() if internal else b""
 
 
-def _run(job: CompileJob, text: Text, arguments: list[str], ending: str = "") -> Run:
+def _run(job: CompileJob, text: Preprocessed, arguments: list[str], ending: str = "") -> Run:
     files = text.to_compile() | {OPENER_FILE: OPENER_TEXT}
     files[job.sources.root] += ending.encode()
     return run(job, arguments, files, text.needs_glsl)
 
 
-def _functions(text: Text) -> list[tuple[Stage | None, str]]:
+def _functions(text: Preprocessed) -> list[tuple[Stage | None, str]]:
     return [(STAGE_BY_NAME.get(each.stage or ""), each.name) for each in functions(text.root)]
 
 
-def _outcome(job: CompileJob, text: Text, code: Code | None, log: bytes | bytearray) -> Outcome:
+def _outcome(job: CompileJob, text: Preprocessed, code: Code | None, log: bytes | bytearray) -> Outcome:
     said = log.decode(errors="replace")
     diagnostics = parse_log(said, job.sources.files, columns=job.language == "slang" and not job.register_shifts)
-    errors = [each for each in diagnostics if each.severity == "error"]
+    errors = errors_in(diagnostics)
     if any(each.message.endswith(_NO_ENTRY_POINT) for each in errors):
         return _no_entry_point(job, text)
     if errors:
@@ -157,7 +157,7 @@ def without_false_overlaps(outcome: Outcome) -> Outcome:
     return outcome._replace(diagnostics=tuple(each for each in outcome.diagnostics if each not in false))
 
 
-def _no_entry_point(job: CompileJob, text: Text) -> Outcome:
+def _no_entry_point(job: CompileJob, text: Preprocessed) -> Outcome:
     found = _functions(text)
     names = [name for stage, name in found if stage is job.stage] or [name for stage, name in found if not stage]
     message = f"there is no entry point called '{job.entry}'"

@@ -3,6 +3,7 @@
 from shaderpipe.spirv.builder import Builder
 from shaderpipe.spirv.grammar import CAPABILITY_NAMES, BuiltIn, Decoration, Dim, ImageOperands, Op, StorageClass
 from shaderpipe.spirv.module import Instruction, Module, decode_string, encode_string
+from shaderpipe.spirv.operands import IMAGE_ACCESSES, SPARSE_ACCESSES, mask_position
 from shaderpipe.spirv.stage import Stage
 
 _NUMBERS = {name: number for number, name in CAPABILITY_NAMES.items()}
@@ -13,15 +14,6 @@ _NARROW_UNIFORMS = "UniformAndStorageBuffer16BitAccess"
 _DOT_PRODUCT = "SPV_KHR_integer_dot_product"
 _OF_THE_SUBGROUP = (BuiltIn.SubgroupSize, BuiltIn.SubgroupLocalInvocationId)
 _CONSTANTS = (Op.Constant, Op.ConstantComposite, Op.ConstantNull)
-# Where the mask of image operands stands.
-_IMAGE_OPERANDS = {Op.ImageWrite: 3} | {
-    getattr(Op, f"Image{sparse}{name}"): 5 if "Dref" in name or "Gather" in name else 4
-    for sparse in ("", "Sparse")
-    for name in (
-        *(f"Sample{dref}{lod}Lod" for dref in ("", "Dref") for lod in ("Implicit", "Explicit")),
-        *("Fetch", "Read", "Gather", "DrefGather"),
-    )
-}
 # Slang takes SPIR-V 1.3 for granted, of which these are a part.
 _EXTENSIONS = {
     "DrawParameters": "SPV_KHR_shader_draw_parameters",
@@ -126,8 +118,8 @@ def _make_offsets_constant(module: Module) -> bool:
     """A texel offset that is a constant takes no feature if it is marked as one. Whether all of them are."""
     constants = {each.result for each in module.find(*_CONSTANTS)}
     every = True
-    for each in module.find(*_IMAGE_OPERANDS):
-        at = _IMAGE_OPERANDS[each.op]
+    for each in module.find(*IMAGE_ACCESSES, *SPARSE_ACCESSES):
+        at = mask_position(each.op)
         mask = each.operands[at] if len(each.operands) > at else 0
         # A bias and a level take one word before it, and gradients two.
         before = (mask & (ImageOperands.Bias | ImageOperands.Lod)).bit_count() + 2 * bool(mask & ImageOperands.Grad)
@@ -139,7 +131,7 @@ def _make_offsets_constant(module: Module) -> bool:
 
 def _layers(module: Module, stage: Stage) -> set[str]:
     """What it takes to name a layer or a viewport. Only the stages before geometry need Vulkan 1.2's features."""
-    builtins = {each.operands[2] for each in module.find(Op.Decorate) if each.operands[1] == Decoration.BuiltIn}
+    builtins = {each.operands[2] for each in module.decorated(Decoration.BuiltIn).values()}
     if stage in (Stage.GEOMETRY, Stage.FRAGMENT):
         layer, viewport = "Geometry", "MultiViewport"
     elif stage is Stage.MESH:

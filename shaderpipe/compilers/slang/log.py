@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
 
 from shaderpipe.diagnostics import Diagnostic, Related
 
@@ -46,3 +46,7 @@ def with_detail(message: str, detail: str) -> str:
     """The detail is either the title again with the names filled in, or something more."""
     title, _, code = message.rpartition(" ")
     return f"{detail} {code}" if title in detail else f"{title}: {detail} {code}"
+
+
+def errors_in(said: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
+    return tuple(each for each in said if each.severity == "error")

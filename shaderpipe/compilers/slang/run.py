@@ -11,8 +11,8 @@ from shaderpipe.compilers.bundled import library_path
 from shaderpipe.compilers.job import END_OF_JOB, CompileJob, Outcome, failure, is_native_crash
 from shaderpipe.compilers.slang import source
 from shaderpipe.compilers.slang.api import Request, Slang
-from shaderpipe.compilers.slang.hlsl.flags import for_slang, options
-from shaderpipe.compilers.slang.log import parse_log
+from shaderpipe.compilers.slang.hlsl.flags import for_slang, macro_flags
+from shaderpipe.compilers.slang.log import errors_in, parse_log
 from shaderpipe.source.references import imports
 from shaderpipe.source.sources import aliases
 from shaderpipe.source.tokens import directives, without_comments, words
@@ -86,11 +86,11 @@ def preprocess(job: CompileJob, name: str, files: dict[str, bytes]) -> Outcome:
     with contextlib.closing(done.request) as request:
         # With -E, Slang reports success after some errors, such as an `#if` that never ends.
         said = parse_log(done.log.decode(errors="replace"), job.sources.files)
-        succeeded = done.succeeded and all(each.severity != "error" for each in said)
+        succeeded = done.succeeded and not errors_in(said)
         return Outcome(bytes(request.printed) if succeeded else None, said)
 
 
-class Text:
+class Preprocessed:
     """A job's source as the compiler reads it: without comments or dead branches, and with macros expanded.
 
     Where the preprocessor fails there is no text, and the compile says why. `expanded` is the shader's own text
@@ -149,7 +149,7 @@ def _options(job: CompileJob) -> list[str]:
         # Slang's next level takes a device extension, and makes every input look read.
         *(["-g1"] if job.debug else []),
         *(["-incomplete-library"] if job.libraries else []),
-        *(options(job) if hlsl else []),
+        *(macro_flags(job) if hlsl else []),
         *(f"-D{name}={value}" for name, value in job.defines),
         *(f"-I{folder or '.'}" for folder in job.sources.include_dirs),
         *(for_slang(flags) if hlsl else flags),

@@ -6,8 +6,8 @@ import re
 
 from shaderpipe.compilers.job import CompileJob, Outcome, ScanJob, failure
 from shaderpipe.compilers.slang import source
-from shaderpipe.compilers.slang.log import parse_log
-from shaderpipe.compilers.slang.run import Text, guarded, input_arguments, preprocess, run
+from shaderpipe.compilers.slang.log import errors_in, parse_log
+from shaderpipe.compilers.slang.run import Preprocessed, guarded, input_arguments, preprocess, run
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.source.functions import functions, stage_attributes
 from shaderpipe.source.tokens import blank_comments, directives, replace_spans
@@ -63,7 +63,7 @@ def _own_text(job: CompileJob) -> bytes | None:
 
 def _errors(job: CompileJob) -> tuple[Diagnostic, ...]:
     arguments = ["-skip-codegen", *input_arguments(job.sources.root, job.language)]
-    done = run(job, arguments, source.prepare(job), Text(job).needs_glsl)
+    done = run(job, arguments, source.prepare(job), Preprocessed(job).needs_glsl)
     with contextlib.closing(done.request):
         said = parse_log(done.log.decode(errors="replace"), job.sources.files, columns=True)
-    return tuple(each for each in said if each.severity == "error")
+    return errors_in(said)

@@ -65,7 +65,7 @@ def forbid_contraction(module: Module, everywhere: bool) -> None:
     """DXC does so for `mad`. Slang forgets what was `precise`, so then all of the stage's arithmetic is marked."""
     chosen = [each for each in _standard(module) if each.operands[3] == GLSLstd450.Fma]
     chosen += module.find(*_CONTRACTIBLE) if everywhere else ()
-    done = {each.operands[0] for each in module.find(Op.Decorate) if each.operands[1] == Decoration.NoContraction}
+    done = module.decorated(Decoration.NoContraction)
     if ids := [each.operands[1] for each in chosen if each.operands[1] not in done]:
         at = module.instructions.index(module.add(Op.Decorate, ids[0], Decoration.NoContraction))
         module.instructions[at:at] = (Instruction(Op.Decorate, [id, Decoration.NoContraction]) for id in ids[1:])

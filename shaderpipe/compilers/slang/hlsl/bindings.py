@@ -12,7 +12,7 @@ from shaderpipe.compilers.slang.hlsl.varyings import without_attribute
 from shaderpipe.spirv.grammar import Decoration, Op
 from shaderpipe.spirv.module import Module
 
-GLOBALS = "globalParams"
+_GLOBALS = "globalParams"
 _RESOURCE = re.compile(
     r"[ct]buffer|sampler|Sampler(?:Comparison)?State|SubpassInput(?:MS)?|RaytracingAccelerationStructure"
     r"|(?:RW|RasterizerOrdered|Append|Consume)?(?:Texture(?:[123]D|Cube)\w*|(?:Structured|ByteAddress|Constant|Texture)?Buffer)"
@@ -30,11 +30,11 @@ class Resource(NamedTuple):
     """None if the compiler chooses."""
 
 
-def is_resource(found: Declarations, variable: Variable) -> bool:
+def _is_resource(found: Declarations, variable: Variable) -> bool:
     return bool(_RESOURCE.fullmatch(found.aliases(variable)[-1].base))
 
 
-def is_uniform(variable: Variable) -> bool:
+def _is_uniform(variable: Variable) -> bool:
     return {"static", "groupshared"}.isdisjoint(variable.qualifiers) and not _NOT_BOUND.search(variable.prefix)
 
 
@@ -65,19 +65,19 @@ def resources(found: Declarations, shifts: Mapping[str, int]) -> list[Resource]:
     blocks = {each.head.offset: each for each in found.blocks}
     listed: list[Resource] = []
     empty: list[Resource] = []
-    for each in filter(is_uniform, found.globals):
+    for each in filter(_is_uniform, found.globals):
         place = _place(found, each, shifts)
         inner = blocks[each.offset].members if each.offset in blocks else []
-        for member in (member for member in inner if is_resource(found, member)):
+        for member in (member for member in inner if _is_resource(found, member)):
             listed.append(Resource(f"{each.name}.{member.name}", member, *_place(found, member, shifts)))
         if each.offset in blocks and not inner:
             empty.append(Resource(each.name, each, *place))
             continue
-        if inner and all(is_resource(found, member) for member in inner):
+        if inner and all(_is_resource(found, member) for member in inner):
             continue
         parts = list(_parts(found, each, each.name))
-        if not parts and all(other.name != GLOBALS for other in listed):
-            listed.append(Resource(GLOBALS, each, 0, None))
+        if not parts and all(other.name != _GLOBALS for other in listed):
+            listed.append(Resource(_GLOBALS, each, 0, None))
         for at, (name, part) in enumerate(parts):
             binding = None if place[1] is None else place[1] + at
             if not found.aliases(part)[-1].base.startswith(("Append", "Consume")):
@@ -95,7 +95,7 @@ def assign(module: Module, listed: list[Resource]) -> Iterator[Fault]:
     marks = {(each.operands[0], each.operands[1]): each for each in module.find(Op.Decorate)}
     bound = {id: names.get(id, "") for id, kind in marks if kind == Decoration.Binding}
     held = [each for each in listed if "." in each.name.removesuffix(".counter").removesuffix(".elements")]
-    if held and any(each.binding is None and each.variable.dimensions and each.name != GLOBALS for each in listed):
+    if held and any(each.binding is None and each.variable.dimensions and each.name != _GLOBALS for each in listed):
         # DXC then gives each element of the array a binding of its own.
         yield Fault("resource-struct", held[0].variable.offset)
     places, chosen = _numbered(listed), {each.name for each in listed if each.binding is not None}
@@ -128,7 +128,7 @@ def _numbered(listed: list[Resource]) -> dict[str, tuple[int, int]]:
 
 def _parts(found: Declarations, variable: Variable, name: str) -> Iterator[tuple[str, Variable]]:
     """A resource, or those in a struct."""
-    if is_resource(found, variable):
+    if _is_resource(found, variable):
         yield name, variable
     elif (struct := found.struct_of(variable)) and struct.head.offset <= variable.offset:
         for each in found.fields(struct):

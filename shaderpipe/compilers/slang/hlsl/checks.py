@@ -35,7 +35,7 @@ def unknown_attribute(message: str) -> str | None:
 def inherited_varyings(found: Declarations, entry: Function, stage: Stage) -> Iterator[Fault]:
     """Slang crashes on them. In the two common stages they are rewritten."""
     for each in () if stage in (Stage.VERTEX, Stage.FRAGMENT) else signature(found, entry, stage):
-        held = each._replace(type=re.sub(r"\w+\s*<\s*(\w+).*", r"\1", each.type), dimensions="")
+        held = each._replace(type=each.element, dimensions="")
         if any(leaf.inherited and leaf.variable.semantic for leaf in leaves(found, held, "")):
             yield Fault("base", each.offset)
 

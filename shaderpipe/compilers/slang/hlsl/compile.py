@@ -3,7 +3,6 @@
 import contextlib
 import re
 import struct
-from collections.abc import Iterable
 
 from shaderpipe.compilers.job import USE_DXC, CompileJob, Outcome
 from shaderpipe.compilers.slang import run, source
@@ -19,7 +18,7 @@ from shaderpipe.compilers.slang.hlsl.differences import report, suspects
 from shaderpipe.compilers.slang.hlsl.mend import mend
 from shaderpipe.compilers.slang.hlsl.rewrite import rewrite
 from shaderpipe.compilers.slang.hlsl.text import Text, from_marked, marked
-from shaderpipe.compilers.slang.log import parse_log
+from shaderpipe.compilers.slang.log import errors_in, parse_log
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.source.tokens import without_comments
 from shaderpipe.spirv.grammar import Capability, Op
@@ -33,7 +32,7 @@ def compile_hlsl(job: CompileJob) -> Outcome:
     files = source.decoded(job.sources)
     printed, said = run.preprocess(job, job.sources.root, marked(files))
     if printed is None:
-        return Outcome(None, said) if _errors(said) else compile_text(job, run.Text(job))
+        return Outcome(None, said) if errors_in(said) else compile_text(job, run.Preprocessed(job))
     text = from_marked(printed, files, job.sources.root)
     found = Declarations(text.code)
     entry = found.function(job.entry)
@@ -41,7 +40,7 @@ def compile_hlsl(job: CompileJob) -> Outcome:
         return Outcome(None, (report(text, fault),))
     job, rewritten, faults = rewrite(job, text, found)
     outcome = _compile(job, rewritten)
-    if outcome.output is None and repairs.may_help(_errors(outcome.diagnostics)):
+    if outcome.output is None and repairs.may_help(errors_in(outcome.diagnostics)):
         rewritten, warnings = _repaired(job, rewritten)
         outcome, said = _compile(job, rewritten), (*said, *warnings)
     if overloads := _overloads(job, outcome, rewritten):
@@ -57,7 +56,9 @@ def compile_hlsl(job: CompileJob) -> Outcome:
 def _compile(job: CompileJob, text: Text) -> Outcome:
     # The config's macros are still needed by imported modules, and must not be expanded here again.
     names = [*dict(job.defines), *re.findall(r"(?:^| )-D ?(\w+)", " ".join(job.compiler.flags))]
-    return compile_text(job, run.Text(job, "".join(f"#undef {name}\n" for name in names).encode() + text.numbered()))
+    return compile_text(
+        job, run.Preprocessed(job, "".join(f"#undef {name}\n" for name in names).encode() + text.numbered())
+    )
 
 
 def _repaired(job: CompileJob, text: Text) -> tuple[Text, list[Diagnostic]]:
@@ -66,10 +67,10 @@ def _repaired(job: CompileJob, text: Text) -> tuple[Text, list[Diagnostic]]:
     declared: set[str] = set()
     root = job.sources.root
     for _ in range(32):
-        files = run.Text(job, text.numbered(as_written=False)).to_compile()
+        files = run.Preprocessed(job, text.numbered(as_written=False)).to_compile()
         done = run.run(job._replace(defines=()), ["-skip-codegen", *run.input_arguments(root, "hlsl")], files)
         with contextlib.closing(done.request):
-            errors = _errors(parse_log(done.log.decode(errors="replace"), [root], columns=True))
+            errors = errors_in(parse_log(done.log.decode(errors="replace"), [root], columns=True))
         found = list(repairs.repairs(text, errors))
         edits, new = {edit for each in found for edit in each.edits}, {each.declares for each in found} - declared
         if not edits and not any(new):
@@ -94,10 +95,6 @@ def _overloads(job: CompileJob, outcome: Outcome, text: Text) -> str:
     return (intrinsics.for_fractions() if fractions else "") + (intrinsics.for_mixed_signs() if signs else "")
 
 
-def _errors(said: Iterable[Diagnostic]) -> list[Diagnostic]:
-    return [each for each in said if each.severity == "error"]
-
-
 def _attribute_as_error(said: Diagnostic) -> Diagnostic:
     if name := checks.unknown_attribute(said.message):
         message = f"the bundled compiler does not know the attribute `{name}`"
@@ -107,7 +104,7 @@ def _attribute_as_error(said: Diagnostic) -> Diagnostic:
 
 def _explained(said: tuple[Diagnostic, ...], job: CompileJob, text: Text) -> tuple[Diagnostic, ...]:
     """Slang's errors, or in their place the construct that is known to cause the first."""
-    first = _errors(said)[0]
+    first = errors_in(said)[0]
     places = {(first.file, first.line), *((each.file, each.line) for each in first.related)}
     for fault in suspects(text.code):
         file, line = text.place(fault.offset)
@@ -116,9 +113,4 @@ def _explained(said: tuple[Diagnostic, ...], job: CompileJob, text: Text) -> tup
             return (report(text, fault),)
     if first.line is None and first.hint is None:
         return tuple(blame(job, each) if each is first else each for each in said)
-    return _with_offer(said)
-
-
-def _with_offer(said: tuple[Diagnostic, ...]) -> tuple[Diagnostic, ...]:
-    first = next(iter(_errors(said)), None)
     return tuple(each._replace(hint=PERHAPS) if each is first and not each.hint else each for each in said)

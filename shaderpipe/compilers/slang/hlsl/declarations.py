@@ -51,6 +51,11 @@ class Variable(NamedTuple):
         return self.type.partition("<")[0].rpartition(":")[2].strip()
 
     @property
+    def element(self) -> str:
+        """What a patch or a stream holds: `P` in `InputPatch<P, 3>`. Of any other variable, its type."""
+        return re.sub(r"\w+\s*<\s*(\w+).*", r"\1", self.type)
+
+    @property
     def qualifiers(self) -> list[str]:
         return re.findall(r"\w+", flatten(self.prefix))
 
@@ -158,6 +163,10 @@ class Declarations:
                 found += self.fields(self.structs[name]) if name in self.structs else ()
                 found += [self.typedefs[name]] if name in self.typedefs and name != each.base else ()
         return found
+
+    def outermost(self) -> list[Variable]:
+        """Every global and every member of a block, all of which a function can name directly."""
+        return [*self.globals, *(member for block in self.blocks for member in block.members)]
 
     def members(self) -> Iterator[Variable]:
         """Every global, and every member of a struct or a block."""

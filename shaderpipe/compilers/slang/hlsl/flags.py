@@ -34,7 +34,7 @@ _STAGES = {
 }
 
 
-def options(job: CompileJob) -> list[str]:
+def macro_flags(job: CompileJob) -> list[str]:
     """Without DXC's macros, `#if __SHADER_TARGET_STAGE == __SHADER_STAGE_PIXEL` would hold in every stage."""
     major, minor = SPIRV_VERSION[job.target]
     macros = {f"__SHADER_STAGE_{name}": number for name, (number, _) in _STAGES.items()}

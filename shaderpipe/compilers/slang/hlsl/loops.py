@@ -20,9 +20,7 @@ _BRACKET = re.compile(r"[(){};]")
 def scopes(found: Declarations) -> Iterator[Edit]:
     """Older code may use the variable after its loop. That keeps working wherever the name can mean nothing else."""
     code = found.code
-    everywhere = {
-        each.name for each in (*found.globals, *(member for block in found.blocks for member in block.members))
-    }
+    everywhere = {each.name for each in found.outermost()}
     functions = [(each, everywhere) for each in found.functions]
     for struct in found.structs.values():
         functions += ((each, everywhere | {field.name for field in found.fields(struct)}) for each in struct.methods)

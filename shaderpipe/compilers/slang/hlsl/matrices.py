@@ -28,7 +28,7 @@ class Matrices:
         Those that are `copied` to and from a new entry point keep their types.
         """
         found, edits, faults = self._found, set(), []
-        roots = [*found.globals, *(each for block in found.blocks for each in block.members)]
+        roots = found.outermost()
         stored = set(found.reach(each for each in roots if {"static", "groupshared"}.isdisjoint(each.qualifiers)))
         passed = {each for each in found.reach(varyings) if each not in copied}
         for each in dict.fromkeys([*found.members(), *varyings]):

@@ -21,7 +21,7 @@ def place(module: Module, found: Declarations, entry: Function, stage: Stage) ->
         points, constants = _own(found, [entry.result]), _own(found, [function.result] if function else [])
     else:
         patches = [each for each in entry.parameters if each.base == "OutputPatch"]
-        points = _own(found, [each._replace(type=re.sub(r"\w+\s*<\s*(\w+).*", r"\1", each.type)) for each in patches])
+        points = _own(found, [each._replace(type=each.element) for each in patches])
         constants = _own(found, [each for each in entry.parameters if each not in patches])
     declared = [(False, each) for each in points] + [(True, each) for each in constants]
     ordered = sorted(declared, key=lambda pair: pair[1].semantic)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from shaderpipe.compilers.slang.hlsl.declarations import Declarations, Function, Unknown, Variable
 from shaderpipe.compilers.slang.hlsl.matrices import by_rows
 from shaderpipe.compilers.slang.hlsl.text import Edit
-from shaderpipe.compilers.slang.module import ORDINARY
+from shaderpipe.compilers.slang.varyings import ORDINARY
 from shaderpipe.source.semantics import split_semantic
 from shaderpipe.spirv.stage import Stage
 
@@ -32,7 +32,7 @@ _DISTANCES = ("SV_CLIPDISTANCE", "SV_CULLDISTANCE")
 _INTERPOLATION = ("linear", "centroid", "nointerpolation", "noperspective", "sample")
 
 
-class _Leaf(NamedTuple):
+class Leaf(NamedTuple):
     path: str
     variable: Variable
     prefix: str
@@ -91,14 +91,14 @@ def patch_function(found: Declarations, entry: Function) -> Function | None:
     return named and found.function(named[1])
 
 
-def leaves(found: Declarations, variable: Variable, path: str, outer: _Leaf | None = None) -> Iterator[_Leaf]:
+def leaves(found: Declarations, variable: Variable, path: str, outer: Leaf | None = None) -> Iterator[Leaf]:
     """What has a semantic in a parameter or a result. A struct that has one is left whole."""
     modes = [word for word in variable.qualifiers if word in _INTERPOLATION]
     modes = modes or [word for word in (outer.prefix.split() if outer else ()) if word in _INTERPOLATION]
     attributes = re.findall(r"\[\s*\[.*?\]\s*\]", variable.prefix, re.DOTALL)
     prefix = " ".join([*(each for each in attributes if re.search(r"\b(?:location|index)\b", each)), *modes])
     struct = found.struct_of(variable)
-    leaf = _Leaf(path, variable, prefix, bool(outer and outer.inherited))
+    leaf = Leaf(path, variable, prefix, bool(outer and outer.inherited))
     if struct and not variable.semantic and not variable.dimensions and struct.head.offset < variable.offset:
         leaf = leaf._replace(inherited=leaf.inherited or bool(struct.bases))
         for each in found.fields(struct):
@@ -131,19 +131,18 @@ def _array_of_system_values(entry: Function, each: Variable) -> Iterator[Edit]:
         yield Edit(entry.body[0] + 1, entry.body[0] + 1, copy)
 
 
-def _sides(found: Declarations, entry: Function, stage: Stage) -> tuple[list[_Leaf], list[_Leaf], list[_Leaf]]:
+def _sides(found: Declarations, entry: Function, stage: Stage) -> tuple[list[Leaf], list[Leaf], list[Leaf]]:
     """The inputs, the result and the `out` parameters. All are empty if there can be no new entry point."""
-    inputs: list[_Leaf] = []
-    outputs: list[_Leaf] = []
+    inputs: list[Leaf] = []
+    outputs: list[Leaf] = []
     for each in entry.parameters:
         words, parts = each.qualifiers, list(leaves(found, each, each.name))
         inputs += parts if "out" not in words or "in" in words else ()
         outputs += parts if "out" in words or "inout" in words else ()
     result = list(leaves(found, entry.result, "shaderpipe_result"))
     # Slang's own dialect needs no semantics.
-    plain = all(each.variable.semantic for each in inputs + result + outputs) and "uniform" not in _words(
-        entry.parameters
-    )
+    plain = all(each.variable.semantic for each in inputs + result + outputs)
+    plain &= all("uniform" not in each.qualifiers for each in entry.parameters)
     return (inputs, result, outputs) if plain and stage in (Stage.VERTEX, Stage.FRAGMENT) else ([], [], [])
 
 
@@ -163,10 +162,6 @@ def _wrapped(found: Declarations, entry: Function, stage: Stage) -> list[Edit]:
     return _wrapper(found, entry, *sides) if both or any(side.is_needed for side in sides) else []
 
 
-def _words(variables: list[Variable]) -> set[str]:
-    return {word for each in variables for word in each.qualifiers}
-
-
 def _lanes(found: Declarations, variable: Variable) -> list[str]:
     """The subscript of each number in a distance."""
     shape = re.search(r"([2-4])\s*>?\Z", found.aliases(variable)[-1].type)
@@ -183,7 +178,7 @@ class _Side:
     The semantic `ordinary` is no system value on this side, and those of `values` are no varyings.
     """
 
-    def __init__(self, found: Declarations, side: list[_Leaf], ordinary: str, values: dict[str, str]) -> None:
+    def __init__(self, found: Declarations, side: list[Leaf], ordinary: str, values: dict[str, str]) -> None:
         self.is_needed = any(
             each.inherited
             or by_rows(found, each.variable)
@@ -215,7 +210,7 @@ class _Side:
             self.pairs += ((path, f"@.{semantic.lower()}[{at}]") for at, path in enumerate(paths))
 
 
-def _index(leaf: _Leaf) -> int:
+def _index(leaf: Leaf) -> int:
     return split_semantic(leaf.variable.semantic)[1]
 
 

@@ -23,7 +23,6 @@ from simulate import CannotRun, different_results
 from xxhash import xxh3_64_hexdigest
 
 from shaderpipe.compilers import table
-from shaderpipe.compilers.dxc.dialect import profile_of
 from shaderpipe.compilers.job import CompileJob, Outcome
 from shaderpipe.config.settings import Compiler
 from shaderpipe.files.recorder import Files
@@ -31,11 +30,10 @@ from shaderpipe.reflect import reflect
 from shaderpipe.source.functions import functions
 from shaderpipe.source.gather import Reader, Search, Unreadable
 from shaderpipe.spirv import SpirvError
-from shaderpipe.spirv.stage import STAGE_BY_NAME, Stage
+from shaderpipe.spirv.stage import STAGE_BY_NAME, STAGE_BY_PROFILE, Stage
 from shaderpipe.workers.executor import Order
 from shaderpipe.workers.pool import Pool
 
-_STAGES = {profile_of(stage): stage for stage in Stage if stage.pipeline != "ray"}
 # Those of DXC's flags that the bundled compiler takes too. A test's others are left out for both.
 _SHARED = r"-Zp[rc]|-enable-16bit-types|-fvk-use-(?:dx|gl|scalar)-layout"
 
@@ -77,8 +75,8 @@ def _choices(word: str) -> list[str]:
 def _entries(folder: Path, file: str, words: tuple[str, ...]) -> Iterator[Shader]:
     shader = Shader(file, Stage.COMPUTE, "main", words)
     profile = "".join(shader.values("-T")[:1]).partition("_")[0]
-    if profile in _STAGES:
-        yield shader._replace(stage=_STAGES[profile], entry=[*shader.values("-E"), "main"][0])
+    if profile in STAGE_BY_PROFILE:
+        yield shader._replace(stage=STAGE_BY_PROFILE[profile], entry=[*shader.values("-E"), "main"][0])
         return
     for name, stage in functions((folder / file).read_bytes()):
         if stage in STAGE_BY_NAME:

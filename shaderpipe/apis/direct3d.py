@@ -21,7 +21,7 @@ _HAS = """
 _SHADER_MODEL = cross.HLSL | 13
 
 
-def register_class(slot: Slot) -> str:
+def _register_class(slot: Slot) -> str:
     if slot.kind in ("uniform_buffer", "sampler"):
         return "b" if slot.kind == "uniform_buffer" else "s"
     return "u" if slot.kind == "storage_texture" or slot.access != "read" else "t"
@@ -32,7 +32,7 @@ def _bind(needs: Needs) -> BindingMap:
     ordered = sorted(needs.resources, key=lambda each: each.place == PUSH)
     slots: list[Slot] = []
     for letter in "btus":
-        own = [each for each in ordered if register_class(each.slot()) == letter]
+        own = [each for each in ordered if _register_class(each.slot()) == letter]
         for resource in [each for each in own if each.length is None]:
             if any(each.place[0] == resource.place[0] and each.place > resource.place for each in own):
                 what = f"`{resource.name}`, a runtime-sized array with others of its kind after it,"

@@ -43,6 +43,10 @@ def keep_capabilities(editor: Editor, kept: Collection[str]) -> None:
     module.remove(module.find(Op.Extension))
 
 
+def drops_names(job: PortJob) -> bool:
+    return job.optimize != "none" and not job.debug
+
+
 def drop_lines(editor: Editor) -> None:
     editor.module.remove(editor.module.find(Op.Line, Op.NoLine, Op.Source, Op.SourceContinued))
     editor.commit()
@@ -61,7 +65,7 @@ def for_text(editor: Editor, job: PortJob, fixed: Collection[int] = ()) -> bytes
         name = decode_string(each.operands, at)[0]
         if at == 1 and each.operands[0] in fixed:
             continue
-        if job.optimize != "none" and not job.debug:
+        if drops_names(job):
             module.remove([each])
         elif name and not name.startswith("gl_"):
             words = re.findall(r"[A-Za-z0-9]+", name.partition("(")[0])

@@ -131,8 +131,7 @@ class Dialect(NamedTuple):
             _HIGH_FLOAT: 1,
             _BASE_INSTANCE: job.map.version >= 460,
         }
-        bit = STAGE_BITS[job.part.stage][0]
-        pairs = {(each.place, each.sampler_place): each for each in job.map.slots if each.stages & bit}
+        pairs = {(each.place, each.sampler_place): each for each in resources.slots_of(job)}
         with cross.translating(job.compiler, spirv, "glsl", options) as translator:
             for id, texture, state in translator.combine_samplers():
                 if not (pair := pairs.get((pairable.get(texture, PUSH), pairable.get(state)))):

@@ -18,7 +18,7 @@ _HAS = """
     compare_exchange gather_compare precise nonuniform graphics_barrier empty_struct coherent_image compare_array_level
     bias_1d
 """
-FIRST_VERTEX_BUFFER = 16
+_FIRST_VERTEX_BUFFER = 16
 _BUFFERS, _TEXTURES, _SAMPLERS = 31, 128, 16
 _OPTIONS = {cross.MSL | 17: 20100, cross.MSL | 34: 1}  # The version, and native texture buffers.
 
@@ -26,7 +26,7 @@ _OPTIONS = {cross.MSL | 17: 20100, cross.MSL | 34: 1}  # The version, and native
 def _bind(needs: Needs) -> BindingMap:
     draws = any(each.declared & VERTEX for each in needs.resources)
     tables = {
-        "buffer": FIRST_VERTEX_BUFFER if draws else _BUFFERS,
+        "buffer": _FIRST_VERTEX_BUFFER if draws else _BUFFERS,
         "texture": _TEXTURES,
         "sampler": _SAMPLERS,
     }

@@ -1,17 +1,18 @@
 """What one layout of a program needs of an API, over all the variants that have it."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from shaderpipe.apis import signs
 from shaderpipe.apis.features import explain
 from shaderpipe.apis.survey import Half, Survey
 from shaderpipe.config.settings import ApiOptions, Program
+from shaderpipe.config.vertex_formats import Format
 from shaderpipe.interface.descriptors import STAGE_BITS, Binding
-from shaderpipe.interface.hosttypes import round_up
+from shaderpipe.interface.hosttypes import free_name
 from shaderpipe.interface.layout import Layout
 from shaderpipe.interface.ports import PUSH, Kind, Place, Slot
-from shaderpipe.reflect.layout import size_of
+from shaderpipe.reflect.layout import round_up, size_of
 from shaderpipe.reflect.model import Descriptor, EntryPoint, Varying
 from shaderpipe.reflect.types import Image, Struct
 from shaderpipe.source.search import Role
@@ -109,6 +110,15 @@ class Needs:
         if resource.used:
             self.refusals.append(Refusal(resource.site, what, instead))
 
+    def refuse_input(self, name: str, what: str, instead: str) -> None:
+        self.refusals.append(Refusal(Site(0, name, "input"), what, instead))
+
+    def refuse_vertex_formats(self, accepts: Callable[[Format], object]) -> None:
+        for each in self.layout.attributes:
+            if not accepts(each.format):
+                what = f"the vertex format {each.format.name}"
+                self.refuse_input(each.name, what, "choose another in bindings.vertex_formats")
+
     def within(self, resources: Sequence[Resource], limit: int, noun: str) -> list[Resource]:
         """All of them if they fit, and else those that are used."""
         for kept in (resources, [each for each in resources if each.used]):
@@ -161,9 +171,7 @@ class Needs:
             site = Site(shader, descriptor.name, alias=getattr(descriptor.type, "name", ""))
             binding = self._bindings[descriptor.set, descriptor.binding]
             yield from ((each, descriptor.used) for each in _resources_of(binding, site, descriptor))
-        name = "push_constants"
-        while any(name in each.names for each in self.layout.bindings):
-            name += "_"
+        name = free_name("push_constants", {name for each in self.layout.bindings for name in each.names})
         size = round_up(max((each.offset + each.size for each in self.layout.push_ranges), default=0), 16)
         for block in entry.push_constants:
             site = Site(shader, block.name, alias=block.type.name)

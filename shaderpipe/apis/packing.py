@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from shaderpipe.interface.hosttypes import round_up
+from shaderpipe.reflect.layout import round_up
 from shaderpipe.reflect.types import Array, Matrix, Struct, Type, Vector
 
 

@@ -5,11 +5,10 @@ from collections.abc import Callable, Collection, Iterator
 
 from shaderpipe.apis import direct3d, finish, metal, packing
 from shaderpipe.apis.api import Api
-from shaderpipe.apis.needs import COMPUTE, FRAGMENT, VERTEX, Needs, Refusal, Resource, Site, numbered
+from shaderpipe.apis.needs import COMPUTE, FRAGMENT, VERTEX, Needs, Resource, numbered
 from shaderpipe.apis.passes import builtins, handles, resources
 from shaderpipe.compilers.glslang import library as glslang
 from shaderpipe.compilers.job import PortJob
-from shaderpipe.interface.descriptors import STAGE_BITS
 from shaderpipe.interface.ports import PUSH, BindingMap, Slot
 from shaderpipe.reflect.types import Struct
 from shaderpipe.spirv import SpirvError
@@ -57,12 +56,10 @@ def _bind(needs: Needs) -> BindingMap:
             kept = needs.within([each for each, _ in own], limit, noun)
             space = sets[2 if kind == "uniform_buffer" else writable]
             slots += numbered(slot._replace(space=space) for each, slot in own if each in kept)
-    for each in (each for each in needs.layout.attributes if not re.fullmatch(_VERTEX_FORMATS, each.format.name)):
-        what, instead = f"the vertex format {each.format.name}", "choose another in bindings.vertex_formats"
-        needs.refusals.append(Refusal(Site(0, each.name, "input"), what, instead))
+    needs.refuse_vertex_formats(lambda format: re.fullmatch(_VERTEX_FORMATS, format.name))
     for each in needs.layout.attributes[_ATTRIBUTES:][:1]:
         what = f"a vertex input past the {_ATTRIBUTES}th location"
-        needs.refusals.append(Refusal(Site(0, each.name, "input"), what, "read the data from a storage buffer"))
+        needs.refuse_input(each.name, what, "read the data from a storage buffer")
     return BindingMap(tuple(slots))
 
 
@@ -91,17 +88,14 @@ def _slots(needs: Needs, resource: Resource, stage: int) -> Iterator[Slot]:
 
 def _renumbered(slots: list[Slot], table: Callable[[Slot], object]) -> list[Slot]:
     """Each slot numbered among those for which `table` gives the same."""
-    return [
-        each for key in dict.fromkeys(map(table, slots)) for each in _counted([s for s in slots if table(s) == key])
-    ]
-
-
-def _counted(slots: list[Slot]) -> list[Slot]:
-    return [slot._replace(number=number) for number, slot in enumerate(slots)]
+    tables: dict[object, list[Slot]] = {}
+    for slot in slots:
+        tables.setdefault(table(slot), []).append(slot)
+    return [slot._replace(number=number) for own in tables.values() for number, slot in enumerate(own)]
 
 
 def _write(editor: Editor, job: PortJob) -> bytes:
-    slots = [each for each in job.map.slots if each.stages & STAGE_BITS[job.part.stage][0]]
+    slots = resources.slots_of(job)
     _fetch_from_storage(editor, job)
     builtins.zero(editor, BuiltIn.BaseVertex, BuiltIn.BaseInstance)
     if job.language == "msl":
@@ -141,7 +135,7 @@ def _write_spirv(editor: Editor, job: PortJob) -> bytes:
     use_buffer_blocks(editor)
     builtins.drop_nonuniform(editor)
     finish.keep_capabilities(editor, _CAPABILITIES.split())
-    if job.optimize != "none" and not job.debug:
+    if finish.drops_names(job):
         strip(editor.module)
     spirv = finish.valid(finish.swept(editor, (1, 0)))
     if job.optimize == "none":

@@ -4,6 +4,7 @@ import json
 from typing import NamedTuple
 
 from shaderpipe.apis import signs
+from shaderpipe.apis.passes.builtins import builtin_at, member_builtins
 from shaderpipe.interface.ports import PUSH, Place
 from shaderpipe.spirv.editor import Editor
 from shaderpipe.spirv.grammar import (
@@ -71,25 +72,6 @@ class Survey(NamedTuple):
 def survey(editor: Editor, files: dict[int, str]) -> Survey:
     """Of a module that has been swept. `files` has its strings."""
     return _Walk(editor, files).run()
-
-
-def member_builtins(editor: Editor) -> dict[tuple[int, int], int]:
-    marks = (each.operands for each in editor.module.find(Op.MemberDecorate))
-    return {(each[0], each[1]): each[3] for each in marks if each[2] == Decoration.BuiltIn}
-
-
-def builtin_at(editor: Editor, pointer: int, members: dict[tuple[int, int], int]) -> int | None:
-    """The built-in that a pointer points to, or into. `members` is from `member_builtins`."""
-    made, first = editor.maker(pointer), None
-    while made.op in (*CHAINS, Op.CopyObject):
-        first = made.operands[3] if made.operands[3:] else first
-        made = editor.maker(made.operands[2])
-    if made.op != Op.Variable or made.operands[2] not in (StorageClass.Input, StorageClass.Output):
-        return None
-    own = editor.decoration(made.operands[1], Decoration.BuiltIn)
-    if own is not None or first is None:
-        return own
-    return members.get((editor.pointee(made.operands[0]), editor.literal(first) or 0))
 
 
 _Origin = tuple[int, ...]

@@ -7,6 +7,7 @@ from shaderpipe.apis.api import Api
 from shaderpipe.apis.needs import COMPUTE, FRAGMENT, VERTEX, Needs, Refusal, Resource, Site
 from shaderpipe.apis.passes import builtins, constants, handles, naga, resources
 from shaderpipe.compilers.job import PortJob
+from shaderpipe.config.vertex_formats import Format
 from shaderpipe.interface.ports import PUSH, BindingMap, Slot
 from shaderpipe.spirv.editor import Editor
 from shaderpipe.spirv.grammar import Decoration, Op, StorageClass
@@ -36,12 +37,7 @@ _STORAGE_FORMATS = (
 )
 _PACKED_VERTICES = ("A2B10G10R10_UNORM_PACK32", "B8G8R8A8_UNORM")
 # `Volatile` comes with `Coherent`, and would take another feature of the device.
-_HINTS = (
-    Decoration.Volatile,
-    Decoration.Restrict,
-    Decoration.Aliased,
-    Decoration.RelaxedPrecision,
-)
+_HINTS = (Decoration.Volatile, Decoration.Restrict, Decoration.Aliased, Decoration.RelaxedPrecision)
 _GROUPS, _BINDINGS, _CONSTANTS = 8, 1000, 65536
 
 
@@ -54,20 +50,18 @@ def _bind(needs: Needs) -> BindingMap:
             numbers = ((slot.number + step) % _BINDINGS for step in range(_BINDINGS // 2, _BINDINGS * 2))
             slots[at] = slot._replace(number=next(each for each in numbers if (slot.space, each) not in taken))
             taken.add((slot.space, slots[at].number))
-    for attribute in needs.layout.attributes:
-        format = attribute.format
-        is_plain = (
-            format.name[0] == "R" and "SCALED" not in format.name and (format.components != 3 or format.bits == 32)
-        )
-        if not is_plain and format.name not in _PACKED_VERTICES:
-            what, instead = f"the vertex format {format.name}", "choose another in bindings.vertex_formats"
-            needs.refusals.append(Refusal(Site(0, attribute.name, "input"), what, instead))
+    needs.refuse_vertex_formats(_is_vertex_format)
     for each in (each for each in needs.layout.constants if each.id >= _CONSTANTS):
         what = f"the specialization constant with the id {each.id}"
         needs.refusals.append(Refusal(Site(each.shaders[0], each.name), what, f"give it an id below {_CONSTANTS}"))
     features = [name for feature, name in _DEVICE_FEATURES.items() if feature in needs.features]
     features += ["immediates"] * bool(needs.layout.push_ranges)
     return BindingMap(tuple(slots), features=tuple(sorted(features)))
+
+
+def _is_vertex_format(format: Format) -> bool:
+    is_plain = format.name[0] == "R" and "SCALED" not in format.name and (format.components != 3 or format.bits == 32)
+    return is_plain or format.name in _PACKED_VERTICES
 
 
 def _slot(needs: Needs, resource: Resource) -> Iterator[Slot]:
@@ -115,7 +109,7 @@ def _access(resource: Resource) -> str:
 def _write(editor: Editor, job: PortJob) -> bytes:
     module, found = editor.module, resources.variables(editor, job)
     finish.drop_lines(editor)
-    if job.optimize != "none" and not job.debug:
+    if finish.drops_names(job):
         strip(module)
     resources.declare_blocks(editor, found, packing.is_plain, keep_push=True)
     samplers = {}

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import partial
 
 from shaderpipe.cache import entry
-from shaderpipe.cache.shared_stores import LARGEST_ENTRY, Folder, Remote, Throttled, Unavailable
+from shaderpipe.cache.shared_stores import LARGEST_SHARED_ENTRY, Folder, Remote, Throttled, Unavailable
 from shaderpipe.config.settings import Cache
 from shaderpipe.diagnostics import Diagnostic
 
@@ -96,7 +96,7 @@ class SharedCache:
     def offer(self, key: str, data: bytes) -> None:
         """Upload in the background, if that is allowed."""
         with self._changed:
-            if not self._writing or len(data) > LARGEST_ENTRY:
+            if not self._writing or len(data) > LARGEST_SHARED_ENTRY:
                 return None
             if self._queued_bytes > _MOST_QUEUED_BYTES:
                 return self._warn(Unavailable("takes uploads too slowly", "some results were not shared"))

@@ -17,9 +17,9 @@ from urllib.parse import unquote
 import urllib3
 from urllib3 import exceptions
 
-from shaderpipe.cache.shared_stores import LARGEST_ENTRY, Throttled, Unavailable
+from shaderpipe.cache.shared_stores import LARGEST_SHARED_ENTRY, Throttled, Unavailable
 
-_LARGEST_BODY = LARGEST_ENTRY * 3 // 2
+_LARGEST_BODY = LARGEST_SHARED_ENTRY * 3 // 2
 # A second try covers a connection that the server had closed, and a proxy's passing fault.
 _RETRY = urllib3.Retry(
     total=5,

@@ -7,10 +7,10 @@ import os
 from contextlib import suppress
 from typing import Protocol
 
-from shaderpipe.cache.store import Store
+from shaderpipe.cache.store import Store, entry_path
 from shaderpipe.files.disk import open_shared
 
-LARGEST_ENTRY = 16 << 20
+LARGEST_SHARED_ENTRY = 16 << 20
 
 
 class Unavailable(Exception):
@@ -50,11 +50,11 @@ class Folder:
         self._writing = writing
 
     def get(self, key: str) -> bytes | None:
-        path = f"{self.name}/entries/{key[0]}/{key}"
+        path = entry_path(self.name, key)
         try:
             try:
                 with io.BufferedReader(open_shared(path)) as file:
-                    data = file.read(min(os.fstat(file.fileno()).st_size, LARGEST_ENTRY))
+                    data = file.read(min(os.fstat(file.fileno()).st_size, LARGEST_SHARED_ENTRY))
             except FileNotFoundError:
                 self._require_folder()
                 return None

@@ -18,6 +18,10 @@ class Usage(NamedTuple):
     size: int
 
 
+def entry_path(folder: str, key: str) -> str:
+    return f"{folder}/entries/{key[0]}/{key}"
+
+
 class Store:
     def __init__(self, folder: str, limit: int) -> None:
         self.folder = folder
@@ -26,7 +30,7 @@ class Store:
         """The bytes that were put here, and that the running total lacks."""
 
     def get(self, key: str) -> bytes | None:
-        path = self._path(key)
+        path = entry_path(self.folder, key)
         try:
             with disk.open_shared(path) as file:
                 data = file.readall() if os.fstat(file.fileno()).st_size <= _LARGEST_ENTRY else None
@@ -39,7 +43,7 @@ class Store:
     def put(self, key: str, *parts: bytes) -> None:
         if (size := sum(map(len, parts))) > _LARGEST_ENTRY:
             return
-        path = self._path(key)
+        path = entry_path(self.folder, key)
         temporary = f"{path}.{os.urandom(6).hex()}"
         try:
             disk.replace(path, temporary, *parts)
@@ -87,9 +91,6 @@ class Store:
                         with suppress(OSError):
                             status = entry.stat(follow_symlinks=False)
                             yield status.st_mtime_ns, status.st_size, entry.path
-
-    def _path(self, key: str) -> str:
-        return f"{self.folder}/entries/{key[0]}/{key}"
 
 
 def _rewrite(descriptor: int, size: int) -> None:

@@ -1,5 +1,6 @@
 """The descriptor bindings of a program: what its stages declare, joined with what the config adds."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
@@ -8,6 +9,7 @@ from typing import NamedTuple
 from shaderpipe.config.settings import Host, Program
 from shaderpipe.interface.blocks import Block, Declaration, merge
 from shaderpipe.interface.faults import BadSetting
+from shaderpipe.interface.hosttypes import free_name
 from shaderpipe.interface.lowering import Lowering
 from shaderpipe.reflect.model import Descriptor, DescriptorKind, EntryPoint
 from shaderpipe.reflect.types import Image, Struct
@@ -36,7 +38,8 @@ HEAPS = ("__slang_resource_heap", "ResourceDescriptorHeap")
 """Slang and DXC stand in for a descriptor heap with arrays of every kind on one binding."""
 
 _BUFFERS = {DescriptorKind.UNIFORM_BUFFER, DescriptorKind.STORAGE_BUFFER}
-_SAMPLING = {DescriptorKind.SAMPLER, DescriptorKind.SAMPLED_IMAGE, DescriptorKind.COMBINED_IMAGE_SAMPLER}
+COMBINABLE = {DescriptorKind.SAMPLER, DescriptorKind.SAMPLED_IMAGE, DescriptorKind.COMBINED_IMAGE_SAMPLER}
+"""The kinds that one combined image sampler can serve together."""
 
 
 def stage_mask(stages: Iterable[Stage]) -> int:
@@ -70,21 +73,21 @@ class Binding(NamedTuple):
     """The name of a sampler that shares the binding with a texture."""
 
 
-class Use(NamedTuple):
+class Users(NamedTuple):
     """Who uses a binding, in any variant."""
 
     stages: int = 0
     kinds: frozenset[str] = frozenset()
 
 
-def find_users(interfaces: Iterable[Sequence[EntryPoint]]) -> dict[tuple[int, int], Use]:
-    users: dict[tuple[int, int], Use] = {}
+def find_users(interfaces: Iterable[Sequence[EntryPoint]]) -> dict[tuple[int, int], Users]:
+    users: dict[tuple[int, int], Users] = {}
     for entries in interfaces:
         for entry in entries:
             for descriptor in entry.descriptors:
                 if descriptor.used:
-                    use = users.get((descriptor.set, descriptor.binding), Use())
-                    users[descriptor.set, descriptor.binding] = Use(
+                    use = users.get((descriptor.set, descriptor.binding), Users())
+                    users[descriptor.set, descriptor.binding] = Users(
                         use.stages | STAGE_BITS[entry.stage][0], use.kinds | {descriptor.kind}
                     )
     return users
@@ -97,7 +100,7 @@ class _Declared(NamedTuple):
 
 
 def build_bindings(
-    program: Program, entries: Sequence[EntryPoint], users: dict[tuple[int, int], Use], lowering: Lowering
+    program: Program, entries: Sequence[EntryPoint], users: dict[tuple[int, int], Users], lowering: Lowering
 ) -> tuple[Binding, ...]:
     groups: dict[tuple[int, int], list[_Declared]] = {}
     for shader, entry in zip(program.shaders, entries, strict=True):
@@ -105,7 +108,7 @@ def build_bindings(
             declared = _Declared(descriptor, entry.stage, shader.label)
             groups.setdefault((descriptor.set, descriptor.binding), []).append(declared)
     bindings = {
-        place: _binding(group, users.get(place, Use()), program.host, lowering) for place, group in groups.items()
+        place: _binding(group, users.get(place, Users()), program.host, lowering) for place, group in groups.items()
     }
     for owned in program.sets:
         place = (owned.set, owned.binding)
@@ -136,7 +139,7 @@ def build_bindings(
 
 def declared_binding(descriptors: Sequence[Descriptor], label: str, host: Host, lowering: Lowering) -> Binding:
     """What the variables at one place of a set's header come to, in whichever stage."""
-    return _binding([_Declared(each, Stage.FRAGMENT, label) for each in descriptors], Use(), host, lowering)
+    return _binding([_Declared(each, Stage.FRAGMENT, label) for each in descriptors], Users(), host, lowering)
 
 
 def _check_flags(binding: Binding, siblings: list[Binding]) -> None:
@@ -165,7 +168,7 @@ def _with_allowed_stages(binding: Binding) -> Binding:
     return binding._replace(stages=stage_mask([Stage.FRAGMENT])) if is_attachment else binding
 
 
-def _binding(group: list[_Declared], use: Use, host: Host, lowering: Lowering) -> Binding:
+def _binding(group: list[_Declared], use: Users, host: Host, lowering: Lowering) -> Binding:
     declarations = [
         Declaration(each.descriptor.type, each.label, each.descriptor.name)
         for each in group
@@ -178,7 +181,7 @@ def _binding(group: list[_Declared], use: Use, host: Host, lowering: Lowering) -
     deciding = deciding or [each.descriptor for each in group]
     first = deciding[0]
     kinds = tuple(dict.fromkeys(each.kind for each in deciding))
-    combined = len(kinds) > 1 and _SAMPLING.issuperset(kinds)
+    combined = len(kinds) > 1 and COMBINABLE.issuperset(kinds)
     mutable = MUTABLE in flags or (len(kinds) > 1 and not combined and all(each.name in HEAPS for each in deciding))
     kind = DescriptorKind.COMBINED_IMAGE_SAMPLER if combined else first.kind
     place = f"{first.set}_{first.binding}"
@@ -228,18 +231,11 @@ def _count(descriptors: list[Descriptor], aliases: set[str], host: Host) -> int 
 
 def _with_distinct_names(bindings: list[Binding]) -> tuple[Binding, ...]:
     """Stages may each have their own `ubo`. Such a name is followed by its set and binding."""
-    names = [name for binding in bindings for name in binding.names]
-    taken = set(names)
-    if len(taken) == len(names):
+    counts = Counter(name for binding in bindings for name in binding.names)
+    if len(counts) == counts.total():
         return tuple(bindings)
-    seen: set[str] = set()
-    shared = {name for name in names if name in seen or seen.add(name)}  # type: ignore[func-returns-value]
 
     def distinct(name: str, binding: Binding) -> str:
-        if name in shared:
-            name = f"{name}_at_{binding.set}_{binding.binding}"
-            while name in taken:
-                name += "_"
-        return name
+        return free_name(f"{name}_at_{binding.set}_{binding.binding}", counts) if counts[name] > 1 else name
 
     return tuple(each._replace(names=tuple(distinct(name, each) for name in each.names)) for each in bindings)

@@ -1,5 +1,6 @@
 """Shader types as the host stores them: each with a size in bytes, and matrices in the author's terms."""
 
+from collections.abc import Container
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -151,8 +152,11 @@ def alignment_of(fields: tuple[Field, ...]) -> int:
     return max(field.type.alignment for field in fields)
 
 
-def round_up(value: int, step: int) -> int:
-    return -(-value // step) * step
+def free_name(name: str, taken: Container[str]) -> str:
+    """With as many underscores after it as it takes."""
+    while name in taken:
+        name += "_"
+    return name
 
 
 def innermost(type: HostType) -> HostType:

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from shaderpipe.config.settings import Program
 from shaderpipe.interface.blocks import Block, Declaration, merge, name_types
-from shaderpipe.interface.descriptors import Binding, Use, build_bindings
+from shaderpipe.interface.descriptors import Binding, Users, build_bindings
 from shaderpipe.interface.faults import Gap, Unusable
-from shaderpipe.interface.hosttypes import Field, Record, Value, records_in, round_up, stored_scalar
+from shaderpipe.interface.hosttypes import Field, Record, Value, free_name, records_in, stored_scalar
 from shaderpipe.interface.lowering import Lowering
 from shaderpipe.interface.push import Push, Range, build_push
 from shaderpipe.interface.vertex import Attribute, Output, VertexBuffer, build_outputs, build_vertex
 from shaderpipe.reflect.floats import encode
+from shaderpipe.reflect.layout import round_up
 from shaderpipe.reflect.model import EntryPoint, SpecConstant
 from shaderpipe.reflect.types import Array, Pointer, Scalar, Struct, Type
 from shaderpipe.spirv.stage import Stage
@@ -73,7 +74,7 @@ def build_layout(
     program: Program,
     entries: Sequence[EntryPoint],
     values: tuple[NamedValue, ...],
-    users: dict[tuple[int, int], Use],
+    users: dict[tuple[int, int], Users],
     lowering: Lowering,
 ) -> Layout:
     bindings = build_bindings(program, entries, users, lowering)
@@ -118,8 +119,7 @@ def build_layout(
 
 
 def _add(types: dict[str, Record], name: str, record: Record) -> str:
-    while name in types:
-        name += "_"
+    name = free_name(name, types)
     types[name] = record
     return name
 
@@ -223,8 +223,7 @@ def _constants(
     for (id, name, scalar, _), (constant, shaders) in sorted(declared.items(), key=lambda item: item[0][0]):
         if names.count(name) > 1:
             name = f"{name}_{program.shaders[shaders[0]].label}"
-        while name in fields:
-            name += "_"
+        name = free_name(name, fields)
         type = Value(scalar)
         offset = round_up(end, type.size)
         fields[name] = Field(name, offset, type)

@@ -17,8 +17,9 @@ from shaderpipe.interface.hosttypes import (
     Series,
     Value,
     alignment_of,
-    round_up,
+    free_name,
 )
+from shaderpipe.reflect.layout import round_up
 from shaderpipe.reflect.spelling import spell
 from shaderpipe.reflect.types import Array, Matrix, Member, Opaque, Pointer, Scalar, Struct, Type, Vector
 
@@ -165,9 +166,7 @@ def named_members(struct: Struct) -> list[tuple[str, int, Member]]:
             raise Unusable(f"member '{member.name}' of '{struct.name}' has no offset")
         name = member.name
         if not name or name in seen:
-            name = f"{name or 'member'}_at_{member.offset}"
-            while name in taken:
-                name += "_"
+            name = free_name(f"{name or 'member'}_at_{member.offset}", taken)
             taken.add(name)
         seen.add(name)
         members.append((name, member.offset, member))

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from shaderpipe.config.settings import Program
 from shaderpipe.interface.blocks import Block, Declaration, merge, record_of
 from shaderpipe.interface.descriptors import STAGE_BITS
-from shaderpipe.interface.hosttypes import Record, round_up
+from shaderpipe.interface.hosttypes import Record
 from shaderpipe.interface.lowering import Lowering
+from shaderpipe.reflect.layout import round_up
 from shaderpipe.reflect.model import EntryPoint
 
 

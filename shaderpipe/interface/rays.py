@@ -6,8 +6,7 @@ from typing import NamedTuple
 from shaderpipe.config.document import suggest
 from shaderpipe.config.settings import HitGroup, Program, Shader
 from shaderpipe.interface.faults import BadGroup
-from shaderpipe.interface.hosttypes import round_up
-from shaderpipe.reflect.layout import size_of
+from shaderpipe.reflect.layout import round_up, size_of
 from shaderpipe.reflect.model import EntryPoint
 from shaderpipe.reflect.types import Array, Matrix, Struct, Type, Vector
 from shaderpipe.spirv.stage import Stage

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from shaderpipe.config.settings import Host, VertexStream
 from shaderpipe.config.vertex_formats import VERTEX_FORMATS, Format, plain_format
 from shaderpipe.interface.faults import BadSetting, Unusable
-from shaderpipe.interface.hosttypes import UNBOUNDED, Field, Grid, HostType, Record, Series, Value, round_up
+from shaderpipe.interface.hosttypes import UNBOUNDED, Field, Grid, HostType, Record, Series, Value, free_name
 from shaderpipe.interface.lowering import Lowering
-from shaderpipe.reflect.layout import location_count
+from shaderpipe.reflect.layout import location_count, round_up
 from shaderpipe.reflect.model import Varying
 from shaderpipe.reflect.spelling import spell
 from shaderpipe.reflect.types import Array, Matrix, Member, Scalar, Struct, Type, Vector
@@ -184,9 +184,7 @@ def _interleave(inputs: list[_Input], buffer: int, struct: str, host: Host) -> t
     for each in inputs:
         format = _format(each, host)
         type = _stored(each.type, format)
-        name = each.name
-        while any(field.name == name for field in fields):
-            name += "_"
+        name = free_name(each.name, [field.name for field in fields])
         # Metal, and so wgpu and MoltenVK, want offsets and strides that are multiples of 4.
         offset = round_up(end, max(type.grain, 4))
         fields.append(Field(name, offset, type))
@@ -201,7 +199,6 @@ def build_outputs(varyings: Sequence[Varying], language: str) -> tuple[Output, .
     outputs: dict[str, Output] = {}
     for varying in varyings:
         for name, location, _, type in _flatten([varying]):
-            while name in outputs:
-                name += "_"
+            name = free_name(name, outputs)
             outputs[name] = Output(name, location, varying.index, spell(type, language))
     return tuple(outputs.values())

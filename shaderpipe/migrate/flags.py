@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from shaderpipe.spirv.stage import SPIRV_VERSION, STAGE_BY_NAME, Stage
+from shaderpipe.spirv.stage import SPIRV_VERSION, STAGE_BY_NAME, STAGE_BY_PROFILE, Stage
 
 TOOLS = {"glslc": "glslc", "glslangvalidator": "glslang", "glslang": "glslang", "dxc": "dxc", "slangc": "slangc"}
-PROFILES = dict(zip(("vs", "hs", "ds", "gs", "as", "ms", "ps", "cs"), Stage, strict=False))
 _STAGES = STAGE_BY_NAME | {"tesscontrol": Stage.TESS_CONTROL, "tesseval": Stage.TESS_EVALUATION}
 
 # The flags that have a value, after a space or an `=`, and what it is. A flag of one letter needs neither.
@@ -101,7 +100,7 @@ class Command:
                 self.stage = _STAGES.get(value)
                 return self.stage is not None
             case "profile":
-                self.stage = PROFILES.get(value.partition("_")[0])
+                self.stage = STAGE_BY_PROFILE.get(value.partition("_")[0])
             case "target" if (target := value.replace("vulkan1.1spirv1.4", "vulkan1.2")) in (*SPIRV_VERSION, "vulkan"):
                 self._options["target"] = target if target in SPIRV_VERSION else "vulkan1.0"
                 self.is_spirv |= self.tool == "glslang"

@@ -7,14 +7,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from shaderpipe.config.settings import Options
 from shaderpipe.coordinator.walk import split_name
 from shaderpipe.migrate.axes import Family, Macros, common_start, families
 from shaderpipe.migrate.model import Compile
 from shaderpipe.spirv.stage import Stage
 
 Table = dict[str, Any]
-_DEFAULTS: Table = {"target": "vulkan1.2", "optimize": "none", "debug": False, "language": "glsl"}
-_DEFAULTS["glsl.compiler"] = "bundled"
+_DEFAULTS: Table = {key: getattr(Options(), key) for key in ("target", "optimize", "debug", "language")}
+_DEFAULTS["glsl.compiler"] = Options().glsl.kind
 # A program cannot take these back, as its own are joined to them.
 _JOINED = ("include_dirs", "register_shifts")
 _FEWEST_FOR_A_PATTERN = 3

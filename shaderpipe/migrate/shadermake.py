@@ -8,8 +8,8 @@ import re
 
 from shaderpipe.config.settings import Limits
 from shaderpipe.files.paths import relative_to
-from shaderpipe.migrate.flags import PROFILES
 from shaderpipe.migrate.model import Build, Compile, Lost
+from shaderpipe.spirv.stage import STAGE_BY_PROFILE
 
 _LINE = re.compile(r"\s*([^\s#/]\S*|/[^/\s]\S*)\s+(?:.*\s)?(?:-T|--profile)[ =]\s*\{?(?:[vhdgampc]s|lib)[\s,}]")
 _FLAGS = {"-T": "profile", "-E": "entry", "-D": "define", "-O": "optimization", "-o": "output", "-s": "outputSuffix"}
@@ -65,7 +65,7 @@ def _read_line(build: Build, number: int, words: list[str], permuted: list[str],
     stem += f"_{entry}" * (entry != "main") + values.get("outputSuffix", "")
     output = "_".join([stem, *(defines[name] for name in permuted if name in defines)]) + ".spirv"
     options = {"target": "vulkan1.3", "optimize": "none" if values.get("optimization") == "0" else "performance"}
-    stage, file = PROFILES.get(values.get("profile", "")), relative_to(root, path)
+    stage, file = STAGE_BY_PROFILE.get(values.get("profile", "")), relative_to(root, path)
     return build.compiles.append(
         Compile(number, file, stage, None if entry == "main" else entry, output, defines, options)
     )

@@ -68,3 +68,7 @@ def components_at(type: Type, location: int, first: int = 0) -> range:
         case _:
             width = 2 if size_of(type) == 8 else 1
     return range(first, min(first + width, 4)) if location == 0 else range(first + width - 4)
+
+
+def round_up(value: int, step: int) -> int:
+    return -(-value // step) * step

@@ -32,6 +32,11 @@ class Stage(StrEnum):
         return _IN_SLANG.get(self) or self.value.replace("_", "")
 
     @property
+    def in_dxc(self) -> str:
+        """How its profile starts, as in `-T ps_6_0`."""
+        return _IN_DXC.get(self, "lib")
+
+    @property
     def order(self) -> int:
         return _ORDER[self]
 
@@ -64,17 +69,24 @@ STAGE_BY_EXTENSION = {
 }
 _EXTENSIONS = {stage: extension for extension, stage in STAGE_BY_EXTENSION.items()}
 
+STAGE_BY_PROFILE = {
+    "vs": Stage.VERTEX,
+    "hs": Stage.TESS_CONTROL,
+    "ds": Stage.TESS_EVALUATION,
+    "gs": Stage.GEOMETRY,
+    "as": Stage.TASK,
+    "ms": Stage.MESH,
+    "ps": Stage.FRAGMENT,
+    "cs": Stage.COMPUTE,
+}
+_IN_DXC = {stage: profile for profile, stage in STAGE_BY_PROFILE.items()}
+
 # Every way to name a stage: ours, its extension, and the word in a `[shader("...")]` attribute.
 STAGE_BY_NAME = {
     **{stage.value: stage for stage in Stage},
     **STAGE_BY_EXTENSION,
-    "hull": Stage.TESS_CONTROL,
-    "domain": Stage.TESS_EVALUATION,
-    "amplification": Stage.TASK,
+    **{stage.in_slang: stage for stage in Stage},
     "pixel": Stage.FRAGMENT,
-    "raygeneration": Stage.RAY_GENERATION,
-    "anyhit": Stage.ANY_HIT,
-    "closesthit": Stage.CLOSEST_HIT,
 }
 
 # The newest SPIR-V that each target must accept. Targets compare correctly as strings.

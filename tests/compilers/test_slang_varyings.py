@@ -5,19 +5,8 @@ import pytest
 from shaderpipe.spirv.grammar import Op
 from shaderpipe.spirv.module import Module, decode_string
 from support.jobs import entry_of, module_of
+from support.shaders import BOTH_STAGES
 from support.tools import missing
-
-WHITE = "float4 main() : SV_Target { return 1; }\n"
-
-BOTH_STAGES = """\
-struct Camera { float4x4 view; float gain; };
-ConstantBuffer<Camera> camera;
-Texture2D albedo;
-SamplerState smoothed;
-struct Varyings { float4 clip : SV_Position; float2 uv : TEXCOORD0; };
-[shader("vertex")] Varyings place(float4 p : POSITION) { return { mul(camera.view, p), p.xy }; }
-[shader("fragment")] float4 shade(Varyings v) : SV_Target { return albedo.Sample(smoothed, v.uv) * 1.5; }
-"""
 
 
 def semantics(varyings):

@@ -1,7 +1,7 @@
 """Finds the slot of each resource variable, and declares blocks in a way that an API accepts."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 from shaderpipe.apis.passes.words import as_words
@@ -31,11 +31,13 @@ class Variable(NamedTuple):
     """For a sampler, or a texture that comes with one."""
 
 
+def slots_of(job: PortJob) -> list[Slot]:
+    """Those that its stage has."""
+    return [each for each in job.map.slots if each.stages & STAGE_BITS[job.part.stage][0]]
+
+
 def variables(editor: Editor, job: PortJob) -> list[Variable]:
-    return list(_variables(editor, [each for each in job.map.slots if each.stages & STAGE_BITS[job.part.stage][0]]))
-
-
-def _variables(editor: Editor, slots: list[Slot]) -> Iterator[Variable]:
+    slots, found = slots_of(job), []
     resources = {each.place: each for each in reversed(slots) if each.kind != "sampler"}
     samplers = {each.place if each.kind == "sampler" else each.sampler_place: each for each in reversed(slots)}
     for each in editor.variables(StorageClass.UniformConstant, *_BLOCKS):
@@ -43,7 +45,8 @@ def _variables(editor: Editor, slots: list[Slot]) -> Iterator[Variable]:
         place = PUSH if each.operands[2] == StorageClass.PushConstant else editor.place(id)
         op = editor.definitions[type.operands[1]].op if type.op in (Op.TypeArray, Op.TypeRuntimeArray) else type.op
         sampler = samplers.get(place) if op in (Op.TypeSampler, Op.TypeSampledImage) else None
-        yield Variable(id, place, None if op == Op.TypeSampler else resources.get(place), sampler)
+        found.append(Variable(id, place, None if op == Op.TypeSampler else resources.get(place), sampler))
+    return found
 
 
 def separate_blocks(editor: Editor) -> None:

@@ -12,7 +12,6 @@ from shaderpipe.compilers.dxbc.container import Container, Refused
 from shaderpipe.compilers.dxbc.definitions import definitions
 from shaderpipe.compilers.dxbc.library import NEWER, Vkd3d
 from shaderpipe.compilers.dxbc.signatures import signatures
-from shaderpipe.compilers.dxc.dialect import profile_of
 from shaderpipe.compilers.installation import require_library, system_library
 from shaderpipe.compilers.job import CompileJob, Outcome, failure, is_native_crash
 from shaderpipe.config.settings import Compiler, Options
@@ -86,7 +85,7 @@ def _translate(job: CompileJob, library: Vkd3d) -> Outcome:
     module.add(Op.Source, SourceLanguage.HLSL, 100 * container.model[0] + 10 * container.model[1])
     editor = Editor(module)
     varyings.unpack(editor, job.stage, sides, library.version)
-    resources.bind(editor, code.resources, known, dict(job.register_shifts), profile_of(job.stage))
+    resources.bind(editor, code.resources, known, dict(job.register_shifts), job.stage.in_dxc)
     if (features := container.chunk("SFI0")) and features.unpack("I", 0)[0] & _LOADS_ANY_FORMAT:
         resources.load_any_format(editor)
     # To repeat a decoration is invalid. Release 1.2 repeats `Patch`, and a later one says `Coherent` as we do.

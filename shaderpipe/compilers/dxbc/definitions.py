@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from shaderpipe.compilers.dxbc.code import Register
 from shaderpipe.compilers.dxbc.container import Chunk, Refused, damaged
+from shaderpipe.reflect.layout import round_up
 from shaderpipe.reflect.types import Array, Matrix, Member, Scalar, Struct, Type, Vector
 
 # By D3D_SHADER_INPUT_TYPE.
@@ -111,7 +112,7 @@ class _Reader:
             raise Refused(f"a buffer has a member of an unknown type (class {category}, type {base})")
         if type is None or not length:
             return type, size
-        stride = _round_up(size, 16) if in_registers else size
+        stride = round_up(size, 16) if in_registers else size
         return Array(type, length, stride), stride * (length - 1) + size
 
     def _struct(self, at: int, count: int, start: int, in_registers: bool, depth: int) -> tuple[Type | None, int]:
@@ -129,7 +130,7 @@ class _Reader:
         name_at = self._chunk.unpack("I", at + 32)[0] if self._model >= (5, 0) else 0
         name = self._chunk.name(name_at).rpartition("::")[2] if name_at else ""
         struct = Struct("" if "<" in name else name, tuple(members))
-        return struct if members else None, end if in_registers else _round_up(end, _alignment(struct))
+        return struct if members else None, end if in_registers else round_up(end, _alignment(struct))
 
     def _spend(self, parts: int) -> None:
         self._parts += parts
@@ -146,7 +147,7 @@ def _numbers(scalar: Scalar, rows: int, columns: int, column_major: bool, in_reg
     """A scalar, a vector or a matrix. One row or column is a vector where its values touch, and else an array."""
     lines, length = (columns, rows) if column_major else (rows, columns)
     line_bytes = length * scalar.bits // 8
-    stride = _round_up(line_bytes, 16) if in_registers else line_bytes
+    stride = round_up(line_bytes, 16) if in_registers else line_bytes
     size = stride * (lines - 1) + line_bytes
     if rows > 1 and columns > 1:
         # The author's rows are SPIR-V's columns, so the author's column-major is SPIR-V's row-major.
@@ -163,7 +164,3 @@ def _alignment(type: Type) -> int:
         case Array() | Matrix() | Vector():
             return _alignment(type.element)
     return 8 if type == Scalar("float", 64) else 4
-
-
-def _round_up(size: int, step: int) -> int:
-    return size + -size % step

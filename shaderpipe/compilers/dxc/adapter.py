@@ -69,7 +69,7 @@ def compile_shader(job: CompileJob) -> Outcome:
     model, flags = _split_model(job.compiler.flags)
     root, read = job.sources.root, _reader(job.sources)
     name = f"./{root}" if root.startswith(("-", "@")) else root
-    profile, arguments = f"{dialect.profile_of(job.stage)}_{model}", [*_arguments(job), *flags]
+    profile, arguments = f"{job.stage.in_dxc}_{model}", [*_arguments(job), *flags]
     spirv, log = dxc.compile(name, job.entry, profile, arguments, read)
     if not spirv:
         return Outcome(None, logs.failure(log, job.sources.files, "DXC wrote no SPIR-V"))

@@ -6,21 +6,6 @@ from shaderpipe.spirv.grammar import Op
 from shaderpipe.spirv.module import Module, decode_string, encode_string
 from shaderpipe.spirv.stage import Stage
 
-_PROFILES = {
-    Stage.VERTEX: "vs",
-    Stage.TESS_CONTROL: "hs",
-    Stage.TESS_EVALUATION: "ds",
-    Stage.GEOMETRY: "gs",
-    Stage.TASK: "as",
-    Stage.MESH: "ms",
-    Stage.FRAGMENT: "ps",
-    Stage.COMPUTE: "cs",
-}
-
-
-def profile_of(stage: Stage) -> str:
-    return _PROFILES.get(stage, "lib")
-
 
 def shift_flags(job: CompileJob) -> list[str]:
     """In the words of dxc and slangc. The latter crashes unless all four kinds are there."""

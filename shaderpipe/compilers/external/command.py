@@ -137,7 +137,7 @@ def arguments(job: CompileJob) -> list[str]:
         "entry": [job.entry],
         "stage": [job.stage.extension],
         "slang_stage": [job.stage.in_slang],
-        "dxc_stage": [dialect.profile_of(job.stage)],
+        "dxc_stage": [job.stage.in_dxc],
         "target": [job.target],
         "spirv_version": ["{}_{}".format(*SPIRV_VERSION[job.target])],
         "define": [f"{name}={value}" for name, value in job.defines],

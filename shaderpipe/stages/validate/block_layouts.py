@@ -6,7 +6,7 @@ The rules are those of "Offset and Stride Assignment" in the Vulkan specificatio
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from shaderpipe.reflect.layout import size_of
+from shaderpipe.reflect.layout import round_up, size_of
 from shaderpipe.reflect.model import DescriptorKind
 from shaderpipe.reflect.types import Array, Matrix, Member, Struct, Type, Vector
 from shaderpipe.stages.validate.blocks import extent
@@ -63,7 +63,7 @@ class _Rules(NamedTuple):
                     return (member, *below)
             free = offset + extent(type)
             if isinstance(type, Array | Struct):
-                free += -free % alignment
+                free = round_up(free, alignment)
         return ()
 
 

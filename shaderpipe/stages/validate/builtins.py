@@ -24,8 +24,8 @@ def name(unit: Unit, builtin: str | None) -> str:
     return glsl if unit.language == "glsl" else hlsl
 
 
-def mention(unit: Unit, builtin: str | None, note: str = "") -> Subject:
-    return Subject(unit.shader, (name(unit, builtin),), note, "word")
+def mention(unit: Unit, builtin: str | None) -> Subject:
+    return Subject(unit.shader, (name(unit, builtin),), role="word")
 
 
 def length(varying: Varying) -> int:

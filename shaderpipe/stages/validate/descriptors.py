@@ -4,15 +4,13 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from shaderpipe.config.settings import Program
-from shaderpipe.interface.descriptors import HEAPS, MUTABLE
+from shaderpipe.interface.descriptors import COMBINABLE, HEAPS, MUTABLE
 from shaderpipe.reflect.model import DescriptorKind
 from shaderpipe.reflect.types import Image, Struct
 from shaderpipe.stages.validate import blocks
 from shaderpipe.stages.validate.finding import Finding, Subject
 from shaderpipe.stages.validate.pipeline import Bindings, Pipeline, Use
 from shaderpipe.stages.validate.unit import Unit, article
-
-COMBINABLE = (DescriptorKind.SAMPLER, DescriptorKind.SAMPLED_IMAGE, DescriptorKind.COMBINED_IMAGE_SAMPLER)
 
 _MOVE_APART = (
     "Registers b0, t0, s0 and u0 are all binding 0 in Vulkan. Move them apart with "
@@ -94,8 +92,7 @@ def _pair(program: Program, first: Use, second: Use) -> Iterator[Finding]:
         return message, (second.subject(), first.subject("also at this binding"))
 
     is_heap = a.name in HEAPS and b.name in HEAPS
-    registers = first.unit.language != "glsl" or second.unit.language != "glsl"
-    registers = registers and a.name != b.name and not program.options.register_shifts
+    registers = _has_registers(first, second) and a.name != b.name and not program.options.register_shifts
     apart = _SHIFTS if registers else "Give one of them another binding, or declare both alike."
     if a.kind != b.kind and not (a.kind in COMBINABLE and b.kind in COMBINABLE):
         kinds = both(f" ({kind_words(a.kind)})", f" ({kind_words(b.kind)})")
@@ -124,6 +121,10 @@ def _pair(program: Program, first: Use, second: Use) -> Iterator[Finding]:
             yield from _blocks(first, a.type, second, b.type)
         elif registers and first.unit is second.unit and a.readonly != b.readonly and not a.dimensions:
             yield Finding("warning", "shared-register", *both(), _SHIFTS)
+
+
+def _has_registers(first: Use, second: Use) -> bool:
+    return first.unit.language != "glsl" or second.unit.language != "glsl"
 
 
 def _view(image: Image) -> tuple[object, ...]:
@@ -157,8 +158,8 @@ def _blocks(first: Use, a: Struct, second: Use, b: Struct) -> Iterator[Finding]:
 
 def _unrelated(first: Use, a: Struct, second: Use, b: Struct) -> bool:
     """Direct3D gives each stage its own registers, so there two blocks with no name in common are two buffers."""
-    registers = first.unit.language != "glsl" or second.unit.language != "glsl"
-    return registers and first.unit is not second.unit and blocks.leaf_names(a).isdisjoint(blocks.leaf_names(b))
+    apart = _has_registers(first, second) and first.unit is not second.unit
+    return apart and blocks.leaf_names(a).isdisjoint(blocks.leaf_names(b))
 
 
 def _moved_blocks(program: Program, bindings: Bindings) -> Iterator[Finding]:

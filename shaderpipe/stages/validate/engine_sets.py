@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from shaderpipe.config.settings import SetBinding
+from shaderpipe.interface.descriptors import COMBINABLE
 from shaderpipe.reflect.model import DescriptorKind
-from shaderpipe.stages.validate.descriptors import COMBINABLE, is_listed, kind_words, unreferenced
+from shaderpipe.stages.validate.descriptors import is_listed, kind_words, unreferenced
 from shaderpipe.stages.validate.finding import Finding, Setting
 from shaderpipe.stages.validate.pipeline import Pipeline, Use
-from shaderpipe.stages.validate.unit import listing, stage_words
+from shaderpipe.stages.validate.unit import listing, stage_noun
 
 
 def check(pipeline: Pipeline) -> Iterator[Finding]:
@@ -58,7 +59,7 @@ def _compare(use: Use, layout: dict[int, SetBinding]) -> Finding | None:
         hint = f"Shorten the array, or write `count = {descriptor.count}` in the config."
     elif descriptor.used and owned.stages and use.unit.stage not in owned.stages:
         code = "set-stage-mismatch"
-        fault = f"is only for {listing(map(stage_words, owned.stages))} stages, but {use.unit} uses it as {use}"
+        fault = f"is only for {listing(map(stage_noun, owned.stages))} stages, but {use.unit} uses it as {use}"
         hint = f'Add "{use.unit.stage}" to the binding\'s `stages`.'
     else:
         return None

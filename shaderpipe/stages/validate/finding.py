@@ -1,10 +1,9 @@
 """What a rule reports: names, not yet lines, so that a clean program never has its source searched."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from shaderpipe.diagnostics import Severity
-
-Role = Literal["input", "output", "global", "word"]
+from shaderpipe.source.search import Role
 
 
 class Subject(NamedTuple):

@@ -11,13 +11,9 @@ def check(pipeline: Pipeline) -> Iterator[Finding]:
         return
     labels = [shader.label for shader in pipeline.program.shaders]
     for gap in pipeline.layout.gaps:
-        lacking = (
-            "no vertex attributes"
-            if gap.role == "input"
-            else f"nothing for `{gap.name}`"
-            if gap.name
-            else "no struct for it"
-        )
+        lacking = f"nothing for `{gap.name}`" if gap.name else "no struct for it"
+        if gap.role == "input":
+            lacking = "no vertex attributes"
         subject = Subject(labels.index(gap.label), (gap.name,) if gap.name else (), role=gap.role)
         yield Finding(
             "warning", "no-host-layout", f"{gap.message}, so the bindings have {lacking}", (subject,), gap.hint

@@ -15,7 +15,7 @@ from shaderpipe.spirv.stage import Stage
 from shaderpipe.stages.validate.finding import Setting, Subject
 from shaderpipe.stages.validate.limits import Excess
 from shaderpipe.stages.validate.pipeline import Pipeline, Use
-from shaderpipe.stages.validate.unit import Unit, find, listing, stage_words
+from shaderpipe.stages.validate.unit import Unit, find, listing, stage_noun
 
 # How the names of a class's two limits end, its name in words, and the kinds that count towards it.
 _CLASSES = (
@@ -132,7 +132,7 @@ def _count(
         members, total = owned, size
         subject = f"the engine's sets give {'a stage' if stage else 'a program'}"
     else:
-        subject = f"the {stage_words(stage)} stage has" if stage else "the program has"
+        subject = f"the {stage_noun(stage)} stage has" if stage else "the program has"
     largest = sorted(members, key=lambda each: (isinstance(each.source, Use), each.length))[::-1]
     message = f"with {listing(map(str, largest), most=5)}, {subject} {total} {words}"
     yield Excess(limit, total, message, largest[0].subject())

@@ -19,7 +19,7 @@ from shaderpipe.stages.validate.pipeline import Pipeline
 from shaderpipe.stages.validate.unit import Unit, find, listing
 
 ATTRIBUTE = "HitAttributeKHR"
-_HIT_STAGES = (Stage.ANY_HIT, Stage.CLOSEST_HIT)
+_READ_ATTRIBUTES = (Stage.ANY_HIT, Stage.CLOSEST_HIT)
 _SHARE = "Give both the same type, best from a file that both include."
 
 # The storage that sends, the storage that receives, what the data is called, and what sending it is called.
@@ -35,7 +35,7 @@ def check(pipeline: Pipeline) -> Iterator[Finding]:
     program, units = pipeline.program, pipeline.units
     for unit in units:
         # HLSL and Slang always declare it, as a parameter; their compiler drops one that is unused.
-        receives = unit.stage in (*_HIT_STAGES, Stage.MISS) and unit.language == "glsl"
+        receives = unit.stage in (*_READ_ATTRIBUTES, Stage.MISS) and unit.language == "glsl"
         if receives and not unit.variables("IncomingRayPayloadKHR"):
             yield Finding(
                 "warning",
@@ -64,10 +64,7 @@ def _groups(program: Program, units: Sequence[Unit]) -> Iterator[Finding]:
                 yield _mismatch("payload-mismatch", second, theirs, [(first, ours)], "payload", "of its group takes")
     grouped = {unit.shader for members in groups for unit in members}
     for unit in (each for each in units if each.stage in HIT_STAGES and each.shader not in grouped):
-        message, hint = (
-            f"{unit} is in no hit group, so it can never run",
-            "Add it to `hit_groups`, or remove it.",
-        )
+        message, hint = f"{unit} is in no hit group, so it can never run", "Add it to `hit_groups`, or remove it."
         yield Finding("warning", "ungrouped-stage", message, (Subject(unit.shader),), hint)
 
 
@@ -93,7 +90,7 @@ def _incoming(program: Program, units: Sequence[Unit]) -> Iterator[Finding]:
 
 
 def _attributes(program: Program, units: Sequence[Unit]) -> Iterator[Finding]:
-    hits = [unit for unit in units if unit.stage in _HIT_STAGES]
+    hits = [unit for unit in units if unit.stage in _READ_ATTRIBUTES]
     read = [(unit, variable) for unit, variable in _held(hits, ATTRIBUTE) if variable.read]
     intersections = [unit for unit in units if unit.stage is Stage.INTERSECTION]
     written = [(unit, variable) for unit, variable in _held(intersections, ATTRIBUTE) if variable.written]

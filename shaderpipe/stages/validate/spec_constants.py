@@ -29,10 +29,8 @@ def check(pipeline: Pipeline) -> Iterator[Finding]:
         for first, second in pairs:
             a, b = first[1], second[1]
             if a.type != b.type:
-                code, hint = (
-                    "spec-constant-type",
-                    "One value for both would be misread. Give them one type, or two ids.",
-                )
+                code = "spec-constant-type"
+                hint = "One value for both would be misread. Give them one type, or two ids."
             elif repr(a.default) != repr(b.default) or (a.name and b.name and a.name != b.name):
                 code, hint = "spec-constant-mismatch", "Declare it once, in a file that both include, or use two ids."
             else:

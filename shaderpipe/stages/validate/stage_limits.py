@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 
-from shaderpipe.reflect.layout import location_count, size_of
+from shaderpipe.reflect.layout import location_count, round_up, size_of
 from shaderpipe.reflect.model import Varying
 from shaderpipe.reflect.types import Array, Matrix, Scalar, Struct, Type, Vector
 from shaderpipe.spirv.stage import Stage
@@ -173,7 +173,7 @@ def _memory(unit: Unit, storages: Sequence[str], limit: str, words: str, limits:
             aliased = max(aliased, size_of(type))
         else:
             size, alignment = _std430(type)
-            total = _round_up(total, alignment) + size
+            total = round_up(total, alignment) + size
     if (total := total + aliased) > limits[limit]:
         variables.sort(key=lambda variable: -size_of(variable.type))
         names = listing((unit.declare(variable.type, variable.name) for variable in variables), most=3)
@@ -192,15 +192,11 @@ def _std430(type: Type) -> tuple[int, int]:
             return _std430(Array(Vector(type.element, type.rows), type.columns))
         case Array():
             size, alignment = _std430(type.element)
-            return _round_up(size, alignment) * (type.length or 0), alignment
+            return round_up(size, alignment) * (type.length or 0), alignment
         case Struct():
             end, widest = 0, 1
             for member in type.members:
                 size, alignment = _std430(member.type)
-                end, widest = _round_up(end, alignment) + size, max(widest, alignment)
-            return _round_up(end, widest), widest
-    return size_of(type), size_of(type)
-
-
-def _round_up(size: int, alignment: int) -> int:
-    return size + -size % (alignment or 1)
+                end, widest = round_up(end, alignment) + size, max(widest, alignment)
+            return round_up(end, widest), widest
+    return size_of(type), size_of(type) or 1

@@ -9,7 +9,7 @@ from shaderpipe.spirv.stage import Stage
 from shaderpipe.stages.validate.declare import two_pipelines
 from shaderpipe.stages.validate.finding import Finding, Setting, Subject
 from shaderpipe.stages.validate.pipeline import Pipeline
-from shaderpipe.stages.validate.unit import Unit, article, listing, stage_words
+from shaderpipe.stages.validate.unit import Unit, article, listing, stage_noun
 
 _VERTEX_STAGES = (Stage.VERTEX, Stage.TESS_CONTROL, Stage.TESS_EVALUATION, Stage.GEOMETRY)
 _MESH_STAGES = (Stage.TASK, Stage.MESH)
@@ -27,11 +27,11 @@ def check(pipeline: Pipeline) -> Iterator[Finding]:
         return
 
     def error(code: str, fault: str, culprits: Sequence[Unit], hint: str) -> Finding:
-        stages = (Subject(unit.shader, note=f"the {stage_words(unit.stage)} stage") for unit in culprits)
+        stages = (Subject(unit.shader, note=f"the {stage_noun(unit.stage)} stage") for unit in culprits)
         return Finding("error", code, f"program `{program.name}` {fault}", (Setting(program.line), *stages), hint)
 
     def missing(present: Unit, wanted: str, hint: str) -> Finding:
-        fault = f"has {article(stage_words(present.stage))} stage but no {wanted} stage"
+        fault = f"has {article(stage_noun(present.stage))} stage but no {wanted} stage"
         return error("missing-stage", fault, [present], hint)
 
     pipelines = {unit.stage.pipeline: unit for unit in reversed(units)}
@@ -50,7 +50,7 @@ def check(pipeline: Pipeline) -> Iterator[Finding]:
 
     for stage in dict.fromkeys(stages):
         if stages.count(stage) > 1:
-            fault = f"has {stages.count(stage)} {stage_words(stage)} stages"
+            fault = f"has {stages.count(stage)} {stage_noun(stage)} stages"
             hint = "Only ray tracing stages may repeat. Declare a program for each, or use `variants`."
             yield error("duplicate-stage", fault, [unit for unit in units if unit.stage is stage], hint)
     if "compute" in pipelines:
@@ -71,7 +71,7 @@ def check(pipeline: Pipeline) -> Iterator[Finding]:
     for present, needed in _NEEDS:
         if present in stages and needed not in stages:
             hint = f"Vulkan cannot run it alone. Add a .{needed.extension} shader to `stages`."
-            yield missing(units[stages.index(present)], stage_words(needed), hint)
+            yield missing(units[stages.index(present)], stage_noun(needed), hint)
 
 
 def _grouped(program: Program, units: Sequence[Unit]) -> Iterator[Finding]:

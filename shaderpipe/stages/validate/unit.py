@@ -29,7 +29,7 @@ class Unit(NamedTuple):
     """What tells it from the program's other stages of its kind, if it has any."""
 
     def __str__(self) -> str:
-        return f"the {stage_words(self.stage)} stage{self.tag}"
+        return f"the {stage_noun(self.stage)} stage{self.tag}"
 
     def declare(self, type: Type, name: str) -> str:
         """A declaration as this stage's author would write it, quoted: `vec3 normals[4]`."""
@@ -84,16 +84,16 @@ def hops(units: Sequence[Unit]) -> Iterator[tuple[Unit, Unit]]:
                 yield present[stage], present[follower]
 
 
-def stage_words(stage: Stage) -> str:
+def stage_noun(stage: Stage) -> str:
     return stage.value.replace("_hit", "-hit").replace("_", " ")
 
 
-def listing(items: Iterable[str], last: str = "and", most: int = 8) -> str:
+def listing(items: Iterable[str], most: int = 8) -> str:
     """As in "a, b and c", without repeats, and cut short if it is long."""
     words = list(dict.fromkeys(items))
     if len(words) > most:
         words[most - 1 :] = [f"{len(words) - most + 1} more"]
-    return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} {last} {words[-1]}"
+    return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} and {words[-1]}"
 
 
 def article(noun: str) -> str:

@@ -56,9 +56,8 @@ def compile_hlsl(job: CompileJob) -> Outcome:
 def _compile(job: CompileJob, text: Text) -> Outcome:
     # The config's macros are still needed by imported modules, and must not be expanded here again.
     names = [*dict(job.defines), *re.findall(r"(?:^| )-D ?(\w+)", " ".join(job.compiler.flags))]
-    return compile_text(
-        job, run.Preprocessed(job, "".join(f"#undef {name}\n" for name in names).encode() + text.numbered())
-    )
+    undefined = "".join(f"#undef {name}\n" for name in names).encode()
+    return compile_text(job, run.Preprocessed(job, undefined + text.numbered()))
 
 
 def _repaired(job: CompileJob, text: Text) -> tuple[Text, list[Diagnostic]]:

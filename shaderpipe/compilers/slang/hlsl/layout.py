@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from shaderpipe.compilers.slang.hlsl.flags import Packing
+from shaderpipe.reflect.layout import round_up
 from shaderpipe.reflect.names import type_name
 from shaderpipe.spirv.builder import Builder
 from shaderpipe.spirv.grammar import Decoration, Op, StorageClass
@@ -99,8 +100,8 @@ class Layout:
 
     def _series(self, element: _Extent, length: int, uniform: bool) -> tuple[int, _Extent]:
         """The stride and the extent of an array, or of a matrix."""
-        alignment = _up(element.alignment, 16 if uniform and self._packing != "scalar" else 1)
-        stride = _up(element.size, alignment)
+        alignment = round_up(element.alignment, 16 if uniform and self._packing != "scalar" else 1)
+        stride = round_up(element.size, alignment)
         # Direct3D lets the next member into what the last element leaves free.
         last = element.size if self._packing == "dx" else stride
         return stride, _Extent(alignment, stride * (length - 1) + last)
@@ -131,8 +132,8 @@ class Layout:
             end = offset + extents[at].size
             size = max(size, end)
         alignment = max((each.alignment for each in extents), default=1)
-        alignment = _up(alignment, 16 if uniform and self._packing != "scalar" else 1)
-        return _Extent(alignment, size if uniform and self._packing == "dx" else _up(size, alignment))
+        alignment = round_up(alignment, 16 if uniform and self._packing != "scalar" else 1)
+        return _Extent(alignment, size if uniform and self._packing == "dx" else round_up(size, alignment))
 
     def _member_name(self, id: int, at: int) -> str:
         return decode_string(self._members[id, at].operands, 2)[0] if (id, at) in self._members else ""
@@ -159,11 +160,7 @@ class Layout:
     def _next_offset(self, end: int, type: Instruction, extent: _Extent, uniform: bool) -> int:
         """A vector needs only its components' alignment, as long as it does not straddle 16 bytes."""
         if type.op != Op.TypeVector or not (self._packing == "relaxed" or (self._packing == "dx" and uniform)):
-            return _up(end, extent.alignment)
+            return round_up(end, extent.alignment)
         lane = extent.size // type.operands[2]
-        offset = _up(end, lane if lane <= 4 else extent.alignment)
-        return _up(offset, 16) if offset % 16 + min(extent.size, 16) > 16 else offset
-
-
-def _up(value: int, step: int) -> int:
-    return -(-value // step) * step
+        offset = round_up(end, lane if lane <= 4 else extent.alignment)
+        return round_up(offset, 16) if offset % 16 + min(extent.size, 16) > 16 else offset

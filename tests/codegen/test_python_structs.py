@@ -9,6 +9,7 @@ import sys
 
 import numpy
 import pytest
+from pyglet import math as pyglet
 from pyglm import glm
 
 from support.bindings import checked
@@ -53,6 +54,60 @@ def test_every_kind_of_matrix_means_the_same(module):
     assert module.Camera(wide=glm.mat4x3(moved)).wide == rows[:3]
 
 
+MATRICES = """#version 450
+layout(binding = 0) buffer Block {
+    mat4 plain4; layout(row_major) mat4 rows4; dmat4 double4; mat4 many4[2]; layout(row_major) mat4 many_rows4[2];
+    mat3 plain3; layout(row_major) mat3 rows3; dmat3 double3; mat3 many3[2]; layout(row_major) mat3 many_rows3[2];
+    vec4 columns4[4]; vec3 columns3[3]; float flat4[16]; float flat3[9];
+} block;
+void main() {}
+"""
+
+
+class Transform(pyglet.Mat4):
+    pass
+
+
+@pytest.mark.parametrize(
+    ("side", "ours", "theirs"),
+    [
+        (
+            4,
+            pyglet.Mat4.from_translation(pyglet.Vec3(5, 6, 7)) @ pyglet.Mat4.from_scale(pyglet.Vec3(2, 3, 0.5)),
+            glm.translate(glm.vec3(5, 6, 7)) @ glm.scale(glm.vec3(2, 3, 0.5)),
+        ),
+        (4, Transform(*range(16)), glm.mat4(*range(16))),
+        (3, pyglet.Mat3().translate(5, 6).scale(2, 3), glm.translate(glm.vec2(5, 6)) @ glm.scale(glm.vec2(2, 3))),
+    ],
+    ids=["Mat4", "subclass", "Mat3"],
+)
+def test_pyglets_matrices_give_the_bytes_of_pyglms(bindings, side, ours, theirs):
+    module = bindings.publish(checked("a", {"comp": MATRICES})).load().a
+
+    def filled(matrix):
+        block = module.Block(**{f"{name}{side}": matrix for name in ("plain", "double", "columns")})
+        block[f"rows{side}"][:] = matrix
+        block[f"many{side}"] = [matrix, matrix]
+        block[f"many_rows{side}"][0] = matrix
+        block[f"many_rows{side}"][1:] = [matrix]
+        return block
+
+    assert bytes(filled(ours)) == bytes(filled(theirs))
+    assert filled(ours)[f"rows{side}"][0][side - 1] == theirs[side - 1][0] != 0
+    assert module.Block(**{f"flat{side}": ours})[f"flat{side}"] == tuple(ours)
+    with pytest.raises(TypeError, match="a pyglet matrix can only be assigned whole"):
+        module.Block().plain4[:3] = ours
+
+
+def test_pyglets_vectors_and_quaternion_keep_their_order(module):
+    ours = module.Camera(spin=pyglet.Vec4(1, 2, 3, 4), size=pyglet.Vec2(5, 6))
+    theirs = module.Camera(spin=glm.vec4(1, 2, 3, 4), size=glm.ivec2(5, 6))
+    ours.sun.color, theirs.sun.color = pyglet.Vec3(0.1, 0.2, 0.3), glm.vec3(0.1, 0.2, 0.3)
+    assert bytes(ours) == bytes(theirs)
+    # As pyglet's own uniforms send it, and as the first release did.
+    assert module.Camera(spin=pyglet.Quaternion(w=1, x=2, y=3, z=4)).spin == (1, 2, 3, 4)
+
+
 def test_vectors(module):
     for value in ((1, 2, 3, 4), glm.vec4(1, 2, 3, 4), glm.quat(4, 1, 2, 3), numpy.arange(1, 5), range(1, 5)):
         assert module.Camera(spin=value).spin == (1, 2, 3, 4)
@@ -66,6 +121,10 @@ def test_vectors(module):
         ("view", numpy.ones(4), ValueError, "shape"),
         ("view", numpy.ones(16), ValueError, "shape"),
         ("view", glm.mat3(), ValueError, "4 rows and 4 columns"),
+        ("view", pyglet.Mat3(), ValueError, "4 rows and 4 columns, got a Mat3"),
+        ("wide", pyglet.Mat4(), ValueError, "3 rows and 4 columns, got a Mat4"),
+        ("view", tuple(range(16)), ValueError, "expected 4 elements, got 16"),
+        ("view", pyglet.Vec4(), TypeError, "expected 4 elements"),
         ("view", [[9] * 4] * 3 + [[9] * 3], ValueError, "expected 4 elements, got 3"),
         ("view", [[9] * 4] * 3 + [[9, 9, 9, "x"]], TypeError, "expected a number"),
         ("view", [[9] * 5] * 4, ValueError, "got 5"),
@@ -193,6 +252,9 @@ camera.count = 1.5  # wrong
 camera.sun = a.Particle()  # wrong
 b.shaders(X="r")  # wrong
 text: str = camera.lamps[0].range  # wrong
+from pyglet.math import Mat3, Mat4, Vec4
+camera.view = Mat4()
+a.Camera(normal=Mat3(), spin=Vec4())
 """)
     command = [sys.executable, "-m", "mypy", "--strict", "--no-error-summary", "use.py", "game"]
     done = subprocess.run(command, cwd=bindings.folder / "python", capture_output=True, text=True)

@@ -75,7 +75,7 @@ def _accepted(type: HostType) -> str:
     assert isinstance(type, Value | Grid)
     number = "_rt.Real" if type.scalar.kind == "float" and not type.scalar.encoding else "_rt.Integer"
     if isinstance(type, Grid):
-        return f"_rt.Many[_rt.Many[{number}]]"
+        return f"_rt.Many[_rt.Many[{number}] | float]"
     return number if type.count == 1 else f"_rt.Many[{number}]"
 
 

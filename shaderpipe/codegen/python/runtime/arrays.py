@@ -8,6 +8,7 @@ import struct
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib import import_module
+from math import isqrt
 from typing import Any, Generic, SupportsFloat, SupportsIndex, overload
 
 from .kinds import Get, Kind, Scalar, Set, Writer, is_numpy, structured
@@ -18,6 +19,15 @@ _Indices = tuple[SupportsIndex | slice, ...]
 def _glm_name(value: object) -> str:
     cls = type(value)
     return cls.__name__ if cls.__module__.rpartition(".")[2] == "glm" else ""
+
+
+def _pyglet_columns(value: Any) -> list[Any]:
+    """Those of a Mat3 or a Mat4, which is one flat tuple, column after column. Any other value has none."""
+    math = sys.modules.get("pyglet.math")
+    if math is None or not isinstance(value, (math.Mat3, math.Mat4)):
+        return []
+    side = isqrt(len(value))
+    return [value[start : start + side] for start in range(0, len(value), side)]
 
 
 class Array(Kind["View[Get, Set]", Iterable[Set]], Generic[Get, Set]):
@@ -54,6 +64,9 @@ class Array(Kind["View[Get, Set]", Iterable[Set]], Generic[Get, Set]):
                 raise TypeError(f"expected {self.length} elements, got {value!r}")
             value = list(value)
         if len(value) != self.length:
+            # A PyGLM matrix iterates by columns, and so fills an array of vectors. pyglet's does the same here.
+            if len(columns := _pyglet_columns(value)) == self.length > 0:
+                return columns
             raise ValueError(f"expected {self.length} elements, got {len(value)}")
         items: Sequence[Any] = value
         return items
@@ -143,8 +156,11 @@ class Vector(Array[Get, Set]):
         return write
 
 
-class Matrix(Array["View[float, SupportsFloat]", Iterable[SupportsFloat]]):
-    """Indexed [row][column]. It has a `column_stride` if it is stored by columns, and a `row_stride` if by rows."""
+class Matrix(Array["View[float, SupportsFloat]", Iterable[SupportsFloat] | float]):
+    """Indexed [row][column]. It has a `column_stride` if it is stored by columns, and a `row_stride` if by rows.
+
+    Type checkers are told that a row may be a float, which is how pyglet's flat matrices look to them.
+    """
 
     def __init__(
         self,
@@ -156,9 +172,8 @@ class Matrix(Array["View[float, SupportsFloat]", Iterable[SupportsFloat]]):
         row_stride: int = 0,
         trimmed: bool = False,
     ) -> None:
-        super().__init__(
-            Array(element, columns, stride=column_stride or element.size), rows, stride=row_stride or element.size
-        )
+        row: Kind[Any, Any] = Array(element, columns, stride=column_stride or element.size)
+        super().__init__(row, rows, stride=row_stride or element.size)
         self._by_rows = bool(row_stride)
         self._vectors, self._width = (rows, columns) if row_stride else (columns, rows)
         self._step = row_stride or column_stride
@@ -167,10 +182,10 @@ class Matrix(Array["View[float, SupportsFloat]", Iterable[SupportsFloat]]):
         self.size = self.extent if trimmed else self._vectors * self._step
 
     def store(self, buffer: Any, offset: int, value: Any) -> None:
-        if "mat" in _glm_name(value):
-            columns = value.to_list()
+        if columns := value.to_list() if "mat" in _glm_name(value) else _pyglet_columns(value):
             if (len(columns[0]), len(columns)) != self.shape:
-                raise ValueError(f"expected {self.shape[0]} rows and {self.shape[1]} columns, got a {_glm_name(value)}")
+                rows, width = self.shape
+                raise ValueError(f"expected {rows} rows and {width} columns, got a {type(value).__name__}")
             value = list(zip(*columns, strict=True))
         if type(value) in (list, tuple) and all(type(row) in (list, tuple) for row in value):
             try:
@@ -275,6 +290,8 @@ class View(Sequence[Get], Generic[Get, Set]):
         if len(chosen) < len(self):
             if "mat" in _glm_name(value):
                 raise TypeError("a PyGLM matrix can only be assigned whole")
+            if _pyglet_columns(value) and len(value) != len(chosen):
+                raise TypeError("a pyglet matrix can only be assigned whole")
             part = Array(whole.element, len(chosen), stride=whole.stride * chosen.step)
         part.write(self._buffer, self._offset + chosen.start * whole.stride, value)
 

@@ -15,7 +15,7 @@ Get = TypeVar("Get")
 Set = TypeVar("Set")
 
 Many = Iterable
-"""What can be written to a vector, a matrix or an array: a sequence, a NumPy array or a PyGLM value."""
+"""What can be written to a vector, a matrix or an array: a sequence, a NumPy array, or a PyGLM or pyglet value."""
 Real = SupportsFloat
 Integer = SupportsIndex
 

@@ -17,5 +17,5 @@ class Bones(_rt.Struct):
         def __init__(
             self,
             *,
-            bones: _rt.Many[_rt.Many[_rt.Many[_rt.Real]]] = ...,
+            bones: _rt.Many[_rt.Many[_rt.Many[_rt.Real] | float]] = ...,
         ) -> None: ...

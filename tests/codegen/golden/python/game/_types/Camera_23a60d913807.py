@@ -21,7 +21,7 @@ class Camera(_rt.Struct):
         def __init__(
             self,
             *,
-            view: _rt.Many[_rt.Many[_rt.Real]] = ...,
+            view: _rt.Many[_rt.Many[_rt.Real] | float] = ...,
             near: _rt.Real = ...,
             bands: _rt.Many[_rt.Real] = ...,
             lights: _rt.Many[Light_30345dd4d520.Light] = ...,

@@ -4,11 +4,11 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from importlib import import_module
 from itertools import product
 from math import prod
 from typing import Any
@@ -159,17 +159,23 @@ class Program:
         except PackError as error:
             return error
 
+    def _read(self, api: str) -> bytes:
+        """Through the package's loader, which may be reading a zip file."""
+        import pkgutil
+
+        try:
+            return pkgutil.get_data(_PACKAGE, f"_packs/{self._path(api)}") or b""
+        except OSError as error:
+            path = os.path.normpath(os.path.join(_FOLDER, self._path(api)))
+            if os.path.exists(path):
+                raise PackError(f"the pack of {self.name} cannot be read: {error}") from error
+            raise PackError(f"the pack of {self.name} is missing: {path}\n{_how_to_ship()}") from None
+
     def _loaded(self) -> Pack:
         """Those of all its APIs are read at once, so that they are of one build. Gives the first."""
         packs = self._packs
         if not packs:
-            try:
-                found = {
-                    api: import_module("pkgutil").get_data(_PACKAGE, f"_packs/{self._path(api)}") for api in self._ports
-                }
-            except OSError as error:
-                raise PackError(f"the pack of {self.name} cannot be read: {error}") from error
-            packs = {api: self._open(api, data or b"") for api, data in found.items()}
+            packs = {api: self._open(api, self._read(api)) for api in self._ports}
         if isinstance(first := packs[self._first], PackError):
             raise first
         self._packs = packs
@@ -297,6 +303,24 @@ class Reloader:
         program._packs = {**fresh, **program._packs, **{api: each for api, each in fresh.items() if api not in refused}}
         # Nobody has asked for the shaders of a program that was never loaded, so they cannot be out of date.
         return Change(program) if seen is not None and not followed.isdisjoint(fresh) else None
+
+
+def _how_to_ship() -> str:
+    """Packaging tools take a package's modules, and leave its other files out unless they are told."""
+    cause = f"The shaders are data files in the folder _packs of the package {_PACKAGE}."
+    if getattr(sys, "frozen", False):
+        source = f"build/shaders/python/{_PACKAGE.rpartition('.')[2]}/_packs"
+        return (
+            f"{cause} The game was frozen without them.\n"
+            "Give PyInstaller this option, in which build/shaders is shaderpipe's output folder:\n"
+            f"    --add-data {source}:{_PACKAGE.replace('.', '/')}/_packs"
+        )
+    return (
+        f"{cause} Build the shaders again, or ship that folder too.\n"
+        "For a wheel that setuptools builds, add this to pyproject.toml:\n"
+        "    [tool.setuptools.package-data]\n"
+        f'    "{_PACKAGE}" = ["_packs/**/*"]'
+    )
 
 
 def _hashes(packs: Mapping[str, Pack | PackError]) -> _Seen:

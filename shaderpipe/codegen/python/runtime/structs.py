@@ -124,7 +124,9 @@ class Struct(_Bytes):
 
     @classmethod
     def _no_member_(cls, name: str, known: list[str]) -> str:
-        close = import_module("difflib").get_close_matches(str(name), known, 1)
+        import difflib
+
+        close = difflib.get_close_matches(str(name), known, 1)
         return f"{cls.__name__} has no member {name!r}" + (f"; did you mean {close[0]!r}?" if close else "")
 
     @classmethod

@@ -32,7 +32,7 @@ DOORS = {
     "cache.shared": "urllib3, unless the team's cache is a server",
     "codegen.c.back_end": "the writers of programs' files, in the coordinator",
     "codegen.python.back_end": "the same",
-    "stages.program": "all that follows the compiles, in the coordinator",
+    "stages.program": "all that follows the compiles, in the coordinator; the causes of errors, until there is one",
     "stages.assemble": "the other graphics APIs, unless the config lists one",
     "workers.spawn": "a forked worker needs no subprocess, and its parent no compiler",
     "workers.worker": "tempfile, until a job may write files; and the later steps load while the compiler starts",
@@ -42,6 +42,8 @@ DOORS = {
     "workers.cluster": "Dask, which is an extra",
     "coordinator.entry_points": "reflection, unless a stage is a prebuilt module",
     "coordinator.project_checks": "the search for a declaration, until two programs disagree",
+    "coordinator.shared_faults": "the advice on OpenGL's GLSL, until programs share such a file",
+    "coordinator.skipped.notice": "the guess at a file's stages, until one may be a shader",
     "coordinator.runner": "the team's cache, unless the config names one",
 }
 

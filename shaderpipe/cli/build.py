@@ -9,13 +9,16 @@ from argparse import Namespace
 from contextlib import closing, suppress
 
 from shaderpipe.cli import memo, render
+from shaderpipe.cli.above import config_above
 from shaderpipe.cli.progress import progress_bar
 from shaderpipe.cli.request import request_of
+from shaderpipe.cli.usage import usage_text
 from shaderpipe.codegen import manifest
 from shaderpipe.coordinator.builder import Builder
 from shaderpipe.coordinator.output import LOCK
 from shaderpipe.coordinator.result import BuildSummary, Result
 from shaderpipe.files import disk
+from shaderpipe.files.recorder import Files
 from shaderpipe.integrations.depfile import write_depfile
 from shaderpipe.workers import warm_up
 
@@ -34,13 +37,20 @@ def build(arguments: Namespace) -> int:
                 summary = builder.run(progress=progress)
         builder.crew.dismiss()
         builder.save()
+        around = Files({})
+        summary = summary.with_warnings(
+            config_above(builder.request.path, builder.state.document, arguments.command, around)
+        )
         status = render.exit_status(summary)
         _serve_build_system(arguments, builder, summary)
         out, err = report(summary, arguments, time.monotonic() - started)
         sys.stderr.write(err)
         sys.stdout.write(out)
+        # A build system has its own way to the outputs.
+        if summary.is_first and arguments.format == "text" and not (arguments.stamp or arguments.depfile):
+            sys.stdout.write(usage_text(builder))
         if builder.is_settled():
-            _remember(arguments, builder, summary, status)
+            _remember(arguments, builder, summary, status, around)
     return status
 
 
@@ -53,7 +63,8 @@ def report(summary: BuildSummary, arguments: Namespace, seconds: float | None) -
     if arguments.format == "github":
         return render.github_lines(summary) + out, ""
     style = render.Style(sys.stderr)
-    return out, render.diagnostics_text(summary.result.diagnostics, summary.root, style, arguments.all_warnings)
+    shown = (*summary.notes, *summary.result.diagnostics)
+    return out, render.diagnostics_text(shown, summary.root, style, arguments.all_warnings)
 
 
 def _serve_build_system(arguments: Namespace, builder: Builder, summary: BuildSummary) -> None:
@@ -72,15 +83,16 @@ def _serve_build_system(arguments: Namespace, builder: Builder, summary: BuildSu
                 os.unlink(arguments.stamp)
 
 
-def _remember(arguments: Namespace, builder: Builder, summary: BuildSummary, status: int) -> None:
+def _remember(arguments: Namespace, builder: Builder, summary: BuildSummary, status: int, around: Files) -> None:
     """Store what this command will say as long as nothing changes."""
-    result, seen = summary.result, dict(builder.state.files.seen)
+    result, seen = summary.result, around.seen | builder.state.files.seen
     again = BuildSummary(
         Result(summary.standing, 0, result.compiled + result.cached),
         summary.root,
         False,
         summary.programs,
         summary.failed,
+        notes=summary.notes,
     )
     if builder.request.publish:
         seen[os.path.join(builder.output, LOCK)] = (disk.NO_STAMP, disk.ABSENT)

@@ -17,10 +17,11 @@ from shaderpipe.cli.render import printable
 from shaderpipe.cli.request import request_of
 from shaderpipe.compilers import table
 from shaderpipe.compilers.adapter import CannotRun
-from shaderpipe.compilers.job import CompileJob, Job, Outcome, Part, PortJob
+from shaderpipe.compilers.job import CompileJob, Job, Outcome, Part, PortJob, failure
 from shaderpipe.config.load import load
 from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import ApiOptions, Compiler, Language, Limits
+from shaderpipe.config.wording import worded
 from shaderpipe.coordinator.walk import split_name
 from shaderpipe.files.recorder import Files
 from shaderpipe.interface.ports import BindingMap
@@ -56,10 +57,10 @@ def doctor(arguments: Namespace) -> int:
     for language, compiler in dict.fromkeys(compilers):
         # In a worker of its own, since one compiler can load a library that hides the lack of it in another.
         with closing(Pool(1)) as pool:
-            results.append(_examine(language, compiler, pool, settings.root))
+            results.append(_verdict(_examine(language, compiler, pool, settings.root), settings))
     for compiler in dict.fromkeys(each.options.spirv_cross for each in programs if each.options.translates):
         with closing(Pool(1)) as pool:
-            results.append(_examine_cross(compiler, pool))
+            results.append(_verdict(_examine_cross(compiler, pool), settings))
     return 0 if all(results) else 1
 
 
@@ -71,12 +72,12 @@ def _translators(settings: Settings) -> Iterator[Compiler]:
             yield options.dxbc
 
 
-def _examine(language: Language, chosen: Compiler, executor: Executor, folder: str | None) -> bool:
+def _examine(language: Language, chosen: Compiler, executor: Executor, folder: str | None) -> Outcome:
     print(printable(f"{_NAMES[language]}: {_title(chosen, language)}"))
     try:
         compiler = table.find(chosen, language, folder)
     except CannotRun as error:
-        return _failed(error.message, error.hint)
+        return failure("config-error", error.message, error.hint)
     files = table.files(compiler, language)
     _row("version", _version(compiler, files[0]))
     _row("place", "\n".join(files))
@@ -85,20 +86,20 @@ def _examine(language: Language, chosen: Compiler, executor: Executor, folder: s
 
     name = f"doctor.frag.{language}"
     sources, limits = Sources(name, {name: _SHADERS[language]}, {}), Limits(compile_seconds=_SECONDS)
-    return _verdict(_run(CompileJob(sources, language, Stage.FRAGMENT, compiler=compiler, limits=limits), executor))
+    return _run(CompileJob(sources, language, Stage.FRAGMENT, compiler=compiler, limits=limits), executor)
 
 
-def _examine_cross(chosen: Compiler, executor: Executor) -> bool:
+def _examine_cross(chosen: Compiler, executor: Executor) -> Outcome:
     print("Other APIs: SPIRV-Cross")
     try:
         compiler = table.find(chosen, "spirv")
     except CannotRun as error:
-        return _failed(error.message, error.hint)
+        return failure("config-error", error.message, error.hint)
     _row("place", compiler.library or "")
     sources = Sources("doctor.frag", {"doctor.frag": _SHADERS["glsl"]}, {})
     part = Part(_run(CompileJob(sources, "glsl", Stage.FRAGMENT), executor).output or b"", Stage.FRAGMENT, "main")
     job = PortJob(part, ApiOptions("opengl"), "glsl", BindingMap((), 330), (), (), None, compiler=compiler)
-    return _verdict(_run(job, executor))
+    return _run(job, executor)
 
 
 def _run(job: Job, executor: Executor) -> Outcome:
@@ -107,8 +108,9 @@ def _run(job: Job, executor: Executor) -> Outcome:
     return replies.get().answer.outcome
 
 
-def _verdict(outcome: Outcome) -> bool:
+def _verdict(outcome: Outcome, settings: Settings) -> bool:
     if first := next((each for each in outcome.diagnostics if each.severity == "error"), None):
+        first = worded(first, settings.document)
         return _failed(first.message, first.hint)
     _row("test", "ok")
     return True

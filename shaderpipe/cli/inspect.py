@@ -9,9 +9,10 @@ from argparse import Namespace
 from shaderpipe.cli import render
 from shaderpipe.cli.reflect import show
 from shaderpipe.config import document
-from shaderpipe.config.load import load
+from shaderpipe.config.load import load, nearest
 from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import Request
+from shaderpipe.config.wording import worded, wording
 from shaderpipe.coordinator.single import reflect_source
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.files.disk import absolute
@@ -30,7 +31,9 @@ def reflect_file(arguments: Namespace) -> int:
         else:
             settings = _nearest_settings(Request(root, None, arguments.profile, tuple(arguments.defines)))
             root = settings.root
-            reflection, diagnostics = reflect_source(path, settings)
+            with wording(settings.document):
+                reflection, diagnostics = reflect_source(path, settings)
+            diagnostics = [worded(each, settings.document) for each in diagnostics]
     except SpirvError as error:
         reflection, diagnostics = None, [Diagnostic("error", "invalid-spirv", str(error), path)]
     sys.stderr.write(render.diagnostics_text(diagnostics, root, render.Style(sys.stderr)))
@@ -46,9 +49,6 @@ def _is_module(path: str) -> bool:
 
 
 def _nearest_settings(request: Request) -> Settings:
-    folder = request.path
-    while not (found := load(folder, Files({}))).name:
-        if os.path.dirname(folder) == folder:
-            return Settings(document.Document(request.path), request)
-        folder = os.path.dirname(folder)
-    return Settings(found, request)
+    files = Files({})
+    found = nearest(request.path, files)
+    return Settings(load(found, files) if found else document.Document(request.path), request)

@@ -54,8 +54,8 @@ def shown_path(root: str, file: str) -> str:
 
 
 def diagnostics_text(diagnostics: Sequence[Diagnostic], root: str, style: Style, all_warnings: bool = False) -> str:
-    """Warnings come first, so that errors end up next to the prompt."""
-    rows: list[str] = []
+    """Notes and warnings come first, so that errors end up next to the prompt."""
+    rows = [row for each in diagnostics if each.severity == "note" for row in _rows(each, root, style)]
     warnings: Counter[str] = Counter()
     for diagnostic in diagnostics:
         if diagnostic.severity == "warning":
@@ -153,9 +153,8 @@ def json_line(summary: BuildSummary, explain: bool, **more: object) -> str:
     report: dict[str, Any] = {"ok": result.ok, "compiled": result.compiled, "cached": result.cached, **more}
     report["updated"] = summary.updated
     report["layout_changes"] = [{"program": name, "message": message} for name, message in summary.layout_changes]
-    report["diagnostics"] = [
-        found._asdict() | {"related": [place._asdict() for place in found.related]} for found in result.diagnostics
-    ]
+    for key, listed in (("diagnostics", result.diagnostics), ("notes", summary.notes)):
+        report[key] = [each._asdict() | {"related": [place._asdict() for place in each.related]} for each in listed]
     if explain:
         report["reasons"] = [reason._asdict() for reason in summary.reasons]
     return json.dumps(report) + "\n"
@@ -169,7 +168,7 @@ def github_lines(summary: BuildSummary) -> str:
 
     workspace = os.path.join(os.environ.get("GITHUB_WORKSPACE") or os.getcwd(), "")
     rows = []
-    for found in summary.result.diagnostics:
+    for found in (*summary.notes, *summary.result.diagnostics):
         file = found.file and os.path.normpath(os.path.join(summary.root, found.file)).removeprefix(workspace)
         file = file and file.replace(os.sep, "/")
         fields = {"file": file, "line": found.line, "col": found.column, "title": found.code}
@@ -177,5 +176,6 @@ def github_lines(summary: BuildSummary) -> str:
         body = [found.message]
         body += (f"{place.file}{f':{place.line}' if place.line else ''}: {place.message}" for place in found.related)
         body += [f"hint: {found.hint}"] * bool(found.hint)
-        rows.append(f"::{found.severity} {properties}::{escape(chr(10).join(body))}\n")
+        command = "notice" if found.severity == "note" else found.severity
+        rows.append(f"::{command} {properties}::{escape(chr(10).join(body))}\n")
     return "".join(rows)

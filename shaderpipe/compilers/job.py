@@ -32,11 +32,11 @@ class CompileJob(NamedTuple):
     limits: Limits = Limits()
     resource_limits: tuple[tuple[str, int], ...] = ()
     """Those of glslang's that the config raises."""
-    probe: Literal["", "resources", "folded", "lines"] = ""
+    probe: Literal["", "resources", "folded", "lines", "trial"] = ""
     """A probe's module only answers a question, and is not linked or validated.
 
     It keeps all its "resources", whatever they ask of a device, or has its constants "folded" by the optimiser, or
-    is only read for its "lines".
+    is only read for its "lines", or is a "trial" of whether changed text compiles.
     """
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from shaderpipe.diagnostics import Diagnostic
 
 CONFIG_NAME = "shaderpipe.toml"
+PYPROJECT = "pyproject.toml"
 
 Key = tuple[str | int, ...]
 
@@ -46,6 +47,7 @@ class Document(NamedTuple):
 
     def diagnostic(self, key: Key, message: str, hint: str | None = None, word: str | None = None) -> Diagnostic:
         path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in key).removeprefix(".")
+        path = "tool.shaderpipe." * bool(path and self.name == PYPROJECT) + path
         found = self.error_at(self.line(key, word), f"{path}: {message}" if path else message, hint)
         for sought in filter(None, (word, *(part for part in key[-1:] if isinstance(part, str)))):
             if match := re.search(rf"(?<![\w-]){re.escape(sought)}(?![\w-])", found.source or ""):

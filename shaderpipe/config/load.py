@@ -3,9 +3,11 @@
 import os
 import posixpath
 import re
+from contextlib import suppress
 from typing import Protocol
 
-from shaderpipe.config.document import CONFIG_NAME, Document
+from shaderpipe.config.document import CONFIG_NAME, PYPROJECT, Document
+from shaderpipe.config.wording import wording
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
 from shaderpipe.files.paths import Spellings, relative_to
 from shaderpipe.files.recorder import Files, TooLarge
@@ -17,7 +19,7 @@ _DEEPEST = 64
 def candidates(path: str) -> list[str]:
     """The files that can hold the config of PATH, in order."""
     if os.path.isdir(path):
-        return [os.path.join(path, CONFIG_NAME), os.path.join(path, "pyproject.toml")]
+        return [os.path.join(path, CONFIG_NAME), os.path.join(path, PYPROJECT)]
     if not os.path.exists(path):
         raise ShaderpipeError(Diagnostic("error", "config-error", f"there is no file or folder at {path}"))
     if not path.lower().endswith(".toml"):
@@ -41,13 +43,27 @@ def load(path: str, files: Files, known: Checked | None = None) -> Document:
     for option in options:
         name = os.path.basename(option)
         content = _read(files, option, name)
-        if content is None or (name == "pyproject.toml" and b"shaderpipe" not in content and option != path):
+        if content is None or (name == PYPROJECT and b"shaderpipe" not in content and option != path):
             continue
-        if parsed := _checked(root, name, content, known):
-            return parsed._replace(included=tuple(map(tuple, _included(parsed, files, known))))
+        with wording(Document(root, name)):
+            if parsed := _checked(root, name, content, known):
+                return parsed._replace(included=tuple(map(tuple, _included(parsed, files, known))))
         if option == path:
             raise ShaderpipeError(Document(root, name).error_at(None, "there is no [tool.shaderpipe] table", None))
     return Document(root)
+
+
+def nearest(folder: str, files: Files) -> str | None:
+    """The path of the config of a folder, or of the first folder above it that has one. The config is not checked."""
+    while True:
+        with suppress(OSError, TooLarge):
+            if files.read(path := os.path.join(folder, CONFIG_NAME), _LARGEST) is not None:
+                return path
+            text = files.read(path := os.path.join(folder, PYPROJECT), _LARGEST) or b""
+            if b"shaderpipe" in text and ("tool", "shaderpipe") in _key_lines(text.decode("utf-8-sig", "replace")):
+                return path
+        if folder == (folder := os.path.dirname(folder)):
+            return None
 
 
 def _read(files: Files, path: str, name: str) -> bytes | None:
@@ -112,7 +128,7 @@ def _parse(document: Document, included: bool) -> Document | None:
     except (ValueError, RecursionError) as error:
         raise ShaderpipeError(_syntax_error(document, str(error))) from None
     lines = _key_lines(document.text)
-    if document.name == "pyproject.toml" and not included:
+    if document.name == PYPROJECT and not included:
         tool = data.get("tool")
         if not isinstance(tool, dict) or "shaderpipe" not in tool:
             return None

@@ -28,6 +28,7 @@ from shaderpipe.config.settings import (
     SetBinding,
     SetHeader,
 )
+from shaderpipe.config.wording import worded
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
 from shaderpipe.files.paths import relative_to
 
@@ -112,7 +113,7 @@ class Settings:
     def diagnostic(self, key: Key, message: str, hint: str | None = None, word: str | None = None) -> Diagnostic:
         """In whichever file has the key."""
         document = self.document.declaring(str(key[0]), str(key[1])) if len(key) > 1 else self.document
-        return document.diagnostic(key, message, hint, word)
+        return worded(document.diagnostic(key, message, hint, word), self.document)
 
     def absolute(self, name: str) -> str:
         # If the project is reached through a link, its parent is that of the link's target.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import functools
 import re
 from collections.abc import Callable, Collection, Iterator
@@ -287,7 +288,7 @@ def check(document: Document, included: bool = False) -> list[Diagnostic]:
     strays = [key for key in document.data if key in Config.model_fields and key not in ("include", "programs", "sets")]
     if included and strays:
         message = "an included file has only `include`, [programs] and [sets]"
-        return [document.diagnostic((strays[0],), message, "move it to the main config")]
+        return [document.diagnostic((strays[0],), message, f"write it under [{strays[0]}] in the main config")]
     undecoded = next(_undecoded(document.data, ()), None)
     if undecoded is not None:
         return [document.diagnostic(undecoded, "this text is not UTF-8", "save the file as UTF-8")]
@@ -339,14 +340,17 @@ def _suggest_key(key: Key) -> str:
         if isinstance(part, str) and part in table.model_fields:
             table = next(_tables_in(table.model_fields[part].annotation), table)
     name = str(key[-1])
+    if key == ("tool",):
+        return "only pyproject.toml has `tool.shaderpipe.` before the names of its tables; take that out"
     keys = [field.alias or own for own, field in table.model_fields.items()]
     homes = [
         home
         for home, field in Config.model_fields.items()
         if any(name in other.model_fields for other in _tables_in(field.annotation))
     ]
-    hint = suggest(name, keys)
-    return f"`{name}` belongs under [{homes[0]}]" if homes and not hint.startswith("did you") else hint
+    if not homes or difflib.get_close_matches(name, keys, 1, cutoff=0.8):
+        return suggest(name, keys)
+    return f"`{name}` belongs under [{homes[0]}{'.NAME' * (homes[0] in ('profiles', 'programs', 'sets'))}]"
 
 
 def _tables_in(annotation: Any) -> Iterator[type[Table]]:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from contextlib import ExitStack
 
 from shaderpipe.config.resolve import Settings
+from shaderpipe.config.wording import worded, wording
 from shaderpipe.coordinator.discover import Catalogue, discover
 from shaderpipe.coordinator.entry_points import EntryPoints
 from shaderpipe.coordinator.inputs import InputReader
@@ -27,7 +28,8 @@ class Build:
         state.files.settle()
         guesses = iter(() if state.output or project.request.jobs == 1 else warm_up.for_first_build())
         self._settings: Settings = project.settings(suspects, lambda: crew.warm_up(guesses))
-        crew.use_scheduler(self._settings.scheduler)
+        with wording(self._settings.document):
+            crew.use_scheduler(self._settings.scheduler)
         limits = self._settings.template.limits
         self._inputs = InputReader(
             Reader(project.root, state.files, limits.source_mib, limits.include_depth), toolchain
@@ -37,6 +39,7 @@ class Build:
     def run(self, checks: ProjectChecks, progress: Progress | None) -> BuildSummary:
         project, runner = self._project, self._runner
         with ExitStack() as stack:
+            stack.enter_context(wording(self._settings.document))
             publisher = self._open(stack) if project.request.publish else None
             catalogue = self._survey()
             stale = project.freshness.stale()
@@ -49,6 +52,7 @@ class Build:
                 if publisher:
                     wanted = {name: program.identifier for name, program in catalogue.programs.items()}
                     publisher.finish(dict.fromkeys(catalogue.broken, "") | wanted, catalogue.unread)
+        skipped = checks.skipped.notes(self._settings, catalogue, project.state.files, project.state.records, stale)
         project.freshness.after_build(stale)
 
         notes = runner.finish() + self._crew.take_warnings() + (publisher.warnings if publisher else [])
@@ -65,6 +69,10 @@ class Build:
             written=publisher.output.written if publisher else 0,
             reasons=tuple(sorted(reasons)),
             layout_changes=tuple(publisher.layout_changes) if publisher else (),
+            changes=publisher.changes if publisher else {},
+            is_first=bool(publisher and publisher.is_first),
+            notes=tuple(worded(each, self._settings.document) for each in skipped),
+            notes_changed=checks.skipped.changed,
         )
 
     def _open(self, stack: ExitStack) -> Publisher:

@@ -10,7 +10,7 @@ from shaderpipe.config.settings import Program, Shader
 from shaderpipe.coordinator import naming
 from shaderpipe.coordinator.declared import Declared, StageFile, stages_error
 from shaderpipe.coordinator.entry_points import EntryPoints, Question
-from shaderpipe.coordinator.walk import Walk, split_name
+from shaderpipe.coordinator.walk import OTHER_ENDINGS, Walk, split_name
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.files.paths import Spellings
 from shaderpipe.files.recorder import Files
@@ -31,7 +31,9 @@ class Catalogue(NamedTuple):
     inputs: set[str]
     """The folders and files that were looked at."""
     endings: tuple[str, ...]
-    """A new file whose name ends so may match a pattern."""
+    """A new file whose name ends so may match a pattern, or be a shader that is skipped."""
+    unclaimed: dict[str, str]
+    """The files that may be shaders and are no stage, each with its path below its source folder."""
 
 
 def discover(settings: Settings, files: Files, finder: EntryPoints) -> Catalogue:
@@ -106,9 +108,13 @@ class _Discovery:
                     named.add(file)
                     groups.setdefault((source, split_name(below)[0]), []).append(self.found(file))
         self.diagnostics += (each for each in walk.unread.values() if each.code not in settings.template.allow)
+        endings, unclaimed = tuple(self.declared.endings), {}
         if "skipped-file" not in settings.template.allow:
+            named.update(spellings.first(each.file) for each in settings.set_headers())
+            endings += OTHER_ENDINGS
+            unclaimed = {file: below for file, below in walk.others.items() if spellings.first(file) not in named}
             self.diagnostics += (_skipped(file) for file in walk.miscased if spellings.first(file) not in named)
-        catalogue = Catalogue({}, set(), self.diagnostics, set(walk.unread), walk.paths, tuple(self.declared.endings))
+        catalogue = Catalogue({}, set(), self.diagnostics, set(walk.unread), walk.paths, endings, unclaimed)
 
         taken = {program.name: program for program, _ in declared}
         owners = [

@@ -7,8 +7,11 @@ from shaderpipe.compilers.table import adapter_of
 from shaderpipe.config.document import Document
 from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import Compiler
+from shaderpipe.config.wording import worded
 from shaderpipe.coordinator.discover import Catalogue
 from shaderpipe.coordinator.inputs import InputReader
+from shaderpipe.coordinator.shared_faults import JointAdvice, folded
+from shaderpipe.coordinator.skipped.notice import SkippedFiles
 from shaderpipe.coordinator.state import Record
 from shaderpipe.diagnostics import Diagnostic, Related
 from shaderpipe.source.gather import Unreadable
@@ -20,7 +23,9 @@ class ProjectChecks:
     """It keeps what it has worked out, since a watcher asks again after each save."""
 
     def __init__(self, werror: bool) -> None:
+        self.skipped = SkippedFiles()
         self._werror = werror
+        self._advice = JointAdvice()
         self._checked: object = None
         self._across: list[Diagnostic | Mismatch] = []
         self._catalogue: Catalogue | None = None
@@ -48,22 +53,22 @@ class ProjectChecks:
         found += self._ignored
         found += (_located(each, catalogue, inputs) if isinstance(each, Mismatch) else each for each in self._across)
         if not (catalogue.programs or catalogue.broken or catalogue.unread):
-            hint = "shaders are found by extension (.vert, .frag, .comp and so on) in the folders of `sources`"
+            hint = "shaders are found by extension (.vert, .frag, .comp and so on) in `sources` under [project]"
             found.append(Diagnostic("warning", "no-shaders", "no shaders were found", hint=hint))
 
         allowed = settings.template.allow
-        distinct: dict[Diagnostic, Diagnostic] = {}
-        for diagnostic in found:
+        standing = []
+        for diagnostic in self._advice.apply(found, catalogue, records, inputs):
             if diagnostic.program is None and diagnostic.severity == "warning":
                 if diagnostic.code in allowed:
                     continue
                 diagnostic = diagnostic._replace(severity="error") if self._werror else diagnostic
-            # A fault in a shared file counts once.
-            distinct.setdefault(diagnostic._replace(program=None), diagnostic)
-        quoted = list(distinct.values())
+            standing.append(diagnostic)
+        quoted = folded(standing)
         for document in settings.document.every():
             quoted = [_with_config_lines(each, document) for each in quoted]
-        return (*quoted, *(note for note in notes if note.code not in allowed)), len(failed)
+        quoted += (note for note in notes if note.code not in allowed)
+        return tuple(worded(each, settings.document) for each in quoted), len(failed)
 
 
 def _located(mismatch: Mismatch, catalogue: Catalogue, inputs: InputReader) -> Diagnostic:

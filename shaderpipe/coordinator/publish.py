@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Any
 
 from xxhash import xxh3_128_hexdigest
 
@@ -15,6 +16,7 @@ from shaderpipe.config.settings import Program
 from shaderpipe.coordinator.inventory import Inventory, Published, take_over
 from shaderpipe.coordinator.output import Disturbed, Output
 from shaderpipe.coordinator.ownership import Ownership
+from shaderpipe.coordinator.result import Change
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
 from shaderpipe.files import disk
 from shaderpipe.files.paths import folded, is_refused_by_windows
@@ -41,6 +43,7 @@ class Publisher:
         self.output = output
         self.layout_changes: list[tuple[str, str]] = []
         self.updated: list[str] = []
+        self.changes: dict[str, Change] = {}
         self.warnings: list[Diagnostic] = []
         self._project, self._languages = settings.name, settings.generate
         self._inventory = inventory
@@ -58,8 +61,13 @@ class Publisher:
             self._recover(settings)
         self.disturbed = not self.trusted or not all(map(output.is_as_we_left_it, inventory.files))
         """True if they have, or if a build of other sources has, which the revision files show."""
+        self._was_empty = not inventory.programs
         generated = [each for each, path in _MAIN_FILES.items() if path.format(self._project) in inventory.files]
         self._list_changed = self.disturbed or self._project != inventory.project or generated != [*self._languages]
+
+    @property
+    def is_first(self) -> bool:
+        return self._was_empty and bool(self._inventory.programs)
 
     def staging_for(self, name: str) -> str | None:
         """Where a worker may write a program's files. Most of those of one that is here already will not change."""
@@ -84,8 +92,10 @@ class Publisher:
             self._revised |= before is None or before.revision != now.revision
             self._list_changed |= before is None or before.files.keys() != digests.keys()
 
-        if before and before.entry != digest and self.trusted:
-            self._compare_layouts(name, text)
+        if before and self.trusted:
+            interface = self._compare_layouts(name, text) if before.entry != digest else None
+            old, new = (hash(frozenset(each.files.items())) for each in (before, now))
+            self.changes[name] = Change((old, new), interface)
         _despite_interrupt(publish)
         if differing:
             self.updated.append(name)
@@ -257,10 +267,12 @@ class Publisher:
             self._entries = manifest.split(data)
         return self._entries
 
-    def _compare_layouts(self, name: str, entry: str) -> None:
+    def _compare_layouts(self, name: str, entry: str) -> tuple[int, int] | None:
         before, now = json.loads(self._load_entries()[name]), json.loads(entry)
-        if any(before.get(key) != now.get(key) for key in ("layout_hash", "layouts", "apis")):
-            self.layout_changes += ((name, change) for change in layout_changes(before, now))
+        if all(before.get(key) == now.get(key) for key in ("layout_hash", "layouts", "apis")):
+            return None
+        self.layout_changes += ((name, change) for change in layout_changes(before, now))
+        return _interface_hash(before), _interface_hash(now)
 
     def _recover(self, settings: Settings) -> None:
         """Take stock from the manifest on disk. What else we wrote and still find goes, unless it is needed."""
@@ -291,6 +303,13 @@ class Publisher:
 
     def _warn(self, message: str, hint: str) -> None:
         self.warnings.append(Diagnostic("warning", "foreign-output", message, hint=hint))
+
+
+def _interface_hash(entry: dict[str, Any]) -> int:
+    stages = [binding["stages"] for layout in entry.get("layouts", ()) for binding in layout.get("bindings", ())]
+    return hash(
+        repr((entry.get("layout_hash"), stages, [each["layout_hash"] for each in entry.get("apis", {}).values()]))
+    )
 
 
 def _comes_from(program: Published, unread: tuple[str, ...]) -> bool:

@@ -1,5 +1,6 @@
 """What a build returns."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from shaderpipe.diagnostics import Diagnostic
@@ -26,6 +27,13 @@ class Reason(NamedTuple):
     causes: tuple[str, ...]
 
 
+class Change(NamedTuple):
+    """Hashes, from before and after a build. They mean nothing to another process."""
+
+    outputs: tuple[int, int]
+    interface: tuple[int, int] | None
+
+
 class BuildSummary(NamedTuple):
     """A result, with what only the command line shows."""
 
@@ -43,6 +51,17 @@ class BuildSummary(NamedTuple):
     reasons: tuple[Reason, ...] = ()
     layout_changes: tuple[tuple[str, str], ...] = ()
     """A program, and a sentence on what moved in it."""
+    changes: Mapping[str, Change] = {}
+    """Of the programs that were published again."""
+    is_first: bool = False
+    """Whether it has put the first programs into the output folder."""
+    notes: tuple[Diagnostic, ...] = ()
+    """What is worth knowing, and is no fault."""
+    notes_changed: bool = False
+    """Whether they, or the files that they are about, differ from those of the builder's last build."""
+
+    def with_warnings(self, warnings: tuple[Diagnostic, ...]) -> "BuildSummary":
+        return self._replace(result=self.result._replace(diagnostics=(*self.result.diagnostics, *warnings)))
 
     @property
     def standing(self) -> tuple[Diagnostic, ...]:

@@ -19,6 +19,10 @@ _LANGUAGES: dict[str, Language] = {"glsl": "glsl", "hlsl": "hlsl", "slang": "sla
 _LANGUAGES |= {"dxbc": "dxbc", "cso": "dxbc"}
 # A folder that holds one of these is an environment or another tool's build tree, with shaders that are not ours.
 _FOREIGN = frozenset(("pyvenv.cfg", "conda-meta/", "CMakeCache.txt", "meson-private/", "CACHEDIR.TAG"))
+_OTHERS = "glsl hlsl vs fs gs cs ps hs ds tcs tes vsh fsh gsh csh psh vp fp geo"
+_OTHERS += " vertex fragment geometry compute vshader fshader vertexshader fragmentshader geometryshader"
+OTHER_ENDINGS = tuple(f".{each}" for each in _OTHERS.split())
+"""Those that shaders often have, and that no build finds by itself."""
 _DEEPEST_FOLDER = 200
 _SKIPPED = ("node_modules/", "__pycache__/", "CMakeFiles/", "lost+found/", "System Volume Information/")
 
@@ -54,6 +58,8 @@ class Walk:
         """By the start of their files' names, the folders that could not be listed."""
         self.miscased: list[str] = []
         """The files that would have been found, had their extensions been in lower case."""
+        self.others: dict[str, str] = {}
+        """The files with one of `OTHER_ENDINGS`, each with its path below its source folder."""
         self._settings = settings
         self._files = files
         self._is_excluded = matcher(settings.excluded)
@@ -66,12 +72,19 @@ class Walk:
             self._files.digest(folder)  # So that a watcher waits for it.
             raise self._settings.error(("project", "sources"), f"there is no folder {source}", word=source)
         prefix = "" if source == "." else source + "/"
+        homes, others = set(), []
         for below in self._walk(folder, prefix, "", set(), _DEEPEST_FOLDER):
-            name = below.rpartition("/")[2]
+            home, _, name = below.rpartition("/")
             if is_discovered(name):
+                homes.add(home)
                 yield prefix + below, below
             elif is_discovered(name.lower()):
                 self.miscased.append(prefix + below)
+            elif name[0] != "." and name.lower().endswith(OTHER_ENDINGS):
+                homes.update([home] * (not name.endswith(".cs")))
+                others.append(below)
+        # A folder with nothing but `.cs` files has C#, and a game may have thousands.
+        self.others |= {prefix + each: each for each in others if each.rpartition("/")[0] in homes}
 
     def stems(self, pattern: Pattern) -> list[str]:
         """What its wildcard stands for in each file that it matches."""

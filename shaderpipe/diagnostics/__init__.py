@@ -3,7 +3,8 @@
 import re
 from typing import Literal, NamedTuple
 
-Severity = Literal["error", "warning"]
+Severity = Literal["error", "warning", "note"]
+"""A note is only for the command line: no `Result` has one, and nothing stores one."""
 
 
 class Related(NamedTuple):

@@ -118,7 +118,7 @@ def build_bindings(
         if not set(known.flags) <= set(owned.flags):
             raise BadSetting(
                 f"bindings.flags gives '{known.names[0]}' flags that the set `{owned.set_name}` does not have",
-                f"all its programs need one layout: give the flags to '{owned.name}' under the project's [bindings]",
+                f"all its programs need one layout: give the flags to '{owned.name}' under [bindings]",
                 setting="flags",
             )
         bindings[place] = known._replace(

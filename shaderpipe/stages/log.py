@@ -42,7 +42,7 @@ class DiagnosticLog:
 
     def _finish(self, diagnostic: Diagnostic, variants: set[int]) -> Diagnostic:
         message = diagnostic.message
-        if variants and len(self.variants) > 1:
+        if variants and len(self.variants) > 1 and diagnostic.code != "opengl-glsl":
             chosen = [self.variants[index] for index in sorted(variants)]
             first, newline, rest = message.partition("\n")
             message = f"{first} ({describe(self._program.axes, chosen, self.variants)}){newline}{rest}"

@@ -34,6 +34,10 @@ def build_program(given: ProgramInput, reflected: Mapping[bytes, bytes]) -> Step
         return ProgramOutput(None, log.diagnostics())
     plans = [plan_stage(program, *pair, variants) for pair in zip(program.shaders, given.stages, strict=True)]
     outcomes = yield {key: job for plan in plans for key, job in plan.jobs.items()}
+    if any(each.output is None for each in outcomes.values()):
+        from shaderpipe.stages.causes.explain import explain
+
+        outcomes = yield from explain(program, given.stages, plans, outcomes)
     # The coordinator needs only the types of this module.
     from shaderpipe.stages.assemble import Assembly
 

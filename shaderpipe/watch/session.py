@@ -34,7 +34,8 @@ def watch(
         with progress() as report:
             summary = builder.run(hint, report)
         before, last[:] = list(last), [summary]
-        if not before or summary.rebuilt or summary.written or _standing(summary) != _standing(before[0]):
+        news = summary.rebuilt or summary.written or summary.notes_changed
+        if not before or news or _standing(summary) != _standing(before[0]):
             yield summary, time.monotonic() - started
         if not before:
             builder.warm_up()

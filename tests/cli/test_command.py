@@ -13,10 +13,12 @@ GOOD = {"s/a.vert": VERTEX, "s/a.frag": FRAGMENT}
 MISMATCHED = {**GOOD, "s/a.frag": FRAGMENT.replace("in vec2 uv", "flat in ivec2 uv")}
 
 
-def test_a_good_build_says_one_line(project):
+def test_a_good_build_sums_up_in_one_line(project):
     done = project.write(GOOD).run("build")
     assert (done.returncode, done.stderr) == (0, "")
-    assert re.fullmatch(r"1 program ok: 2 compiled, 0 cached \([\d.]+ m?s\)\n", done.stdout)
+    assert re.fullmatch(
+        r"1 program ok: 2 compiled, 0 cached \([\d.]+ m?s\)", done.stdout.split("\nThe outputs are in ")[0]
+    )
 
 
 def test_an_error_shows_both_lines_and_a_hint_each_time(project):

@@ -64,7 +64,7 @@ def test_pyproject_serves_unless_there_is_a_shaderpipe_toml(project):
     project.write({**FILES, "pyproject.toml": '[project]\nname = "other"\ndependencies = ["shaderpipe"]'})
     assert project.build().ok and project.manifest()["name"] == "shaders"
     project.write({"pyproject.toml": '[project]\nname = "other"\n\n[tool.shaderpipe.project]\nnmae = "py"'})
-    assert only(project.build())[2:5] == ("project.nmae: unknown key", "pyproject.toml", 5)
+    assert only(project.build())[2:5] == ("tool.shaderpipe.project.nmae: unknown key", "pyproject.toml", 5)
     project.edit("pyproject.toml", "nmae", "name")
     assert project.build().ok and project.manifest()["name"] == "py"
     assert project.write({"shaderpipe.toml": CONFIG}).build().ok and project.manifest()["name"] == "game"

@@ -344,3 +344,38 @@ def test_a_file_that_a_pattern_matches_and_an_included_config_are_followed(proje
     project.edit("gen/more.toml", "0.75", "0.75 }")
     watcher.report(lambda report: report["updated"] == ["a", "b"])
     assert 0.75 in floats(project.output / "spv/b.frag.spv")
+
+
+def test_an_undo_is_reported_as_one(project, watch):
+    def save(text):
+        watcher.seen.clear()
+        by_rename(project.root / "a.vert", text)
+        watcher.line(lambda line: line[:1].isdigit())
+        return "".join(watcher.seen)
+
+    project.write({"a.vert": VERTEX, "a.frag": FRAGMENT})
+    watcher = watch("--format", "text")
+    start = watcher.line(lambda line: line[:1].isdigit())[:8]
+    watcher.line(lambda line: "from shaders import a" in line)
+    wider = VERTEX.replace("mat4 view;", "vec4 eye; mat4 view;")
+    assert "interface changed" in save(wider)
+    said = save(VERTEX)
+    assert f"interface restored: it is as it was at {start} (a)" in said and f"restored a, as at {start}" in said
+    assert "changed" not in said and "running game" not in said
+    assert "rebuilt a" in save(VERTEX.replace("1.0", "2.0"))
+    assert "1 error" in save(VERTEX.replace("1.0", "oops"))
+    assert "ok again" in save(VERTEX.replace("1.0", "2.0"))
+    assert "interface changed" in save(wider), "a game that has run since the start cannot take it this time either"
+
+
+def test_the_save_of_a_skipped_shader_is_answered(project, watch):
+    project.write({"a.frag": '#version 450\n#include "body.glsl"\n', "body.glsl": "void main() {}"})
+    watcher = watch()
+    assert watcher.report()["notes"] == []
+    for text in (FRAGMENT, FRAGMENT + "// saved again"):
+        by_rename(project.root / "water.fs", text)
+        assert [note["file"] for note in watcher.report()["notes"]] == ["water.fs"]
+    by_rename(project.root / "a.frag", FRAGMENT)
+    assert watcher.report()["notes"][0]["file"] == "body.glsl"
+    by_rename(project.root / "body.glsl", "// no more")
+    assert watcher.report()["notes"][0]["file"] == "water.fs"

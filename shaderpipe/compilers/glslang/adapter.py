@@ -75,6 +75,9 @@ def _diagnostics(job: CompileJob, log: str) -> tuple[Diagnostic, ...]:
         if all(each.name != b"version" for each in directives(blank_comments(job.sources.files[job.sources.root]))):
             hint += '; if it is HLSL, set `language = "hlsl"` under [compile]'
         return (found[0]._replace(hint=hint),)
+    # It stops at the end of the first statement that is wrong, so whatever else it says comes of the same mistake.
+    first = next((each for each in found if each.severity == "error"), None)
+    found = tuple(each for each in found if each is first or each.severity == "warning")
     names = {label(name): name for name in job.sources.files}
     return tuple(item._replace(file=names.get(item.file or "", item.file), hint=_hint(item.message)) for item in found)
 

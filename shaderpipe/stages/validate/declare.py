@@ -1,10 +1,10 @@
 """The config lines that would declare a program, for a hint."""
 
 import posixpath
-import re
 from collections.abc import Sequence
 
 from shaderpipe.config.settings import Program, Shader
+from shaderpipe.config.spelling import program_header, quoted
 from shaderpipe.spirv.stage import Stage
 
 MOST_STRAYS = 4
@@ -23,33 +23,20 @@ def real_pipeline(program: Program) -> str:
         comment = [f"# Add any that it runs: {', '.join(map(_stage, added[:MOST_STRAYS]))}{more}"]
     else:
         comment = ["# Add or replace stages, to match the pipeline that you create."]
-    opening = f"These stages were grouped by name. If the real pipeline has others, declare it in {_config(program)}:"
-    return "\n    ".join([opening, *_table(program, program.name, shaders, comment)])
+    opening = "These stages were grouped by name. If the real pipeline has others, declare it in the config:"
+    return "\n    ".join([opening, *_table(program.name, shaders, comment)])
 
 
 def two_pipelines(program: Program, first: Sequence[Shader], second: Sequence[Shader], suffix: str) -> str:
-    opening = f"These stages were grouped by name. Declare a program for each pipeline in {_config(program)}:"
-    return "\n    ".join(
-        [opening, *_table(program, program.name, first), *_table(program, program.name + suffix, second)]
-    )
+    opening = "These stages were grouped by name. Declare a program for each pipeline in the config:"
+    return "\n    ".join([opening, *_table(program.name, first), *_table(program.name + suffix, second)])
 
 
-def _config(program: Program) -> str:
-    return program.config or "shaderpipe.toml"
-
-
-def _table(program: Program, name: str, shaders: Sequence[Shader], comment: Sequence[str] = ()) -> list[str]:
-    key = name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else _quote(name)
-    table = "tool.shaderpipe.programs" if program.config == "pyproject.toml" else "programs"
-    return [f"[{table}.{key}]", *comment, f"stages = [{', '.join(map(_stage, shaders))}]"]
+def _table(name: str, shaders: Sequence[Shader], comment: Sequence[str] = ()) -> list[str]:
+    return [program_header(name), *comment, f"stages = [{', '.join(map(_stage, shaders))}]"]
 
 
 def _stage(shader: Shader) -> str:
     if shader.entry == "main" and shader.stage.extension in posixpath.basename(shader.file).split(".")[1:]:
-        return _quote(shader.file)
-    return f'{{ file = {_quote(shader.file)}, stage = "{shader.stage}", entry = {_quote(shader.entry)} }}'
-
-
-def _quote(text: str) -> str:
-    escaped = re.sub(r'["\\]', r"\\\g<0>", text)
-    return '"' + re.sub(r"[\x00-\x1f\x7f]", lambda match: f"\\u{ord(match[0]):04x}", escaped) + '"'
+        return quoted(shader.file)
+    return f'{{ file = {quoted(shader.file)}, stage = "{shader.stage}", entry = {quoted(shader.entry)} }}'

@@ -9,9 +9,9 @@ from argparse import Namespace
 from contextlib import closing, suppress
 
 from shaderpipe.cli import memo, render
-from shaderpipe.cli.above import config_above
 from shaderpipe.cli.progress import progress_bar
 from shaderpipe.cli.request import request_of
+from shaderpipe.cli.unused_config import unused_config
 from shaderpipe.cli.usage import usage_text
 from shaderpipe.codegen import manifest
 from shaderpipe.coordinator.builder import Builder
@@ -39,7 +39,7 @@ def build(arguments: Namespace) -> int:
         builder.save()
         around = Files({})
         summary = summary.with_warnings(
-            config_above(builder.request.path, builder.state.document, arguments.command, around)
+            unused_config(builder.request.path, builder.state.document, arguments.command, around)
         )
         status = render.exit_status(summary)
         _serve_build_system(arguments, builder, summary)

@@ -12,9 +12,9 @@ import sys
 from argparse import Namespace
 from importlib.util import find_spec
 
-from shaderpipe.cli.above import config_above
 from shaderpipe.cli.migrate import migrate
 from shaderpipe.cli.render import Style, count, diagnostics_text, printable, shown_path
+from shaderpipe.cli.unused_config import unused_config
 from shaderpipe.config import document
 from shaderpipe.config.load import load
 from shaderpipe.config.resolve import Settings
@@ -59,7 +59,7 @@ def init(arguments: Namespace) -> int:
     existing = load(root, files)
     if existing.name:
         raise ShaderpipeError(Diagnostic("error", "config-error", "this project already has a config", existing.name))
-    sys.stderr.write(diagnostics_text(config_above(root, existing, "build", files), root, Style(sys.stderr)))
+    sys.stderr.write(diagnostics_text(unused_config(root, existing, "build", files), root, Style(sys.stderr)))
     if arguments.source:
         return migrate(arguments.source, root, _project_name(root, []))
     settings = Settings(existing, Request(root))

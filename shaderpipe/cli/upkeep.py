@@ -7,9 +7,9 @@ import sys
 from argparse import Namespace
 
 from shaderpipe.cache.store import Store
-from shaderpipe.cli.above import config_above
 from shaderpipe.cli.render import Style, count, diagnostics_text
 from shaderpipe.cli.request import request_of
+from shaderpipe.cli.unused_config import unused_config
 from shaderpipe.config.load import load
 from shaderpipe.config.settings import Cache
 from shaderpipe.coordinator.builder import Builder
@@ -20,7 +20,7 @@ from shaderpipe.files.recorder import Files
 def clean(arguments: Namespace) -> int:
     builder = Builder(request_of(arguments))
     removed, warnings = builder.clean()
-    warnings += config_above(builder.request.path, builder.state.document, "clean", Files({}))
+    warnings += unused_config(builder.request.path, builder.state.document, "clean", Files({}))
     sys.stderr.write(diagnostics_text(warnings, builder.root, Style(sys.stderr)))
     print(f"Removed {count(removed, 'file')}")
     return 0

@@ -8,9 +8,9 @@ from argparse import Namespace
 from contextlib import closing, suppress
 
 from shaderpipe.cli import render
-from shaderpipe.cli.above import config_above
 from shaderpipe.cli.progress import progress_bar
 from shaderpipe.cli.request import request_of
+from shaderpipe.cli.unused_config import unused_config
 from shaderpipe.cli.usage import usage_text
 from shaderpipe.config.load import candidates
 from shaderpipe.coordinator.builder import Builder
@@ -35,7 +35,7 @@ def watch(arguments: Namespace) -> int:
         for number, (summary, seconds) in enumerate(builds):
             if not number:
                 summary = summary.with_warnings(
-                    config_above(builder.request.path, builder.state.document, "watch", Files({}))
+                    unused_config(builder.request.path, builder.state.document, "watch", Files({}))
                 )
             now = time.strftime("%H:%M:%S")
             undone = history.add(summary, now)

@@ -9,6 +9,7 @@ from typing import Protocol
 from shaderpipe.config.document import CONFIG_NAME, PYPROJECT, Document
 from shaderpipe.config.wording import wording
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
+from shaderpipe.files.disk import ABSENT, UNREADABLE
 from shaderpipe.files.paths import Spellings, relative_to
 from shaderpipe.files.recorder import Files, TooLarge
 
@@ -56,14 +57,19 @@ def load(path: str, files: Files, known: Checked | None = None) -> Document:
 def nearest(folder: str, files: Files) -> str | None:
     """The path of the config of a folder, or of the first folder above it that has one. The config is not checked."""
     while True:
-        with suppress(OSError, TooLarge):
-            if files.read(path := os.path.join(folder, CONFIG_NAME), _LARGEST) is not None:
-                return path
-            text = files.read(path := os.path.join(folder, PYPROJECT), _LARGEST) or b""
-            if b"shaderpipe" in text and ("tool", "shaderpipe") in _key_lines(text.decode("utf-8-sig", "replace")):
-                return path
+        if files.digest(path := os.path.join(folder, CONFIG_NAME)) not in (ABSENT, UNREADABLE):
+            return path
+        if has_our_table(path := os.path.join(folder, PYPROJECT), files):
+            return path
         if folder == (folder := os.path.dirname(folder)):
             return None
+
+
+def has_our_table(pyproject: str, files: Files) -> bool:
+    with suppress(OSError, TooLarge):
+        text = files.read(pyproject, _LARGEST) or b""
+        return b"shaderpipe" in text and ("tool", "shaderpipe") in _key_lines(text.decode("utf-8-sig", "replace"))
+    return False
 
 
 def _read(files: Files, path: str, name: str) -> bytes | None:
@@ -150,6 +156,10 @@ def _syntax_error(document: Document, text: str) -> Diagnostic:
         hint = "write paths with forward slashes, or between single quotes"
     elif re.search("[\u201c\u201d\u2018\u2019\u00a0]", row):
         hint = "this line has a typographic quote or a non-breaking space; type a plain one"
+    elif bare := re.search(r"=\s*\[?\s*([A-Za-z_./][\w./-]*)\s*(?:[],#]|$)", row):
+        word = bare[1]
+        if word not in ("true", "false"):
+            hint = f"write {word.lower()}" if word in ("True", "False") else f'put text in quotes: "{word}"'
     found = document.error_at(line, f"this is not valid TOML: {message[:1].lower()}{message[1:]}", hint)
     return found._replace(column=int(match[2]) if match else None)
 

@@ -86,7 +86,8 @@ class Settings:
         if request.profile is not None:
             profiles = data.get("profiles", {})
             if request.profile not in profiles:
-                hint = suggest(request.profile, profiles, "profiles")
+                add = f"add a table [profiles.{request.profile}] to the config, with the settings that differ"
+                hint = suggest(request.profile, profiles, "profiles") if profiles else add
                 raise self.error(("profiles",), f"there is no profile `{request.profile}`", hint)
             self._layers.append(profiles[request.profile])
         check = data.get("check", {})

@@ -28,7 +28,9 @@ def _refuse(message: str, hint: str | None = None) -> PydanticCustomError:
 def _one_of(noun: str, known: Collection[str]) -> tuple[object, ...]:
     def check(value: str) -> str:
         if value not in known:
-            raise _refuse(f"`{value}` is not among the {noun}", suggest(value, known, noun))
+            other_api = known is SPIRV_VERSION and value in API_NAMES[1:]
+            hint = f'for another API, write apis = ["{value}"]' if other_api else suggest(value, known, noun)
+            raise _refuse(f"`{value}` is not among the {noun}", hint)
         return value
 
     def list_choices(schema: dict[str, Any]) -> None:
@@ -40,7 +42,8 @@ def _one_of(noun: str, known: Collection[str]) -> tuple[object, ...]:
 def _matching(pattern: str, wanted: str) -> AfterValidator:
     def check(value: str) -> str:
         if not re.fullmatch(pattern, value):
-            raise _refuse(f"{value!r} is not {wanted}")
+            near = re.sub(r"[- .]+", "_", value)
+            raise _refuse(f"{value!r} is not {wanted}", f'write "{near}"' if re.fullmatch(pattern, near) else None)
         return value
 
     return AfterValidator(check)
@@ -316,7 +319,8 @@ def _explain(document: Document, details: ErrorDetails) -> Diagnostic:
         case "extra_forbidden":
             return document.diagnostic(key, "unknown key", _suggest_key(key))
         case "missing":
-            return document.diagnostic(key[:-1], f"`{key[-1]}` is missing")
+            hint = 'list its shaders, as in stages = ["a.vert", "a.frag"]' if key[-1] == "stages" else None
+            return document.diagnostic(key[:-1], f"`{key[-1]}` is missing", hint)
         case "ours":
             return document.diagnostic(key, context["message"], context["hint"], word)
         case "literal_error":
@@ -324,7 +328,9 @@ def _explain(document: Document, details: ErrorDetails) -> Diagnostic:
             hint = suggest(str(given), choices, "choices") if choices else f"write {context['expected']}"
             return document.diagnostic(key, f"`{given}` is not among the choices", hint, word)
         case "model_type" | "dict_type":
-            return document.diagnostic(key, "expected a table")
+            named = key in (("programs",), ("sets",), ("profiles",))
+            hint = f"give each a table of its own, as [{key[0]}.NAME]" if named else None
+            return document.diagnostic(key, "expected a table", hint)
         case "list_type":
             return document.diagnostic(key, "expected a list", f'write ["{word}"]' if word else None)
         case "too_short":

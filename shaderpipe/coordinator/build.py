@@ -52,11 +52,12 @@ class Build:
                 if publisher:
                     wanted = {name: program.identifier for name, program in catalogue.programs.items()}
                     publisher.finish(dict.fromkeys(catalogue.broken, "") | wanted, catalogue.unread)
-        skipped = checks.skipped.notes(self._settings, catalogue, project.state.files, project.state.records, stale)
+        state = project.state
+        skipped = checks.skipped.notes(self._settings, catalogue, state.files, state.records, stale, state.tool)
         project.freshness.after_build(stale)
 
         notes = runner.finish() + self._crew.take_warnings() + (publisher.warnings if publisher else [])
-        records = project.state.records
+        records = state.records
         diagnostics, failed = checks.diagnostics(self._settings, catalogue, records, self._inputs, notes)
         cached = sum(record.stages for record in records.values()) - len(runner.compiled)
         return BuildSummary(

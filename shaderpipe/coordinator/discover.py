@@ -101,11 +101,13 @@ class _Discovery:
         named = {spellings.first(each.question.file) for _, stages in declared for each in stages}
         groups: dict[tuple[str, str], list[StageFile]] = {}
         stems: dict[str, str] = {}
+        modules: dict[str, str] = {}
         for source in settings.sources:
             for file, below in walk.shaders_in(source):
                 stems[spellings.first(file)] = split_name(below)[0]
                 if spellings.first(file) not in named:
                     named.add(file)
+                    modules.update({file: below} if file.endswith(".slang") else {})
                     groups.setdefault((source, split_name(below)[0]), []).append(self.found(file))
         self.diagnostics += (each for each in walk.unread.values() if each.code not in settings.template.allow)
         endings, unclaimed = tuple(self.declared.endings), {}
@@ -134,6 +136,11 @@ class _Discovery:
                     name += f"_{min((each.stage for each in shaders), key=lambda stage: stage.order).extension}"
                 made = naming.programs_of(name, shaders, name in taken)
                 found += ((each, program, naming.labelled(members)) for each, members in made)
+        if modules and "skipped-file" not in settings.template.allow:
+            # A Slang file that marks no entry point is a module, or else its author has forgotten the mark.
+            known = catalogue.unread.union(shader.file for _, _, shaders in found for shader in shaders)
+            known.update([each.file for each in settings.set_headers()], (each.file or "" for each in self.diagnostics))
+            catalogue.unclaimed.update({file: below for file, below in modules.items() if file not in known})
         catalogue.inputs.update(self._finder.paths)
         self._add(catalogue, found)
         return catalogue

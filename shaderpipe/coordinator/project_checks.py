@@ -53,7 +53,7 @@ class ProjectChecks:
         found += self._ignored
         found += (_located(each, catalogue, inputs) if isinstance(each, Mismatch) else each for each in self._across)
         if not (catalogue.programs or catalogue.broken or catalogue.unread):
-            hint = "shaders are found by extension (.vert, .frag, .comp and so on) in `sources` under [project]"
+            hint = "name each .vert, .frag, .comp or the like, and list its folder in `sources` under [project]"
             found.append(Diagnostic("warning", "no-shaders", "no shaders were found", hint=hint))
 
         allowed = settings.template.allow

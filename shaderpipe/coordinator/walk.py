@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from shaderpipe.codegen.manifest import MODULE_FOLDERS
 from shaderpipe.codegen.marks import is_marked
+from shaderpipe.config.document import suggest
 from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import BINARY_LANGUAGES, Language
 from shaderpipe.coordinator.patterns import Pattern, matcher
@@ -21,6 +22,7 @@ _LANGUAGES |= {"dxbc": "dxbc", "cso": "dxbc"}
 _FOREIGN = frozenset(("pyvenv.cfg", "conda-meta/", "CMakeCache.txt", "meson-private/", "CACHEDIR.TAG"))
 _OTHERS = "glsl hlsl vs fs gs cs ps hs ds tcs tes vsh fsh gsh csh psh vp fp geo"
 _OTHERS += " vertex fragment geometry compute vshader fshader vertexshader fragmentshader geometryshader"
+_OTHERS += " vert.txt frag.txt comp.txt"
 OTHER_ENDINGS = tuple(f".{each}" for each in _OTHERS.split())
 """Those that shaders often have, and that no build finds by itself."""
 _DEEPEST_FOLDER = 200
@@ -50,6 +52,19 @@ def is_discovered(name: str) -> bool:
     )
 
 
+def _near(folder: str) -> str:
+    """A hint for a source folder that is not there."""
+    if "*" in folder or os.path.isfile(folder[:-1]):
+        return "list folders, which are searched with all below them; to name files, use `stages` in [programs.NAME]"
+    above, name = os.path.split(folder[:-1])
+    with suppress(OSError):
+        if (hint := suggest(name, (each[:-1] for each in disk.list_folder(above) if each[-1] == "/"))).startswith(
+            "did"
+        ):
+            return hint
+    return "paths are relative to the config file"
+
+
 class Walk:
     def __init__(self, settings: Settings, files: Files) -> None:
         self.paths: set[str] = set()
@@ -70,7 +85,7 @@ class Walk:
         folder = os.path.join(self._settings.absolute(source), "")[:-1] + "/"
         if not os.path.isdir(folder):
             self._files.digest(folder)  # So that a watcher waits for it.
-            raise self._settings.error(("project", "sources"), f"there is no folder {source}", word=source)
+            raise self._settings.error(("project", "sources"), f"there is no folder {source}", _near(folder), source)
         prefix = "" if source == "." else source + "/"
         homes, others = set(), []
         for below in self._walk(folder, prefix, "", set(), _DEEPEST_FOLDER):

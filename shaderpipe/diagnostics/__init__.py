@@ -4,7 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning", "note"]
-"""A note is only for the command line: no `Result` has one, and nothing stores one."""
+"""A note is only for the command line: no `Result` has one."""
 
 
 class Related(NamedTuple):

@@ -9,7 +9,7 @@ CODES = frozenset(
         "limit-exceeded",
         "cache-unavailable",
         "cluster-unavailable",
-        "config-above",
+        "unused-config",
         "no-shaders",
         "unused-axis",
         "ifdef-of-false",

@@ -67,8 +67,22 @@ def test_in_a_folder_of_a_project(project):
     for _ in range(2):
         done = inner.run("build", "--werror")
         assert done.returncode == 0 and inner.manifest()["name"] == "shaders"
-        assert "../shaderpipe.toml above it is not used [config-above]" in done.stderr
+        assert "../shaderpipe.toml above it is not used [unused-config]" in done.stderr
         assert "run `shaderpipe build ..`" in done.stderr
     assert "run `shaderpipe clean ..`" in inner.run("clean").stderr
     assert inner.run("build", "..").stderr == "" and project.manifest()["name"] == "game"
     assert inner.write({"shaderpipe.toml": ""}).run("build").stderr == ""
+
+
+def test_a_config_that_is_misnamed_or_hidden_by_another(project):
+    def warned():
+        return [(each["code"], each["file"]) for each in project.json("check", "--werror")["diagnostics"]]
+
+    project.write({"a.frag": FRAGMENT, "shaderpipe.toml.txt": ""})
+    assert warned() == [("unused-config", "shaderpipe.toml.txt")]
+    project.write({"pyproject.toml": '[tool.shaderpipe.project]\nname = "game"'})
+    assert warned() == []
+    project.write({"shaderpipe.toml": ""})
+    assert warned() == [("unused-config", "pyproject.toml")]
+    project.write({"shaderpipe.toml": 'check.allow = ["unused-config"]'})
+    assert warned() == []

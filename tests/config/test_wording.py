@@ -86,3 +86,20 @@ def test_every_table_that_any_message_names_is_reworded():
 def test_a_users_text_stays():
     text = "'[': scalar integer expression required in lights[limits], [[vk::binding]] and a[sets]"
     assert worded_text(text, Document("", "pyproject.toml")) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('project.name = "my-game"', 'write "my_game"'),
+        ("project.name = game", 'in quotes: "game"'),
+        ("compile.debug = True", "write true"),
+        ('project.sources = ["shader"]', "did you mean `shaders`?"),
+        ('project.sources = ["shaders/*.frag"]', "list folders"),
+        ('compile.target = "opengl"', 'apis = ["opengl"]'),
+        ("[[programs]]", "[programs.NAME]"),
+        ("[programs.a]", "stages = ["),
+    ],
+)
+def test_a_newcomers_mistake_gets_the_words_to_write(project, text, words):
+    assert words in only(project.write({"shaderpipe.toml": text, "shaders/a.frag": FRAGMENT}).build()).hint

@@ -24,6 +24,8 @@ LAYOUTS = {
         {"sky é/vertex.glsl": VERTEX, "sky é/fragment.glsl": FRAGMENT, "cs_sum.glsl": COMPUTE, "one.glsl": BOTH},
         {"sky é": "vert frag", "sum": "comp", "one": "vert frag"},
     ),
+    "Slang with no mark": ({"a.slang": HLSL, "lib.slang": "float4 vertex(float4 a) { return a; }"}, {"a": "vert frag"}),
+    "saved by Notepad": ({"a.frag.txt": FRAGMENT}, {"a": "frag"}),
     "HLSL": (
         {"mesh.hlsl": HLSL, "BlurPS.hlsl": PIXEL, "old.ps": PIXEL},
         {"mesh": "vert frag", "Blur": "frag", "old": "frag"},

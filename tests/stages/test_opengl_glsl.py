@@ -1,9 +1,12 @@
 """GLSL that was written for OpenGL: each file gets one error, and doing what it says gives a build that passes."""
 
+import re
+
 import pytest
 
 from support.advice import follow
 from support.project import FRAGMENT, VERTEX, codes, only
+from support.tools import REPOSITORY
 
 COURSE = {
     "a.vert": "#version 330 core\nlayout(location = 0) in vec3 pos;\nout vec2 uv;\nuniform mat4 model;\n"
@@ -258,3 +261,15 @@ def test_text_that_the_compiler_skips_changes_no_verdict_and_no_message(project,
 )
 def test_what_must_be_done_by_hand_gets_a_hint(project, text, words):
     assert words in only(project.write({"a.frag": text}).build()).hint
+
+
+@pytest.mark.parametrize(
+    "text", ["struct A) { float a; };", "struct * { float a; };", "uniform struct { float a; b;", "uniform struct a;"]
+)
+def test_a_half_typed_declaration_is_the_compilers_to_report(project, text):
+    assert "compile-error" in codes(project.write({"a.frag": f"#version 330\nin vec2 uv;\n{text}"}).build())
+
+
+def test_the_manual_shows_real_output(project):
+    shader, said = re.findall(r"(?s)```\w+\n(.*?)```", (REPOSITORY / "docs/opengl-shaders.md").read_text("utf-8"))
+    assert project.write({"mesh.vert": shader}).run("build").stderr.strip() == said.strip()

@@ -20,6 +20,7 @@ _STAGES = {word: stage for stage, words in _WORDS.items() for word in words.spli
 _ANY = "|".join(sorted(_STAGES, key=len, reverse=True))
 _CAPITALS = "|".join(each.upper() if len(each) < 4 else each.title() for each in _STAGES)
 _NAME_ENDS = rf"(?:(?:^|[-_.])(?i:{_ANY})|(?<=[a-z0-9])(?:{_CAPITALS}))(?i:[-_]?shader)?$"
+_ENTRY_NAME = rf"(?i:(?:main_?)?(?:{_ANY})?(?:_?shader)?(?:_?main)?)|\w+(?:[VPC]S|(?:Vertex|Pixel)Shader)"
 # What only one stage can have, in the order in which to believe it.
 _SIGNS = {
     Stage.COMPUTE: rb"\blocal_size_[xyz]|\bnumthreads\b",
@@ -50,8 +51,10 @@ class Guess(NamedTuple):
 def guess(file: str, text: bytes) -> Guess | None:
     """None if it has no entry point, as a header has none."""
     name, code = posixpath.basename(file), without_comments(text)
-    bare = re.sub(r"(?i)\.[gh]lsl$", "", name)
-    is_hlsl = name.lower().endswith(".hlsl") or bool(re.search(rb"\bfloat[234]\b", code) and b"vec" not in code)
+    bare = re.sub(r"(?i)\.(?:[gh]lsl|slang|txt)$", "", name)
+    is_hlsl = name.lower().endswith((".hlsl", ".slang")) or bool(
+        re.search(rb"\bfloat[234]\b", code) and b"vec" not in code
+    )
     stem, ending, stage = bare, "", None
     if found := re.search(_NAME_ENDS, bare):
         stem, ending, stage = bare[: found.start()], name[found.start() :], _stage_in(found[0])
@@ -90,11 +93,9 @@ def _of_hlsl(code: bytes, named: Stage | None) -> tuple[Entry, ...]:
             head = statement.head.encode("latin-1")
             marked = re.search(rb'\[\s*shader\s*\(\s*"(\w+)', head)
             stage = (marked and _stage_in(marked[1].decode())) or _by_signs(head)
-            # A helper may have a word such as "vertex" in its name too.
-            if re.fullmatch(
-                rf"(?i)(?:main_?)?(?:{_ANY})?(?:_?shader)?(?:_?main)?|\w+(?-i:[VPC]S|(?:Vertex|Pixel)Shader)", each.name
-            ):
+            # A helper may be called "vertex" too, but has no semantic.
+            if re.fullmatch(_ENTRY_NAME, each.name) and (b":" in head or "main" in each.name.lower()):
                 stage = stage or _stage_in(each.name) or named
-                stage = stage or (each.name == "main" and (_by_signs(code) or Stage.VERTEX)) or None
+                stage = stage or ((_by_signs(code) or Stage.VERTEX) if each.name == "main" else None)
             entries += [Entry(stage, each.name)] if stage else []
     return tuple(entries)

@@ -4,11 +4,14 @@ import posixpath
 import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
+from typing import Any
 
+from shaderpipe.cache.keys import digest_of
 from shaderpipe.config.resolve import Settings
 from shaderpipe.coordinator.discover import Catalogue
 from shaderpipe.coordinator.state import Record
 from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.files import disk
 from shaderpipe.files.recorder import Files, TooLarge
 
 _LARGEST = 1 << 20
@@ -26,7 +29,7 @@ class SkippedFiles:
         self._loose: set[str] | None = None
         self._followed: set[str] = set()
         self._notes: tuple[Diagnostic, ...] = ()
-        self._texts: dict[str, bytes] = {}
+        self._digests: list[str] = []
 
     def notes(
         self,
@@ -35,7 +38,9 @@ class SkippedFiles:
         files: Files,
         records: Mapping[str, Record],
         rebuilt: Collection[str],
+        tool: str,
     ) -> tuple[Diagnostic, ...]:
+        """`tool` identifies this shaderpipe."""
         if catalogue is not self._catalogue:
             self._catalogue, self._loose, self._followed, rebuilt = catalogue, None, set(), records
             self._paths = {settings.absolute(file): file for file in catalogue.unclaimed}
@@ -45,9 +50,10 @@ class SkippedFiles:
             catalogue.inputs.difference_update(self._followed)
             self._loose, self._followed = loose, loose - catalogue.inputs
             catalogue.inputs.update(self._followed)
-            before = self._notes, self._texts
-            self._notes, self._texts = skipped_note(settings, catalogue, files, [self._paths[each] for each in loose])
-            self.changed = before != (self._notes, self._texts)
+            digests = {self._paths[path]: files.digest(path) for path in sorted(loose)}
+            notes, named = _recalled(settings, catalogue, files, digests, tool) if loose else ((), [])
+            now = notes, [digests[file] for file in named]
+            self.changed, (self._notes, self._digests) = now != (self._notes, self._digests), now
         return self._notes
 
     def _unused(self, records: Mapping[str, Record], rebuilt: Collection[str]) -> set[str]:
@@ -65,10 +71,31 @@ class SkippedFiles:
         return loose
 
 
+def _recalled(
+    settings: Settings, catalogue: Catalogue, files: Files, digests: dict[str, str], tool: str
+) -> tuple[tuple[Diagnostic, ...], list[str]]:
+    """As `skipped_note`. A project may have hundreds of unused headers, which no later build should read again."""
+    programs = [
+        (name, [(each.file, each.stage.value, each.entry) for each in program.shaders])
+        for name, program in catalogue.programs.items()
+    ]
+    configs = [settings.template.options.language, *(each.text for each in settings.document.every())]
+    key = digest_of({tool: ascii((digests, configs, programs, sorted(catalogue.broken), catalogue.unclaimed))})
+    path = disk.record_path("skipped", settings.root, settings.document.name)
+    stored: Any = disk.load_record(path)
+    if stored and stored[0] == key:
+        return tuple(Diagnostic(*each) for each in stored[1]), stored[2]
+    notes, named = skipped_note(settings, catalogue, files, digests)
+    # One that has been saved meanwhile was not read as the key has it.
+    if all(files.seen[settings.absolute(file)][1] == digest for file, digest in digests.items()):
+        disk.save_record(path, (key, list(map(tuple, notes)), named))
+    return notes, named
+
+
 def skipped_note(
     settings: Settings, catalogue: Catalogue, files: Files, unused: Collection[str]
-) -> tuple[tuple[Diagnostic, ...], dict[str, bytes]]:
-    """A note or none, and the text of each file that it is about."""
+) -> tuple[tuple[Diagnostic, ...], list[str]]:
+    """A note or none, and the files that it is about."""
     texts: dict[str, bytes] = {}
     for file in sorted(unused):
         with suppress(OSError, TooLarge):
@@ -81,8 +108,8 @@ def skipped_note(
     }
     # Only HLSL's entry points have other names.
     if not any(b"main" in text or b"float" in text for text in texts.values()):
-        return (), {}
+        return (), []
     from shaderpipe.coordinator.skipped.suggest import suggestion
 
     found = suggestion(settings, catalogue, texts)
-    return ((found.note(),), {file: texts[file] for file in found.files}) if found.files else ((), {})
+    return (found.note(),) if found.files else (), found.files

@@ -53,7 +53,7 @@ def suggestion(settings: Settings, catalogue: Catalogue, texts: Mapping[str, byt
             below, language = catalogue.unclaimed[file], "hlsl" if found.is_hlsl else "glsl"
             folder = posixpath.dirname(below)
             stem = posixpath.join(folder, found.stem) if found.stem else folder or "shader"
-            told = file.endswith(f".{language}") or language == settings.template.options.language
+            told = file.endswith((f".{language}", ".slang")) or language == settings.template.options.language
             members = sources.setdefault(file.removesuffix(below), {}).setdefault(stem, [])
             members += (_Member(file, each, "" if told else language, found.ending) for each in found.entries)
     writer = _Writer(settings, catalogue)

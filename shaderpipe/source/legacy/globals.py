@@ -46,7 +46,7 @@ class Global(NamedTuple):
 
     @property
     def is_struct(self) -> bool:
-        return self.type == "struct"
+        return self.type == "struct" and bool(self.block)
 
     def alone(self, variable: Variable, layout: Mapping[str, str]) -> str:
         """The declaration of one of its variables."""
@@ -81,7 +81,7 @@ def parse(statement: Statement, macros: Mapping[str, str]) -> Global | None:
     if statement.body_end == limit or "=" in flatten(rest):
         variables = _variables(code[found.end() : statement.end - 1], _dimensions(found[2]))
         return declared._replace(variables=variables) if variables and declared.type != "precision" else None
-    if "(" in rest:
+    if not re.fullmatch(r"\w*", rest.strip()) or code[statement.body_end : statement.body_end + 1] != "}":
         return None
     members = tuple(filter(None, (parse(each, macros) for each in statement.members())))
     instances = _variables(code[statement.body_end + 1 : statement.end - 1], ())

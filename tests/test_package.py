@@ -12,7 +12,7 @@ from support.tools import REPOSITORY, run
 PACKAGE = REPOSITORY / "shaderpipe"
 # Each may import only those before it.
 LAYERS = "diagnostics files source spirv reflect config interface compilers apis codegen cache"
-LAYERS += " stages workers coordinator api integrations migrate watch cli __main__"
+LAYERS += " stages workers coordinator api integrations migrate watch lsp cli __main__"
 # The one import that points the other way: the hatch hook shows diagnostics as the command does.
 EXCEPTIONS = {("integrations.hatch", "cli.render")}
 # The only modules that may import inside a function or by a string, each with what that spares.
@@ -20,6 +20,7 @@ DOORS = {
     "": "the command runs through this file even when nothing changed",
     "cli": "the fast path, and then the first worker, come before all other imports",
     "cli.arguments": "only the chosen subcommand is loaded",
+    "cli.lsp": "pygls, which is an extra",
     "cli.progress": "rich, until a build has turned out to be long",
     "config.document": "difflib, until there is a misspelling",
     "config.load": "pydantic, unless the config has changed",

@@ -65,6 +65,7 @@ def parser() -> argparse.ArgumentParser:
     reflect = command(
         "reflect", "shaderpipe.cli.inspect:reflect_file", "show a shader's interface and layouts", path=False
     )
+    lsp = command("lsp", "shaderpipe.cli.lsp:lsp", "serve an editor, by the Language Server Protocol", path=False)
     init = command("init", "shaderpipe.cli.init:init", "write a config for the shaders that are here")
     init.add_argument(
         "--from", dest="source", metavar="FILE", help="an existing build's commands, or ShaderMake's config"
@@ -83,6 +84,8 @@ def parser() -> argparse.ArgumentParser:
         path=False,
     )
 
+    lsp.add_argument("path", nargs="?", default="", metavar="PATH", help="the one project to serve; by default, any")
+    lsp.add_argument("--stdio", action="store_true", help="the only transport; some editors pass this")
     relay.add_argument("output", metavar="OUTPUT", help="the output folder")
     relay.add_argument("file", metavar="FILE")
     reflect.add_argument("file", metavar="FILE", help="a .spv or a source file")
@@ -91,9 +94,9 @@ def parser() -> argparse.ArgumentParser:
     cache.add_argument("--size-mib", type=_positive, metavar="N", help="prune to this size, not to the config's")
     for each in (build, watch, clean):
         each.add_argument("-o", "--output", metavar="DIR", help="the output folder")
-    for each in (build, check, watch, reflect, doctor):
+    for each in (build, check, watch, lsp, reflect, doctor):
         each.add_argument("--profile", metavar="NAME", help="apply [profiles.NAME]")
-    for each in (build, check, watch, reflect):
+    for each in (build, check, watch, lsp, reflect):
         each.add_argument(
             "-D", dest="defines", action="append", default=[], type=_define, metavar="NAME=VALUE", help="define a macro"
         )

@@ -12,8 +12,8 @@ from shaderpipe.cli.render import printable
 from shaderpipe.reflect.layout import location_count, size_of
 from shaderpipe.reflect.model import Descriptor, EntryPoint, Reflection, Varying
 from shaderpipe.reflect.serialize import to_json
-from shaderpipe.reflect.spelling import spell
-from shaderpipe.reflect.types import Array, Image, Matrix, Struct, Type
+from shaderpipe.reflect.spelling import sized_by, spell, strides
+from shaderpipe.reflect.types import Array, Image, Struct, Type
 
 _Row = tuple[str, ...]
 _NUMERIC = ("set", "binding", "count", "offset", "size", "id")
@@ -132,7 +132,7 @@ def _descriptor(descriptor: Descriptor, language: str) -> _Row:
         [type.format] if isinstance(type, Image) and type.format else [],
         [f"attachment {descriptor.input_attachment}"] * (descriptor.input_attachment is not None),
         _flags(descriptor, "readonly", "writeonly"),
-        _specialized(descriptor.spec_ids),
+        sized_by(descriptor.spec_ids),
         ["unused"] * (not descriptor.used),
     )
     count = " x ".join("unbounded" if size is None else str(size) for size in descriptor.dimensions)
@@ -144,25 +144,15 @@ def _members(block: Struct, language: str, base: int, start: int, stop: int, ind
     """The members and the gaps between `start` and `stop`. An array of structs shows its first element."""
     end = base + start
     for number, member in sorted(enumerate(block.members), key=lambda item: item[1].offset or 0):
-        offset, type, notes = base + (member.offset or 0), member.type, []
+        offset, type = base + (member.offset or 0), member.type
         if offset > end:
             yield str(end), str(offset - end), f"{indent}(padding)", "", ""
         size = "..." if isinstance(type, Array) and type.length is None else str(size_of(type))
         end, stride = max(end, offset + size_of(type)), 0
         while isinstance(type, Array):
-            notes += [f"stride {type.stride}", *_specialized(type.spec_ids)]
             stride, type = type.stride or 0, type.element
-        if isinstance(type, Matrix):
-            # The author of HLSL calls SPIR-V's columns rows.
-            order = "row" if type.row_major != type.transposed else "column"
-            notes.append(f"{order}-major, {order} stride {type.stride}")
-        yield (
-            str(offset),
-            size,
-            indent + (member.name or f"member {number}"),
-            spell(member.type, language),
-            _notes(notes),
-        )
+        name = indent + (member.name or f"member {number}")
+        yield str(offset), size, name, spell(member.type, language), _notes(strides(member.type))
         if isinstance(type, Struct):
             yield from _members(type, language, offset, 0, stride, indent + "  ")
     if base + stop > end:
@@ -173,10 +163,6 @@ def _default(value: float, type: Type) -> str:
     if isinstance(value, float) and size_of(type) < 8:
         return f"{value:.7g}"
     return str(value).lower()
-
-
-def _specialized(ids: tuple[int, ...]) -> list[str]:
-    return [f"sized by constant {' and '.join(map(str, ids))}"] if ids else []
 
 
 def _flags(item: object, *names: str) -> list[str]:

@@ -1,9 +1,10 @@
 """One build, in the order of its steps: configure, discover, find what is stale, build that, and publish."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
 from contextlib import ExitStack
 
 from shaderpipe.config.resolve import Settings
+from shaderpipe.config.settings import Program
 from shaderpipe.config.wording import worded, wording
 from shaderpipe.coordinator.discover import Catalogue, discover
 from shaderpipe.coordinator.entry_points import EntryPoints
@@ -19,6 +20,9 @@ from shaderpipe.source.gather import Reader
 from shaderpipe.workers import warm_up
 from shaderpipe.workers.crew import Crew
 
+Choose = Callable[[list[str], Mapping[str, Program]], list[str]]
+"""Which of the stale programs to build now. The others stay stale, and have no say in the diagnostics."""
+
 
 class Build:
     def __init__(self, project: Project, crew: Crew, suspects: Collection[str] | None) -> None:
@@ -29,20 +33,23 @@ class Build:
         guesses = iter(() if state.output or project.request.jobs == 1 else warm_up.for_first_build())
         self._settings: Settings = project.settings(suspects, lambda: crew.warm_up(guesses))
         with wording(self._settings.document):
-            crew.use_scheduler(self._settings.scheduler)
+            # What is being typed stays on this machine.
+            crew.use_scheduler(None if project.in_editor else self._settings.scheduler)
+        cache = self._settings.cache._replace(shared=None) if project.in_editor else self._settings.cache
         limits = self._settings.template.limits
         self._inputs = InputReader(
             Reader(project.root, state.files, limits.source_mib, limits.include_depth), toolchain
         )
-        self._runner = Runner(self._settings.cache, crew)
+        self._runner = Runner(cache, crew)
 
-    def run(self, checks: ProjectChecks, progress: Progress | None) -> BuildSummary:
+    def run(self, checks: ProjectChecks, progress: Progress | None, choose: Choose | None) -> BuildSummary:
         project, runner = self._project, self._runner
         with ExitStack() as stack:
             stack.enter_context(wording(self._settings.document))
             publisher = self._open(stack) if project.request.publish else None
             catalogue = self._survey()
-            stale = project.freshness.stale()
+            every = project.freshness.stale()
+            stale = choose(every, catalogue.programs) if choose else every
             try:
                 reasons = self._build(catalogue, stale, publisher, progress)
             except BaseException:
@@ -58,6 +65,8 @@ class Build:
 
         notes = runner.finish() + self._crew.take_warnings() + (publisher.warnings if publisher else [])
         records = state.records
+        if waiting := frozenset(every).difference(stale):
+            records = {name: record for name, record in records.items() if name not in waiting}
         diagnostics, failed = checks.diagnostics(self._settings, catalogue, records, self._inputs, notes)
         cached = sum(record.stages for record in records.values()) - len(runner.compiled)
         return BuildSummary(
@@ -66,6 +75,7 @@ class Build:
             programs=len(catalogue.programs.keys() | catalogue.broken),
             failed=failed,
             rebuilt=tuple(stale),
+            waiting=waiting,
             updated=tuple(sorted(publisher.updated)) if publisher else (),
             written=publisher.output.written if publisher else 0,
             reasons=tuple(sorted(reasons)),

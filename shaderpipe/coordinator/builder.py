@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 
 from shaderpipe.config.settings import Request
-from shaderpipe.coordinator.build import Build
+from shaderpipe.coordinator.build import Build, Choose
 from shaderpipe.coordinator.discover import Catalogue
 from shaderpipe.coordinator.output import Disturbed, open_output
 from shaderpipe.coordinator.project import Project
@@ -14,8 +14,10 @@ from shaderpipe.coordinator.project_checks import ProjectChecks
 from shaderpipe.coordinator.publish import Publisher
 from shaderpipe.coordinator.result import BuildSummary, Result
 from shaderpipe.coordinator.runner import Progress
+from shaderpipe.coordinator.single import Workbench, workbench_of
 from shaderpipe.coordinator.state import State
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
+from shaderpipe.files.unsaved import Unsaved
 from shaderpipe.workers import warm_up
 from shaderpipe.workers.crew import Crew
 
@@ -25,11 +27,11 @@ _MOST_ATTEMPTS = 3
 class Builder:
     """It keeps its compilers warm between builds. Close it to end them."""
 
-    def __init__(self, request: Request) -> None:
-        self.request = request
+    def __init__(self, request: Request, unsaved: Unsaved | None = None) -> None:
+        self.request, self._unsaved = request, unsaved
         self.root = request.path if os.path.isdir(request.path) else os.path.dirname(request.path)
         self.crew = Crew(request.jobs)
-        self._project = Project(request, self.root)
+        self._project = Project(request, self.root, unsaved)
         self._checks = ProjectChecks(request.werror)
         self._aborted = False
 
@@ -50,11 +52,13 @@ class Builder:
         """End the compilers. Another build would start new ones."""
         self.crew.close()
 
-    def run(self, suspects: Collection[str] | None = None, progress: Progress | None = None) -> BuildSummary:
+    def run(
+        self, suspects: Collection[str] | None = None, progress: Progress | None = None, choose: Choose | None = None
+    ) -> BuildSummary:
         """Build. A watcher passes the only paths that may have changed; otherwise all are checked."""
         try:
             with _no_cycle_collection():
-                return self._run(suspects, progress)
+                return self._run(suspects, progress, choose)
         except ShaderpipeError as error:
             diagnostics = error.diagnostics
         except OSError as error:
@@ -95,6 +99,10 @@ class Builder:
         if self.catalogue:
             self.crew.warm_up(warm_up.for_programs(self.root, self.catalogue.programs.values()))
 
+    def workbench(self) -> Workbench:
+        """For questions about the shaders, after a build that was not aborted."""
+        return workbench_of(self._project.settings(()), self.state.files, self._project.toolchain(), self.crew)
+
     def clean(self) -> tuple[int, list[Diagnostic]]:
         """Remove the outputs. Returns how many files they were, and a warning for each that had to stay."""
         settings = self._project.settings(None)
@@ -108,14 +116,14 @@ class Builder:
             os.rmdir(settings.output)
         return removed, warnings
 
-    def _run(self, suspects: Collection[str] | None, progress: Progress | None) -> BuildSummary:
+    def _run(self, suspects: Collection[str] | None, progress: Progress | None, choose: Choose | None) -> BuildSummary:
         for _ in range(_MOST_ATTEMPTS):
             if self._aborted:
                 # What we hold is half of a build. What is on disk is whole.
-                self._project = Project(self.request, self.root)
+                self._project = Project(self.request, self.root, self._unsaved)
             self._aborted = True
             try:
-                summary = Build(self._project, self.crew, suspects).run(self._checks, progress)
+                summary = Build(self._project, self.crew, suspects).run(self._checks, progress, choose)
             except Disturbed:
                 self.close()
             else:

@@ -113,7 +113,7 @@ class Declared:
 
     def _missing(self, file: str) -> str | None:
         """A hint, if there is no such file."""
-        if os.path.isfile(path := self._settings.absolute(file)) or self._files.digest(path) == disk.UNREADABLE:
+        if os.path.isfile(path := self._settings.absolute(file)) or self._files.digest(path) != disk.ABSENT:
             return None
         folder, name = os.path.split(path)
         near = suggest(name, os.listdir(folder) if os.path.isdir(folder) else (), "files")

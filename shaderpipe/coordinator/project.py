@@ -15,14 +15,18 @@ from shaderpipe.coordinator.inventory import Inventory
 from shaderpipe.coordinator.state import State
 from shaderpipe.coordinator.toolchain import Toolchain
 from shaderpipe.files import disk
+from shaderpipe.files.recorder import Files
+from shaderpipe.files.unsaved import EditorFiles, Unsaved
 
 
 class Project:
-    def __init__(self, request: Request, root: str) -> None:
+    def __init__(self, request: Request, root: str, unsaved: Unsaved | None) -> None:
         """Start from the state that is on disk."""
         self.request, self.root = request, root
         name = request.path.removesuffix(os.sep + CONFIG_NAME)
-        self.state = State(disk.record_path("state", name, request.output, request.publish))
+        self.in_editor = unsaved is not None
+        record = disk.record_path("state", name, request.output, request.publish, self.in_editor)
+        self.state = State(record, EditorFiles({}, unsaved) if unsaved else Files({}))
         self.freshness = Freshness(self.state, request.werror)
         self._settings: Settings | None = None
         self._toolchain: Toolchain | None = None

@@ -46,7 +46,8 @@ class ProjectChecks:
             if any(diagnostic.severity == "error" for diagnostic in records[name].diagnostics):
                 failed.add(name)
         facts = {name: record.facts for name, record in records.items() if record.facts}
-        if (checked := (settings.document, facts, not failed and not catalogue.unread)) != self._checked:
+        complete = not failed and not catalogue.unread and len(records) == len(catalogue.programs)
+        if (checked := (settings.document, facts, complete)) != self._checked:
             self._checked, self._across = checked, list(across.check(*checked))
         if catalogue is not self._catalogue:
             self._catalogue, self._ignored = catalogue, list(_ignored_settings(settings, catalogue))

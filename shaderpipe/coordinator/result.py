@@ -63,6 +63,9 @@ class BuildSummary(NamedTuple):
     def with_warnings(self, warnings: tuple[Diagnostic, ...]) -> "BuildSummary":
         return self._replace(result=self.result._replace(diagnostics=(*self.result.diagnostics, *warnings)))
 
+    waiting: frozenset[str] = frozenset()
+    """The stale programs that were left for a later build."""
+
     @property
     def standing(self) -> tuple[Diagnostic, ...]:
         """The diagnostics that hold until a file changes, without those about how this one build went."""

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from typing import NamedTuple
 
 from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import Program
@@ -23,13 +24,25 @@ from shaderpipe.stages.variants import combinations
 from shaderpipe.workers.crew import Crew
 
 
-@contextmanager
-def _session(settings: Settings, files: Files) -> Iterator[tuple[InputReader, Runner]]:
+class Workbench(NamedTuple):
+    """What it takes to read and compile shaders outside a build. It uses no cache but this machine's."""
+
+    settings: Settings
+    inputs: InputReader
+    runner: Runner
+
+
+def workbench_of(settings: Settings, files: Files, toolchain: Toolchain, crew: Crew) -> Workbench:
     limits = settings.template.limits
     reader = Reader(settings.root, files, limits.source_mib, limits.include_depth)
+    return Workbench(settings, InputReader(reader, toolchain), Runner(settings.cache._replace(shared=None), crew))
+
+
+@contextmanager
+def _session(settings: Settings, files: Files) -> Iterator[tuple[InputReader, Runner]]:
     with closing(Crew(1)) as crew:
-        runner = Runner(settings.cache._replace(shared=None), crew)
-        yield InputReader(reader, Toolchain(settings.root, files)), runner
+        _, inputs, runner = workbench_of(settings, files, Toolchain(settings.root, files), crew)
+        yield inputs, runner
         runner.finish()
 
 

@@ -33,10 +33,10 @@ _LAYOUT = (2, Record._fields, Published._fields, Document._fields, Diagnostic._f
 
 
 class State:
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, files: Files) -> None:
         """Load what is stored at the path, if anything."""
         self._path = path
-        self.files = Files({})
+        self.files = files
         self.tool = ""
         self.output = ""
         self.document: Document | None = None

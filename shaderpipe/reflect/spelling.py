@@ -44,6 +44,23 @@ def spell(type: Type, language: str = "glsl") -> str:
             return (_GLSL_OPAQUE if glsl else _HLSL_OPAQUE).get(type.name, type.name)
 
 
+def strides(type: Type) -> list[str]:
+    """How the elements of an array and the vectors of a matrix lie in a block."""
+    notes = []
+    while isinstance(type, Array):
+        notes += [f"stride {type.stride}", *sized_by(type.spec_ids)]
+        type = type.element
+    if isinstance(type, Matrix):
+        # The author of HLSL calls SPIR-V's columns rows.
+        order = "row" if type.row_major != type.transposed else "column"
+        notes.append(f"{order}-major, {order} stride {type.stride}")
+    return notes
+
+
+def sized_by(ids: tuple[int, ...]) -> list[str]:
+    return [f"sized by constant {' and '.join(map(str, ids))}"] if ids else []
+
+
 def _scalar(scalar: Scalar, glsl: bool) -> str:
     if scalar.encoding:
         return f"{scalar.encoding}_t" if glsl else _HLSL_ENCODINGS.get(scalar.encoding, scalar.encoding)

@@ -43,6 +43,17 @@ def imports(code: bytes) -> Iterator[str]:
         yield from (_module(match["module"]) for match in re.finditer(_IMPORT + b"|" + STRING, code) if match["module"])
 
 
+def written_references(text: bytes) -> Iterator[tuple[str, int, int]]:
+    """Each that is spelled out, with the offsets at which its directive or its import starts and ends."""
+    code = blank_comments(text)
+    for each in directives(code):
+        if each.name == b"include" and each.header_name:
+            yield each.header_name, code.index(b"#", each.start), each.end
+    for match in re.finditer(_IMPORT + b"|" + STRING, code):
+        if match["module"]:
+            yield _module(match["module"]), *match.span()
+
+
 def through_macros(found: References, known: Mapping[bytes, bytes]) -> list[str]:
     """What else a file's references may come to once macros are expanded, short of pasting a name with `##`."""
     more: list[str] = []

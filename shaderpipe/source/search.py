@@ -39,16 +39,22 @@ def find(
     sought: Sought, sources: Sources, language: str, entry: str, defines: Iterable[tuple[str, str]]
 ) -> Position | None:
     files = {name: _read(text) for name, text in sources.files.items()}
-    search = _Search(language, entry, {name: files[name][0] for name in dict.fromkeys((sources.root, *files))})
+    search = Declarations(language, entry, {name: files[name][0] for name in dict.fromkeys((sources.root, *files))})
     position = search.find(sought)
     has_branches = any(found.name.startswith(b"if") for _, each in files.values() for found in each)
     if has_branches and (search.had_choice or not position):
-        live = _live(sources, Preprocessor(_PREDEFINED[language] | dict(defines)))
-        position = _Search(language, entry, live).find(sought) or position
+        position = live_declarations(sources, language, entry, defines).find(sought) or position
     # A macro may have made the declaration. The best left is then where the name stands outside every function.
     if not position and sought.role != "word" and sought.path and sought.path[0]:
         return search.mention(sought.path[0])
     return position
+
+
+def live_declarations(
+    sources: Sources, language: str, entry: str, defines: Iterable[tuple[str, str]]
+) -> "Declarations":
+    """Those in the branches that the compiler takes, as far as the text shows."""
+    return Declarations(language, entry, _live(sources, Preprocessor(_PREDEFINED[language] | dict(defines))))
 
 
 @lru_cache(maxsize=64)
@@ -81,7 +87,7 @@ def _live(sources: Sources, preprocessor: Preprocessor) -> dict[str, str]:
     return live
 
 
-class _Search:
+class Declarations:
     def __init__(self, language: str, function: str, code: dict[str, str]) -> None:
         self.language = language
         self.function = function
@@ -91,6 +97,11 @@ class _Search:
     def find(self, sought: Sought) -> Position | None:
         if sought.role == "word":
             return self.word(sought.path)
+        found = self.declaration(sought)
+        return (found.statement.file, found.offset) if found else None
+
+    def declaration(self, sought: Sought) -> Declaration | None:
+        """Of a member that cannot be found, that of what holds it."""
         path = [name for part in sought.path for name in part.split(".")]
         if not path:
             found = self.entry()
@@ -99,8 +110,8 @@ class _Search:
         else:
             found = self.variable(sought, path[0])
             for name in path[1:]:
-                found = found and (self.choose(_named(self.members(found), name)) or found)
-        return (found.statement.file, found.offset) if found else None
+                found = found and (self.choose(named(self.members(found), name)) or found)
+        return found
 
     def choose(self, candidates: Iterable[Declaration]) -> Declaration | None:
         found = list(candidates)
@@ -114,7 +125,7 @@ class _Search:
                 yield from (statement for statement in outline.statements(file, code) if statement.mentions(text))
 
     def declared(self, name: str, *kinds: str) -> list[Declaration]:
-        return [each for each in _named(self.top(name), name) if each.kind in kinds] if name else []
+        return [each for each in named(self.top(name), name) if each.kind in kinds] if name else []
 
     def entry(self) -> Declaration | None:
         return self.choose(self.declared(self.function, "function"))
@@ -124,16 +135,16 @@ class _Search:
         if sought.role != "global":
             # An input block and an output block may have one name, as `gl_PerVertex` does.
             other = "out" if sought.role == "input" else "in"
-            named = self.declared(name, "variable", "block", "type")
+            every = self.declared(name, "variable", "block", "type")
             return self.choose(each for each in found if other not in each.words()) or self.choose(
-                each for each in named if other not in each.words()
+                each for each in every if other not in each.words()
             )
         if self.language == "glsl":
             return self.choose(each for each in found if {"in", "out"}.isdisjoint(each.words()))
         entry = self.entry()
         # Slang gathers loose uniforms, global or parameters, in a block that it names itself.
         for each in (name, *sought.path[1:2]):
-            if chosen := self.choose(_named(entry.parameters() if entry else (), each)):
+            if chosen := self.choose(named(entry.parameters() if entry else (), each)):
                 return chosen
             if chosen := self.choose(found if each == name else self.declared(each, "variable")):
                 return chosen
@@ -168,10 +179,10 @@ class _Search:
             fields = [field for member in self.members(each) for field in outline.declarations(member)]
             queue += (field for field in fields if field.kind == "variable" and field not in seen)
             seen.update(fields)
-        named = [each for each in queue if each.name == name and each.kind == "variable"]
+        by_name = [each for each in queue if each.name == name and each.kind == "variable"]
         wanted = split_semantic(sought.alias)
         semantics = [each for each in queue if sought.alias and _semantic(each) == wanted]
-        return self.choose([each for each in named if each in semantics] or named or semantics)
+        return self.choose([each for each in by_name if each in semantics] or by_name or semantics)
 
     def word(self, words: tuple[str, ...]) -> Position | None:
         """The first of the words, in the entry point's own attributes if it can be, and else anywhere."""
@@ -196,7 +207,7 @@ class _Search:
         return None
 
 
-def _named(statements: Iterable[Statement], name: str) -> Iterator[Declaration]:
+def named(statements: Iterable[Statement], name: str) -> Iterator[Declaration]:
     for statement in statements:
         if name and statement.mentions(name):
             yield from (each for each in outline.declarations(statement) if each.name == name)

@@ -130,7 +130,7 @@ class Assembly:
             for shader, spirv in zip(self._program.shaders, modules, strict=True):
                 reflection = self._reflected.get(spirv)
                 if (key := (reflection or spirv, shader.label)) not in known:
-                    found = _entry_point(shader, spirv, reflection)
+                    found = entry_point_of(shader, spirv, reflection)
                     if isinstance(found, EntryPoint) and len(by_modules) > 1:
                         found = distinct.setdefault(found, found)
                     known[key] = found
@@ -246,7 +246,7 @@ def _run_links(jobs: dict[str, LinkJob], linker: str) -> Steps[dict[str, Outcome
     return outcomes
 
 
-def _entry_point(shader: Shader, spirv: bytes, reflection: bytes | None) -> EntryPoint | Diagnostic:
+def entry_point_of(shader: Shader, spirv: bytes, reflection: bytes | None) -> EntryPoint | Diagnostic:
     try:
         every: Entries = (pickle.loads(reflection) if reflection else read(spirv)).entry_points
     except SpirvError as error:

@@ -106,7 +106,7 @@ def test_each_edit_rebuilds_what_it_must_and_no_more(project, system):
     for _ in range(2):
         failed = game.attempt()
         assert failed.returncode != 0
-        assert "shaders/tint.frag:11:37: error: " in failed.stdout
+        assert "shaders/tint.frag:11:18: error: " in failed.stdout
     game.edit("shaders/tint.frag", "squirt(", "sqrt(")
     assert game.make_once() == {"shaderpipe"}
 

@@ -1,0 +1,1 @@
+"""The language server. A build never imports it."""

@@ -1,0 +1,65 @@
+"""Which project an open file belongs to, and which edits to a config must be saved before they count."""
+
+import tomllib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from shaderpipe.config.document import CONFIG_NAME
+
+
+def is_config(path: str) -> bool:
+    return path.lower().endswith(".toml")
+
+
+def projects_of(documents: Iterable[str], folders: Sequence[str]) -> dict[str, str]:
+    """The folder of each document's project. `folders` are those that the editor has open.
+
+    It is the nearest with a config. A shader that has none above it goes to an open folder with one, whose `sources`
+    may lie outside it, and else to the open folder that holds it, or to its own.
+    """
+    found: dict[str, str] = {}
+    configured, plain = [each for each in map(Path, folders) if _has_config(each)], list(map(Path, folders))
+    for document in sorted(documents, key=len):
+        above = Path(document).parents
+        root = next(filter(_has_config, above), None)
+        if root is None and not is_config(document):
+            holder = next((each for each in plain if each in above), None)
+            root = holder or next(iter(configured), above[0])
+            plain += [root] * (root == above[0])
+        if root:
+            found[document] = str(root)
+    return found
+
+
+def must_be_saved(path: str, text: bytes) -> bool:
+    """Whether it names a command, a library or a source folder that the saved file does not.
+
+    Half of a command is another command, and half of a path can be the whole disk.
+    """
+    return is_config(path) and not set(_risks(text)) <= set(_risks(_saved(Path(path))))
+
+
+def _has_config(folder: Path) -> bool:
+    with suppress(OSError):
+        return (folder / CONFIG_NAME).is_file() or b"tool.shaderpipe" in _saved(folder / "pyproject.toml")
+    return False
+
+
+def _saved(path: Path) -> bytes:
+    with suppress(OSError):
+        return path.read_bytes() if path.is_file() else b""
+    return b""
+
+
+def _risks(text: bytes) -> Iterator[str]:
+    try:
+        tables = [tomllib.loads(text.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n"))]
+    except (ValueError, RecursionError):
+        return  # The build says what is wrong with it, and goes no further.
+    for table in tables:
+        if "command" in table or "library" in table:
+            yield repr([table.get(key) for key in ("command", "library", "flags")])
+        if isinstance(sources := table.get("sources"), list):
+            yield from map(repr, sources)
+        tables += (each for each in table.values() if isinstance(each, dict))

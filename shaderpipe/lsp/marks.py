@@ -1,0 +1,81 @@
+"""Decides in which files, and at which lines, a project's diagnostics are shown."""
+
+from collections.abc import Collection, Iterator
+from itertools import islice
+
+from shaderpipe.config.settings import Program
+from shaderpipe.diagnostics import Diagnostic, Related
+from shaderpipe.lsp.session import Session
+from shaderpipe.source.references import written_references
+from shaderpipe.source.sources import Sources
+from shaderpipe.stages.validate.locate import at
+
+REMARK = ""
+"""The code of what only the server says: why a document is not being checked."""
+_MOST_FAILED = 4
+
+
+def remark(path: str, message: str, *related: Related) -> Diagnostic:
+    return Diagnostic("warning", REMARK, message, path, 1, related=related)
+
+
+def marks_of(session: Session, documents: Collection[str], own: Collection[str]) -> Iterator[Diagnostic]:
+    """With absolute paths. `documents` are all that are open, and `own` the shaders among them that it answers for."""
+    if (summary := session.summary) is None:
+        return
+    found = [each._replace(program=None) for each in summary.result.diagnostics]
+    errors = [each for each in found if each.severity == "error"]
+    marks = [*found, *(mirror for each in found for mirror in _mirrors(each))]
+    if summary.aborted:
+        cause = _as_related(errors[0], errors[0].message)
+        marks += (remark(path, f"This file is not checked: {errors[0].message}", *cause) for path in own)
+    elif errors:
+        marks += (mark for path in documents for mark in _at_includes(session, path))
+    if not (summary.aborted or summary.waiting):
+        message = "This file is not checked, as no program has it as a stage or includes it."
+        marks += (remark(path, message) for path in own if not session.reads(path))
+    for mark in marks:
+        related = tuple(each._replace(file=session.path(each.file)) for each in mark.related)
+        yield mark._replace(file=mark.file and session.path(mark.file), related=related)
+
+
+def _as_related(diagnostic: Diagnostic, message: str) -> tuple[Related, ...]:
+    file = diagnostic.file
+    return (Related(file, diagnostic.line, message, diagnostic.source, diagnostic.column),) if file else ()
+
+
+def _mirrors(diagnostic: Diagnostic) -> Iterator[Diagnostic]:
+    """Two stages that disagree may be mended in either, and the author may have only the other one open."""
+    for other in () if diagnostic.code.startswith("compile") else diagnostic.related:
+        if other.file != diagnostic.file and other.line:
+            yield at(other, diagnostic)._replace(related=_as_related(diagnostic, "the other declaration"))
+
+
+def _at_includes(session: Session, document: str) -> Iterator[Diagnostic]:
+    """A compile error in a header, at the line of this document that leads to that header."""
+    for program, errors in islice(_failures(session, document), _MOST_FAILED):
+        for file, sources in session.sources(document, program):
+            for written, start, _ in written_references(sources.files[file]):
+                reached = _reached(sources, sources.includes.get((file, written))) - {file}
+                if error := next((each for each in errors if each.file in reached), None):
+                    message = f"in {error.file}{f':{error.line}' if error.line else ''}: {error.message}"
+                    mark = error._replace(message=message, related=_as_related(error, error.message), program=None)
+                    yield at(sources.place(file, start), mark)
+
+
+def _failures(session: Session, document: str) -> Iterator[tuple[Program | None, list[Diagnostic]]]:
+    """With no program, if the document is too broken for its entry points to be found."""
+    builder, users = session.builder, session.users(document)
+    said = ((each, builder.state.records[each.name].diagnostics) for each in users)
+    catalogue = builder.catalogue
+    is_unread = catalogue and any(session.path(file) == document for file in catalogue.unread)
+    for program, diagnostics in [(None, tuple(catalogue.diagnostics))] if catalogue and is_unread else said:
+        if errors := [each for each in diagnostics if each.code == "compile-error"]:
+            yield program, errors
+
+
+def _reached(sources: Sources, header: str | None) -> set[str]:
+    reached = {header} if header else set()
+    while more := {file for (by, _), file in sources.includes.items() if file and by in reached} - reached:
+        reached |= more
+    return reached

@@ -86,11 +86,12 @@ def test_a_pyinstaller_folder_runs_and_takes_new_packs(recipe, terminal, project
     failed = terminal.attempt(f"'{folder}/main'")
     assert failed.returncode and "PackError: the pack of tint is missing" in failed.stdout
     (option,) = (line.strip() for line in failed.stdout.splitlines() if "--add-data" in line)
-    assert any(f" {option} " in text for _, _, text in recipe().blocks)
+    assert any(f" {option} " in text for _, _, text in recipe("PyInstaller").blocks)
 
 
-def test_a_single_pyinstaller_file_runs(recipe, terminal, project, tmp_path):
+def test_a_single_file_runs_from_a_pyinstaller_that_has_no_shaderpipe(recipe, terminal, project, tmp_path):
     need("objdump", "binutils")
+    terminal.run("uv venv -q freezer && uv pip install -q -p freezer pyinstaller && PATH=$PWD/freezer/bin:$PATH")
     assert terminal.run(recipe("PyInstaller").take("sh")).endswith(expected := greeting(project))
     assert run(ship(project, "dist/main", tmp_path), env={}) == expected
 

@@ -35,6 +35,14 @@ if _typing.TYPE_CHECKING:
         return [*PROGRAMS, "PROGRAMS", "Reloader", "runtime"]
 '''
 
+_PYINSTALLER_HOOK = '''\
+"""Has PyInstaller bundle the packs, which it cannot find by following imports. {notice}"""
+
+import os
+
+datas = [(os.path.join(os.path.dirname(os.path.dirname(__file__)), "_packs"), "{name}/_packs")]
+'''
+
 
 def program_files(built: Built) -> Files:
     from shaderpipe.codegen.python.module import program_module
@@ -58,9 +66,11 @@ def project_files(project: str, identifiers: Sequence[str]) -> Files:
         programs="".join(f'    "{module}",\n' for module in modules),
         imports="".join(f"    from . import {module} as {module}\n" for module in modules) or "    pass\n",
     )
+    hook = _PYINSTALLER_HOOK.format(name=project, notice=NOTICE)
     return {
         f"python/{project}/__init__.py": package.encode(),
         f"python/{project}/_types/__init__.py": f'"""A module for each layout of each struct. {NOTICE}"""\n'.encode(),
+        f"python/{project}/_pyinstaller/hook-{project}.py": hook.encode(),
         f"python/{project}/py.typed": b"",
         **runtime_files(__file__, ".py", f"python/{project}/runtime"),
     }

@@ -50,12 +50,19 @@ class Bench:
         for folder in filter(Path.exists, folders):
             folder.rename(Path(tempfile.mkdtemp(dir=self.root.parent), folder.name))
 
-    def edit(self) -> None:
-        """Change the body of one fragment shader, in a way that changes its module."""
+    @property
+    def edited_file(self) -> str:
+        return next(file for file in self.files[len(self.files) // 2 :] + self.files if ".frag" in file)
+
+    def next_text(self) -> bytes:
+        """Of one fragment shader, with a change to its body that gives a module which no earlier one has."""
         self._edits += 1
-        path = self.root / next(file for file in self.files[len(self.files) // 2 :] + self.files if ".frag" in file)
-        head, brace, tail = re.sub(rb"float edited = \d+\.0;", b"", path.read_bytes()).rpartition(b"}")
-        path.write_bytes(head + b"float edited = %d.0;" % self._edits + brace + tail)
+        text = re.sub(rb"float edited = \d+\.0;", b"", (self.root / self.edited_file).read_bytes())
+        head, brace, tail = text.rpartition(b"}")
+        return head + b"float edited = %d.0;" % self._edits + brace + tail
+
+    def edit(self) -> None:
+        (self.root / self.edited_file).write_bytes(self.next_text())
 
     def ninja(self, command: Sequence[str], depfiles: bool) -> list[str]:
         """Write the rule that people write, with one process for each file, and return the command that runs it."""

@@ -16,6 +16,7 @@ from shaderpipe.coordinator.project_checks import ProjectChecks
 from shaderpipe.coordinator.publish import Publisher
 from shaderpipe.coordinator.result import BuildSummary, Reason, Result
 from shaderpipe.coordinator.runner import Progress, Runner
+from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.source.gather import Reader
 from shaderpipe.workers import warm_up
 from shaderpipe.workers.crew import Crew
@@ -59,13 +60,16 @@ class Build:
                 if publisher:
                     wanted = {name: program.identifier for name, program in catalogue.programs.items()}
                     publisher.finish(dict.fromkeys(catalogue.broken, "") | wanted, catalogue.unread)
-        state = project.state
-        skipped = checks.skipped.notes(self._settings, catalogue, state.files, state.records, stale, state.tool)
+        state, waiting = project.state, frozenset(every).difference(stale)
+        skipped: tuple[Diagnostic, ...] = ()
+        if not waiting:  # Until all are built, we cannot tell which files none of them includes.
+            rebuilt = state.records if choose else stale
+            skipped = checks.skipped.notes(self._settings, catalogue, state.files, state.records, rebuilt, state.tool)
         project.freshness.after_build(stale)
 
         notes = runner.finish() + self._crew.take_warnings() + (publisher.warnings if publisher else [])
         records = state.records
-        if waiting := frozenset(every).difference(stale):
+        if waiting:
             records = {name: record for name, record in records.items() if name not in waiting}
         diagnostics, failed = checks.diagnostics(self._settings, catalogue, records, self._inputs, notes)
         cached = sum(record.stages for record in records.values()) - len(runner.compiled)

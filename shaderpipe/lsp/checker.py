@@ -170,7 +170,7 @@ class Checker:
             marks += marks_of(session, self._unsaved.texts, own)
         # What was said of the saved config would stand at the wrong lines.
         held = self._texts.keys() - self._unsaved.texts.keys()
-        message = "Save this file to have it checked: a new `command`, `library` or `sources` is not used before that."
+        message = "Save this file to have it checked: a new command, library or source folder is not used before that."
         notes = [remark(path, message) for path in held if path in self._projects]
         return list(dict.fromkeys([*(each for each in marks if each.file not in held), *notes]))
 

@@ -1,11 +1,14 @@
 """Which project an open file belongs to, and which edits to a config must be saved before they count."""
 
+import os
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
-from shaderpipe.config.document import CONFIG_NAME
+from shaderpipe.config.load import nearest
+from shaderpipe.files.recorder import Files
 
 
 def is_config(path: str) -> bool:
@@ -19,16 +22,16 @@ def projects_of(documents: Iterable[str], folders: Sequence[str]) -> dict[str, s
     may lie outside it, and else to the open folder that holds it, or to its own.
     """
     found: dict[str, str] = {}
-    configured, plain = [each for each in map(Path, folders) if _has_config(each)], list(map(Path, folders))
+    configured, plain = [each for each in folders if _configured(each) == each], list(folders)
     for document in sorted(documents, key=len):
-        above = Path(document).parents
-        root = next(filter(_has_config, above), None)
+        own = os.path.dirname(document)
+        root = _configured(own)
         if root is None and not is_config(document):
-            holder = next((each for each in plain if each in above), None)
-            root = holder or next(iter(configured), above[0])
-            plain += [root] * (root == above[0])
+            holders = (each for each in plain if Path(document).is_relative_to(each))
+            root = next(chain(holders, configured), own)
+            plain += [own] * (root == own)
         if root:
-            found[document] = str(root)
+            found[document] = root
     return found
 
 
@@ -40,10 +43,9 @@ def must_be_saved(path: str, text: bytes) -> bool:
     return is_config(path) and not set(_risks(text)) <= set(_risks(_saved(Path(path))))
 
 
-def _has_config(folder: Path) -> bool:
-    with suppress(OSError):
-        return (folder / CONFIG_NAME).is_file() or b"tool.shaderpipe" in _saved(folder / "pyproject.toml")
-    return False
+def _configured(folder: str) -> str | None:
+    config = nearest(folder, Files({}))
+    return config and os.path.dirname(config)
 
 
 def _saved(path: Path) -> bytes:
@@ -58,8 +60,8 @@ def _risks(text: bytes) -> Iterator[str]:
     except (ValueError, RecursionError):
         return  # The build says what is wrong with it, and goes no further.
     for table in tables:
-        if "command" in table or "library" in table:
-            yield repr([table.get(key) for key in ("command", "library", "flags")])
+        if isinstance(table.get("compiler"), list) or "library" in table:
+            yield repr([table.get(key) for key in ("compiler", "library", "flags")])
         if isinstance(sources := table.get("sources"), list):
             yield from map(repr, sources)
         tables += (each for each in table.values() if isinstance(each, dict))

@@ -1,5 +1,6 @@
 """Decides in which files, and at which lines, a project's diagnostics are shown."""
 
+import os
 from collections.abc import Collection, Iterator
 from itertools import islice
 
@@ -10,13 +11,12 @@ from shaderpipe.source.references import written_references
 from shaderpipe.source.sources import Sources
 from shaderpipe.stages.validate.locate import at
 
-REMARK = ""
-"""The code of what only the server says: why a document is not being checked."""
 _MOST_FAILED = 4
 
 
-def remark(path: str, message: str, *related: Related) -> Diagnostic:
-    return Diagnostic("warning", REMARK, message, path, 1, related=related)
+def remark(path: str, message: str, *related: Related, hint: str | None = None) -> Diagnostic:
+    """Why a document is not being checked."""
+    return Diagnostic("note", "", message, path, 1, related=related, hint=hint)
 
 
 def marks_of(session: Session, documents: Collection[str], own: Collection[str]) -> Iterator[Diagnostic]:
@@ -33,7 +33,9 @@ def marks_of(session: Session, documents: Collection[str], own: Collection[str])
         marks += (mark for path in documents for mark in _at_includes(session, path))
     if not (summary.aborted or summary.waiting):
         message = "This file is not checked, as no program has it as a stage or includes it."
-        marks += (remark(path, message) for path in own if not session.reads(path))
+        for path in (each for each in own if not session.reads(each)):
+            advice = (each.hint for each in summary.notes if os.path.basename(path) in f"{each.file} {each.message}")
+            marks.append(remark(path, message, hint=next(advice, None)))
     for mark in marks:
         related = tuple(each._replace(file=session.path(each.file)) for each in mark.related)
         yield mark._replace(file=mark.file and session.path(mark.file), related=related)

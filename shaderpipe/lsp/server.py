@@ -19,7 +19,6 @@ from shaderpipe.diagnostics import Diagnostic, Related, marked_text
 from shaderpipe.files.disk import absolute
 from shaderpipe.lsp.answers import Answers, Cursor
 from shaderpipe.lsp.checker import Checker, Report
-from shaderpipe.lsp.marks import REMARK
 from shaderpipe.lsp.session import Overtaken, Session
 
 T = TypeVar("T")
@@ -127,7 +126,7 @@ class Server:
     def _complain(self, trace: str) -> None:
         self._lsp.window_log_message(types.LogMessageParams(types.MessageType.Error, trace))
         message = f"a fault in the server, which its log has in full: {trace.splitlines()[-1]}"
-        self._tell([Diagnostic("error", REMARK, message)])
+        self._tell([Diagnostic("error", "", message)])
 
     async def _hover(self, params: types.HoverParams) -> types.Hover | None:
         cursor = self._cursor(params)
@@ -171,7 +170,7 @@ class Server:
         )
 
     def _diagnostic(self, mark: Diagnostic) -> types.Diagnostic:
-        severity = "Information" if mark.code == REMARK else mark.severity.capitalize()
+        severity = "Information" if mark.severity == "note" else mark.severity.capitalize()
         related = [types.DiagnosticRelatedInformation(self._location(each), each.message) for each in mark.related]
         return types.Diagnostic(
             self._range(mark),

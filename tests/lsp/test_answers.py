@@ -87,7 +87,7 @@ async def test_hover_gives_a_varyings_location_and_its_other_end(editor):
 
 async def test_inlay_hints_follow_the_unsaved_text_and_name_what_differs_by_variant(editor):
     config = '[programs.mesh]\nstages = ["mesh.vert", "mesh.frag"]\nvariants.FOG = [0, 1]\n'
-    await editor.start({**GLSL, "shaderpipe.toml": config}, "frame.glsl", "mesh.vert")
+    await editor.start({**GLSL, "shaderpipe.toml": config}, "frame.glsl", "mesh.vert", kind="neovim@0.11")
     assert await editor.inlays("frame.glsl") == {
         "vec3 position;": "offset 0, then 4 of padding",
         "vec4 color;": "offset 16",
@@ -133,9 +133,9 @@ async def test_slang_gets_the_bindings_and_locations_that_its_text_does_not_show
     await editor.start({"a.slang": SLANG, "lights.slang": lights}, "a.slang", "lights.slang")
     hints = await editor.inlays("a.slang")
     assert project.build().ok
-    (layout,) = project.manifest()["programs"]["a"]["layouts"]
-    print(layout)
-    assert hints["cbuffer Frame"] == "set 0, binding 0" and hints["Texture2D albedo;"] == "set 1, binding 1"
+    bindings = {each["names"][0]: each for each in project.manifest()["programs"]["a"]["layouts"][0]["bindings"]}
+    for words, name in ("cbuffer Frame", "Frame"), ("Texture2D albedo;", "material.albedo"):
+        assert hints[words] == "set {set}, binding {binding}".format(**bindings[name])
     assert hints["float exposure;"] == "offset 64" and hints["float loose;"] == "offset 0"
     # Linking moves the input from location 0 to where its semantic is.
     assert hints[": TEXCOORD0;"] == hints[": TEXCOORD0"] == "location 1"

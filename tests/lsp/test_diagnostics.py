@@ -86,7 +86,7 @@ async def test_errors_in_the_config_show_there_and_the_server_outlives_them(edit
     assert "not checked" in remark.message and remark.severity == types.DiagnosticSeverity.Information
     assert await editor.hover("mesh.frag", "vec2 @uv") is None
 
-    editor.type("shaderpipe.toml", "debug = fal", 'defines.uv = "1"')
+    editor.type("shaderpipe.toml", "debug = fal", 'defines.pixel = "uv"')
     await editor.shows("shaderpipe.toml")
     await editor.shows("mesh.frag", "compile-error")
 
@@ -94,7 +94,7 @@ async def test_errors_in_the_config_show_there_and_the_server_outlives_them(edit
 async def test_a_command_is_run_only_once_the_config_is_saved(editor, project):
     command = json.dumps([sys.executable, "-c", f"open({str(project.root / 'ran')!r}, 'w')", "{input}", "{output}"])
     await editor.start({"a.frag": FRAGMENT, "shaderpipe.toml": "# empty\n"}, "shaderpipe.toml", "a.frag")
-    editor.type("shaderpipe.toml", "# empty", f"compile.glsl.command = {command}")
+    editor.type("shaderpipe.toml", "# empty", f"compile.glsl.compiler = {command}")
     (remark,) = await editor.shows("shaderpipe.toml", None)
     await editor.shows("a.frag")
     assert remark.message.startswith("Save this file") and not (project.root / "ran").exists()
@@ -117,7 +117,7 @@ shutil.copy(sys.argv[3], sys.argv[2])
     assert project.write({"a.frag": FRAGMENT}).build().ok
     module, hung = shutil.copy(project.output / "spv/a.frag.spv", project.root / "module"), project.root / "hung"
     command = [sys.executable, str(project.root / "compile.py"), "{input}", "{output}", str(module), str(hung)]
-    await editor.start({"compile.py": script, "shaderpipe.toml": f"compile.glsl.command = {json.dumps(command)}"})
+    await editor.start({"compile.py": script, "shaderpipe.toml": f"compile.glsl.compiler = {json.dumps(command)}"})
     editor.open("a.frag", FRAGMENT + "// hang")
     await editor.until(hung.exists)
     editor.type("a.frag", "hang", "crash")
@@ -173,10 +173,11 @@ async def test_a_change_on_disk_is_seen_with_no_word_from_the_editor(editor, pro
 async def test_each_file_has_the_nearest_config_and_one_outside_every_program_says_so(editor):
     files = {"one/shaderpipe.toml": "compile.defines.GAIN = 1", "two/pyproject.toml": "[tool.shaderpipe]"}
     files |= {f"{folder}/deep/a.frag": FRAGMENT.replace("0.25", "GAIN") for folder in ("one", "two")}
-    await editor.start({**files, "one/lost.glsl": HEADER}, "one/deep/a.frag", "two/deep/a.frag", "one/lost.glsl")
+    await editor.start({**files, "one/water.fs": FRAGMENT}, "one/deep/a.frag", "two/deep/a.frag", "one/water.fs")
     await editor.shows("one/deep/a.frag")
     await editor.shows("two/deep/a.frag", "compile-error")
-    assert "no program" in (await editor.shows("one/lost.glsl", None))[0].message
+    (remark,) = await editor.shows("one/water.fs", None)
+    assert "no program" in remark.message and "[programs." in remark.message
 
 
 async def test_a_header_that_is_open_by_its_real_path_counts_through_a_link(editor, project):

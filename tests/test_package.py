@@ -124,6 +124,12 @@ def test_the_fast_path_imports_nothing_slow():
     assert "shaderpipe.cli.memo" in loaded and not loaded & {"collections", "contextlib", "re", "typing", "unicodedata"}
 
 
+def test_the_coordinator_imports_neither_reflection_nor_an_extra():
+    loaded = set(run(sys.executable, "-c", "import sys, shaderpipe.cli.build; print(*sys.modules)").split())
+    assert "shaderpipe.coordinator.build" in loaded
+    assert not loaded & {"dataclasses", "pydantic", "pygls", "shaderpipe.lsp", "shaderpipe.reflect"}
+
+
 def test_a_wheel_builds_the_example_outside_the_checkout(tmp_path):
     run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=REPOSITORY)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:

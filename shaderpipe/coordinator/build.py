@@ -8,7 +8,7 @@ from shaderpipe.config.settings import Program
 from shaderpipe.config.wording import worded, wording
 from shaderpipe.coordinator.discover import Catalogue, discover
 from shaderpipe.coordinator.entry_points import EntryPoints
-from shaderpipe.coordinator.inputs import InputReader
+from shaderpipe.coordinator.inputs import InputReader, reader_of
 from shaderpipe.coordinator.output import open_output
 from shaderpipe.coordinator.programs import ProgramBuilds
 from shaderpipe.coordinator.project import Project
@@ -17,7 +17,6 @@ from shaderpipe.coordinator.publish import Publisher
 from shaderpipe.coordinator.result import BuildSummary, Reason, Result
 from shaderpipe.coordinator.runner import Progress, Runner
 from shaderpipe.diagnostics import Diagnostic
-from shaderpipe.source.gather import Reader
 from shaderpipe.workers import warm_up
 from shaderpipe.workers.crew import Crew
 
@@ -37,10 +36,7 @@ class Build:
             # What is being typed stays on this machine.
             crew.use_scheduler(None if project.in_editor else self._settings.scheduler)
         cache = self._settings.cache._replace(shared=None) if project.in_editor else self._settings.cache
-        limits = self._settings.template.limits
-        self._inputs = InputReader(
-            Reader(project.root, state.files, limits.source_mib, limits.include_depth), toolchain
-        )
+        self._inputs = InputReader(reader_of(self._settings, state.files), toolchain)
         self._runner = Runner(cache, crew)
 
     def run(self, checks: ProjectChecks, progress: Progress | None, choose: Choose | None) -> BuildSummary:

@@ -14,8 +14,8 @@ from shaderpipe.coordinator.project_checks import ProjectChecks
 from shaderpipe.coordinator.publish import Publisher
 from shaderpipe.coordinator.result import BuildSummary, Result
 from shaderpipe.coordinator.runner import Progress
-from shaderpipe.coordinator.single import Workbench, workbench_of
 from shaderpipe.coordinator.state import State
+from shaderpipe.coordinator.workbench import Workbench, workbench_of
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
 from shaderpipe.files.unsaved import Unsaved
 from shaderpipe.workers import warm_up

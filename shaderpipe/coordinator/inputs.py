@@ -3,8 +3,10 @@
 import re
 from typing import NamedTuple
 
+from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import BINARY_LANGUAGES, Compiler, Language, Program
 from shaderpipe.coordinator.toolchain import Toolchain
+from shaderpipe.files.recorder import Files
 from shaderpipe.source.gather import Reader, Search
 from shaderpipe.source.meaning import sealed
 from shaderpipe.source.sources import Sources
@@ -29,6 +31,11 @@ class InputReader(NamedTuple):
         if language in BINARY_LANGUAGES:
             return sealed(Sources(file, {file: self.reader.module(file, paths)}, {}), binary=True)
         return self.reader.gather(file, search_of(program, language), paths)
+
+
+def reader_of(settings: Settings, files: Files) -> Reader:
+    limits = settings.template.limits
+    return Reader(settings.root, files, limits.source_mib, limits.include_depth)
 
 
 def search_of(program: Program, language: Language) -> Search:

@@ -3,7 +3,6 @@
 import dataclasses
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from typing import NamedTuple
 
 from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import Program
@@ -12,30 +11,17 @@ from shaderpipe.coordinator.entry_points import EntryPoints
 from shaderpipe.coordinator.inputs import InputReader
 from shaderpipe.coordinator.runner import Runner
 from shaderpipe.coordinator.toolchain import Toolchain
+from shaderpipe.coordinator.workbench import workbench_of
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
 from shaderpipe.files.paths import relative_to
 from shaderpipe.files.recorder import Files
 from shaderpipe.reflect import reflect
 from shaderpipe.reflect.model import Reflection
-from shaderpipe.source.gather import Reader, Unreadable
+from shaderpipe.source.gather import Unreadable
 from shaderpipe.stages.compile import Steps, plan_stage
 from shaderpipe.stages.log import DiagnosticLog
 from shaderpipe.stages.variants import combinations
 from shaderpipe.workers.crew import Crew
-
-
-class Workbench(NamedTuple):
-    """What it takes to read and compile shaders outside a build. It uses no cache but this machine's."""
-
-    settings: Settings
-    inputs: InputReader
-    runner: Runner
-
-
-def workbench_of(settings: Settings, files: Files, toolchain: Toolchain, crew: Crew) -> Workbench:
-    limits = settings.template.limits
-    reader = Reader(settings.root, files, limits.source_mib, limits.include_depth)
-    return Workbench(settings, InputReader(reader, toolchain), Runner(settings.cache._replace(shared=None), crew))
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from shaderpipe.config.settings import BINARY_LANGUAGES, Program, Shader
 from shaderpipe.coordinator.runner import Progress
-from shaderpipe.coordinator.single import Workbench
+from shaderpipe.coordinator.workbench import Workbench
 from shaderpipe.reflect.model import EntryPoint
 from shaderpipe.source.gather import Unreadable
 from shaderpipe.source.search import Declarations, live_declarations

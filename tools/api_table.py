@@ -15,7 +15,7 @@ def _cell(api: str, feature: str) -> str:
 def table() -> str:
     rows = [["", *(f"`{api}`" for api in APIS)], ["---"] * (1 + len(APIS))]
     for feature, (what, _) in FEATURES.items():
-        rows.append([what[0].upper() + what[1:].removesuffix(","), *(_cell(api, feature) for api in APIS)])
+        rows.append([what[0].upper() + what[1:], *(_cell(api, feature) for api in APIS)])
     return "".join(f"| {' | '.join(row)} |\n" for row in rows)
 
 

@@ -90,10 +90,14 @@ FEATURES = {
     "workgroup_count": ("`gl_NumWorkGroups`", _UNIFORM),
     "base_vertex": ("`gl_BaseVertex` or `gl_BaseInstance`", _UNIFORM),
     "draw_index": ("`gl_DrawID`", _UNIFORM),
-    "relative_vertex": ("Slang's `SV_VertexID`, which subtracts the draw's first vertex,", "use `SV_VulkanVertexID`"),
+    "relative_vertex": (
+        "an `SV_VertexID` that subtracts the draw's first vertex",
+        "use `SV_VulkanVertexID` in Slang or `gl_VertexIndex` alone in GLSL; for DXBC, build its HLSL source instead",
+    ),
     "relative_instance": (
-        "Slang's `SV_InstanceID`, which subtracts the draw's first instance,",
-        "use `SV_VulkanInstanceID`",
+        "an `SV_InstanceID` that subtracts the draw's first instance",
+        "use `SV_VulkanInstanceID` in Slang or `gl_InstanceIndex` alone in GLSL; for DXBC, build its HLSL source "
+        "instead",
     ),
     # Those that only a capability tells of
     "buffer_address": ("a buffer reference or a pointer", "bind a storage buffer, and pass an index"),

@@ -152,6 +152,15 @@ def test_without_shifts_the_hint_asks_for_no_edit_to_the_source(project):
     assert error.code == "binding-conflict" and "register_shifts" in error.hint and "vk::" not in error.hint
 
 
+def test_a_vertex_id_is_refused_for_wgpu_with_advice_that_works(project):
+    settings = f'{SHIFTS}\napis = ["wgpu"]'
+    error = only(declare(project, '["stages_vs.cso"]', settings, ALONE).build())
+    assert error.code == "api-unsupported" and "`SV_VertexID`" in error.message and "Slang" not in error.message
+    assert "for DXBC, build its HLSL source" in error.hint
+    source = {"a.vert.hlsl": "float4 main(uint id : SV_VertexID) : SV_Position { return id; }"}
+    assert declare(project, '["a.vert.hlsl"]', settings, ALONE, source).build().ok
+
+
 def test_a_glsl_stage_has_no_registers_to_shift(project):
     declare(project, '[{ file = "a.frag", register_shifts = { b = 1 } }]', files={"a.frag": FRAGMENT})
     assert "no registers to shift" in only(project.build()).message

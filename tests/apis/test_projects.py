@@ -188,6 +188,15 @@ def test_one_bind_group_serves_every_program_with_the_engines_set(project):
     assert (entries[1]["texture"]["sample_type"], entries[2]["sampler"]["type"]) == ("depth", "comparison")
 
 
+def test_the_bindings_say_where_to_list_an_api_that_is_missing(project):
+    assert configure(project, ["vulkan"]).build().ok
+    mesh, cure = load(project).mesh, "to `apis` in the `compile` table of the config"
+    with pytest.raises(ValueError, match=f'add "wgpu" {cure}'):
+        mesh.shaders().for_api("wgpu")
+    with pytest.raises(ValueError, match=f'add "opengl" {cure}'):
+        mesh.layout.moderngl_bind()
+
+
 def test_a_texture_and_its_sampler_go_by_one_name(project):
     assert configure(project, ["wgpu"], files=a("sampler2D")).build().ok
     layout = load(project).a.layout

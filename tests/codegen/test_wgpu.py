@@ -111,7 +111,11 @@ def test_what_wgpu_cannot_load_is_named(bindings, declaration, message):
 @pytest.mark.parametrize(
     ("label", "source", "message"),
     [
-        ("comp", COMPUTE, 'copies a whole struct.*target = "vulkan1.1"'),
+        (
+            "comp",
+            COMPUTE,
+            'copies a whole struct.*target = "vulkan1.1"` in the `compile` table.*`apis` in the `compile`',
+        ),
         ("vert", "#version 450\nlayout(location = 0) in mat4 m; void main() { gl_Position = m[0]; }", "load 'm'"),
         (
             "frag",

@@ -245,7 +245,7 @@ class Layout:
         for api in ("opengl", "gles"):
             if api in self.apis:
                 return api
-        raise ValueError('the program has no GLSL: add "opengl" to `apis` under [compile]')
+        raise ValueError('the program has no GLSL: add "opengl" to `apis` in the `compile` table of the config')
 
     def moderngl_bind(self, /, **resources: Any) -> None:
         """Bind buffers, textures and samplers by their names in the shader."""

@@ -183,7 +183,8 @@ class Program:
 
     def _shaders(self, packs: Mapping[str, Pack | PackError], variant: int, api: str) -> dict[str, Shader]:
         if api not in packs:
-            raise ValueError(f'{self.name} is built for {", ".join(packs)}: add "{api}" to `apis` under [compile]')
+            cure = f'add "{api}" to `apis` in the `compile` table of the config'
+            raise ValueError(f"{self.name} is built for {', '.join(packs)}: {cure}")
         if isinstance(pack := packs[api], PackError):
             raise pack
         shaders = {}

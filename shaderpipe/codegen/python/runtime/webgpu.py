@@ -19,7 +19,10 @@ _PACKED_VERTICES = {"A2B10G10R10_UNORM_PACK32": "unorm10-10-10-2", "B8G8R8A8_UNO
 _TEXELS = {"": "unorm", "_snorm": "snorm", "f": "float", "i": "sint", "ui": "uint"}
 _PACKED_TEXELS = {"r11f_g11f_b10f": "rg11b10ufloat", "rgb10_a2": "rgb10a2unorm", "rgb10_a2ui": "rgb10a2uint"}
 _SAMPLER_KEYS = ("type", "visibility")
-_LIST_IT = 'add "wgpu" to `apis` under [compile], and the build will rewrite the shader or show the line at fault'
+_LIST_IT = (
+    'add "wgpu" to `apis` in the `compile` table of the config, '
+    "and the build will rewrite the shader or show the line at fault"
+)
 
 
 def check(binding: Binding) -> None:
@@ -56,7 +59,7 @@ def explain(error: Exception, shader: str, stage: Stage, layout: Layout) -> None
     if "CopyLogical" in str(error):
         raise ValueError(
             f"wgpu cannot load {shader}, which copies a whole struct or array to or from a block: "
-            f'set `target = "vulkan1.1"` under [compile]; or {_LIST_IT}'
+            f'set `target = "vulkan1.1"` in the `compile` table of the config; or {_LIST_IT}'
         ) from error
     for binding in layout.bindings:
         if binding.stages & stage:

@@ -6,19 +6,21 @@ import argparse
 import os
 import signal
 import sys
+from collections.abc import Collection
 from functools import partial
 from importlib import import_module
 from typing import Any
 
 from shaderpipe import __version__
 from shaderpipe.cli.render import Style, diagnostics_text
+from shaderpipe.config.document import suggest
 from shaderpipe.config.resolve import checked_define
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
 from shaderpipe.files.disk import absolute
 
 
 def run(words: list[str]) -> int:
-    arguments = parser().parse_args(words)
+    arguments = _parse(words)
     # Being told to end is the same as Ctrl-C: what is half done gets finished or undone.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
@@ -37,20 +39,38 @@ def run(words: list[str]) -> int:
     return 2
 
 
+def _parse(words: list[str]) -> argparse.Namespace:
+    """Says what to type after the commonest mistakes, where argparse would only name the fault."""
+    top = parser()
+    if words and not words[0].startswith("-") and words[0] not in top.commands:
+        top.error(f"there is no command {words[0]!r}; {suggest(words[0], top.commands, 'commands')}")
+    arguments, unknown = top.parse_known_args(words)
+    if "--watch" in unknown:
+        top.error("there is no option --watch; to build again on each save, run `shaderpipe watch`")
+    if arguments.command is None:
+        top.error("give a command: `shaderpipe build` builds this folder's shaders, and `shaderpipe --help` lists all")
+    if unknown:
+        top.error(f"unrecognized arguments: {' '.join(unknown)}; see `shaderpipe {arguments.command} --help`")
+    return arguments
+
+
 class _Parser(argparse.ArgumentParser):
+    commands: Collection[str] = ()
+
     def __init__(self, **options: Any) -> None:
         # A fixed width, as argparse would ask for the terminal's again for each argument.
         formatter = partial(argparse.HelpFormatter, width=100, max_help_position=32)
         super().__init__(**options, allow_abbrev=False, formatter_class=formatter)
 
 
-def parser() -> argparse.ArgumentParser:
+def parser() -> _Parser:
     top = _Parser(
         prog="shaderpipe",
         description="Compile shaders to SPIR-V, check that their stages agree, and generate C and Python bindings.",
     )
     top.add_argument("--version", action="version", version=f"shaderpipe {__version__}")
-    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    commands = top.add_subparsers(dest="command", metavar="COMMAND")
+    top.commands = commands.choices
 
     def command(name: str, run: str, summary: str, path: bool = True) -> argparse.ArgumentParser:
         added = commands.add_parser(name, help=summary, description=summary)

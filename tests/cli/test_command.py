@@ -99,6 +99,21 @@ def test_wrong_usage_exits_with_2(project, arguments):
     assert done.returncode == 2 and "error" in done.stderr and "Traceback" not in done.stderr
 
 
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        ([], "`shaderpipe build` builds"),
+        (["biuld"], "did you mean `build`?"),
+        (["a.vert"], "the commands are build, cache, check, "),
+        (["build", "--watch"], "run `shaderpipe watch`"),
+        (["clean", "--werror"], "--werror; see `shaderpipe clean --help`"),
+    ],
+)
+def test_a_mistyped_command_is_told_what_to_type(project, arguments, advice):
+    done = project.run(*arguments)
+    assert done.returncode == 2 and advice in done.stderr
+
+
 def test_a_terminal_that_cannot_show_a_name(project):
     done = project.write({"影.frag": "#version 450\noops"}).run("build", env={"PYTHONIOENCODING": "ascii"})
     assert done.returncode == 1 and done.stderr.startswith("\\u5f71.frag:2:1: error")

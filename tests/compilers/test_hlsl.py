@@ -148,6 +148,14 @@ def test_what_only_looks_like_a_difference_is_left_alone(before, body):
     assert entry(compute("", body, before))
 
 
+def test_too_large_a_shift_is_masked_and_not_said_to_give_zero():
+    text = "RWStructuredBuffer<uint> o; [numthreads(1, 1, 1)] void main() { o[0] = o[1] << 33; }"
+    spirv, said = run_job(text, "comp")
+    module = Module(spirv)
+    (mask,), (shift,) = module.find(Op.BitwiseAnd), module.find(Op.ShiftLeftLogical)
+    assert not said and shift.operands[3] == mask.result
+
+
 def test_a_string_keeps_its_words():
     text = "half %f, sampler s, linear sample, 1.0h"
     assert text.encode() in execute(compute("", f'printf("{text}", a.x);').job()).output

@@ -20,8 +20,8 @@ from shaderpipe.spirv.stage import SPIRV_VERSION
 
 # A register with no `[[vk::binding]]`; a capability that the bare SPIR-V profile lacks; a SPIR-V older than 1.3.
 _QUIET = "39029,41012,50011"
-# A global that is a uniform without saying so, as all of HLSL's are.
-_QUIET_IN_HLSL = "39019"
+# A global that is a uniform without saying so, as all of HLSL's are; too large a shift, whose count we mask.
+_QUIET_IN_HLSL = "39019,41030"
 
 # The first with `-enable-machine-readable-diagnostics`.
 _OLDEST = (2026, 2)

@@ -34,10 +34,10 @@ class Fault(NamedTuple):
 
 
 DIFFERENCES = {
-    "half": Difference("`half`, `min16float` and their kin", "same"),
+    "half": Difference("`half`, and minimum-precision types such as `min16float`", "same"),
     "sampler": Difference("`sampler` and `dword`", "same"),
-    "enum": Difference("An `enum` whose names are used without its own", "same"),
-    "macros": Difference("`__spirv__`, `__SHADER_TARGET_STAGE` and their kin", "same"),
+    "enum": Difference("An enumerator without the name of its `enum`", "same"),
+    "macros": Difference("Predefined macros, such as `__spirv__` and `__SHADER_TARGET_STAGE`", "same"),
     "pack-matrix": Difference("`#pragma pack_matrix`", "same"),
     "row-major": Difference("`row_major` on an array or a typedef", "same"),
     "register-c": Difference("`register(c2)` on a global", "same"),
@@ -50,19 +50,19 @@ DIFFERENCES = {
     "arithmetic": Difference(
         "`round`, `min`, `max`, `mad`, `frexp`, `dst`, `f16tof32`, `f32tof16`, `sizeof` and shifts", "same"
     ),
-    "truncation": Difference("A vector or a matrix that is cut to a smaller one", "same"),
+    "truncation": Difference("Implicit truncation of a vector or a matrix", "same"),
     "mixed": Difference("`max(i, u)` of an `int` and a `uint`, and `i *= 1.5`", "same"),
     "raw-matrix": Difference("`Load<float3x4>` and `Store<float3x4>` on a byte address buffer", "same"),
     "loop": Difference("The scope of a `for` loop's variable", "same"),
-    "static-const": Difference("A `static const` global that is worked out when the shader runs", "same"),
+    "static-const": Difference("A `static const` global whose value is known only at run time", "same"),
     "varying-matrix": Difference("A matrix among the inputs or outputs", "same"),
     "ordinary": Difference("`SV_Position` as a vertex input, and `SV_InstanceID` between stages", "same"),
-    "method": Difference("A method that changes its struct", "same"),
+    "method": Difference("A method that assigns to members of its struct", "same"),
     "builtin": Difference("`[[vk::builtin]]`", "same"),
     "distance": Difference("`SV_ClipDistance` and `SV_CullDistance` in a vertex or a pixel shader", "same"),
     "inheritance": Difference("Varyings that a vertex or a pixel shader inherits from a base struct", "same"),
     "locations": Difference("The locations of `out` parameters and of control points", "same"),
-    "geometry-input": Difference("A geometry shader's array with a system value", "same"),
+    "geometry-input": Difference("A geometry shader's input array with a system-value semantic", "same"),
     "patch-parameter": Difference("`SV_PrimitiveID` in a patch constant function", "same"),
     "packing": Difference(
         "A vector that DXC packs closer than std140 and std430 allow",
@@ -82,7 +82,7 @@ DIFFERENCES = {
         advice="the bindings follow the module; choose the number with [[vk::counter_binding(N)]]",
     ),
     "patch-constants": Difference(
-        "The locations of your own patch constants",
+        "The locations of user-defined patch constants",
         "warning",
         advice="it matters only if DXC builds the other stage; give them and the control points a [[vk::location]]",
     ),
@@ -133,10 +133,10 @@ DIFFERENCES = {
         "A `double` or a 16-bit number in a byte address buffer", "error", advice="load and store whole words"
     ),
     "tail": Difference(
-        "The size of a struct that holds one which ends in padding", "error", advice="put the widest member last"
+        "The size of a struct whose nested struct ends in padding", "error", advice="put the widest member last"
     ),
     "bit-field": Difference("Neighbouring bit fields of different types", "error", advice="give them one type"),
-    "quad": Difference("Quads in a compute, mesh or amplification shader", "error"),
+    "quad": Difference("Quad operations in a compute, mesh or amplification shader", "error"),
     "shared-struct": Difference(
         "A struct that a packing flag lays out one way in a constant buffer and another in push constants",
         "error",

@@ -10,6 +10,7 @@ from ctypes import POINTER, byref, c_char_p, c_size_t, c_uint, c_void_p
 
 from shaderpipe.compilers.adapter import CannotRun
 from shaderpipe.compilers.installation import library_near, require_library, system_library
+from shaderpipe.compilers.job import why_unusable
 from shaderpipe.config.settings import Compiler
 
 _NAMES = {
@@ -22,7 +23,7 @@ _HOW = (
 )
 _BACK_ENDS = {"glsl": 1, "hlsl": 2, "msl": 3}
 _TAKE_OWNERSHIP = 1
-COMMON, GLSL, HLSL, MSL = 0x1000000, 0x2000000, 0x4000000, 0x8000000
+GLSL, HLSL, MSL = 0x2000000, 0x4000000, 0x8000000
 """An option's number has one of these bits."""
 
 
@@ -50,9 +51,7 @@ def _load(path: str) -> ctypes.CDLL:
         library = ctypes.CDLL(path)
         library.spvc_context_get_last_error_string.restype = library.spvc_compiler_get_name.restype = c_char_p
     except (OSError, AttributeError) as error:
-        raise CannotRun(
-            f"SPIRV-Cross cannot be used: {str(error).replace(path, os.path.basename(path))}", _HOW
-        ) from None
+        raise CannotRun(f"SPIRV-Cross cannot be used: {why_unusable(path, error)}", _HOW) from None
     return library
 
 

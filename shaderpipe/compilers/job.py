@@ -1,5 +1,6 @@
 """What is sent to a worker and what comes back. A job carries all its input, so a worker needs no project folder."""
 
+import os
 from typing import Literal, NamedTuple
 
 from shaderpipe.config.settings import ApiOptions, Compiler, Language, Limits, Optimize
@@ -127,6 +128,13 @@ def is_native_crash(error: BaseException) -> bool:
     """On Windows, ctypes turns a crash in a library, or a C++ exception that escapes from one, into an OSError."""
     code = getattr(error, "winerror", None) or 0
     return isinstance(error, OSError) and (str(error).startswith("exception: ") or code < 0)
+
+
+def why_unusable(library: str, error: Exception) -> str:
+    """What ctypes said of a library that it could not load, less the folder. A crash is raised again."""
+    if is_native_crash(error):
+        raise error
+    return str(error).replace(library, os.path.basename(library))
 
 
 def failure(code: str, message: str, hint: str | None = None) -> Outcome:

@@ -11,7 +11,7 @@ from shaderpipe.compilers.validator import validate
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.spirv import SpirvError
 from shaderpipe.spirv.builder import Builder, relist_interfaces
-from shaderpipe.spirv.grammar import Capability, LinkageType, Op, StorageClass
+from shaderpipe.spirv.grammar import LinkageType, StorageClass
 from shaderpipe.spirv.head import may_have_lines
 from shaderpipe.spirv.module import Module
 from shaderpipe.spirv.passes import entries, lines, linkage
@@ -69,7 +69,7 @@ def link_libraries(spirv: bytes, libraries: tuple[tuple[str, bytes], ...]) -> Ou
     try:
         stage = Module(spirv)
         linkage.declare_imports(stage)
-        if all(declared.operands != [Capability.Linkage] for declared in stage.find(Op.Capability)):
+        if "Linkage" not in stage.capabilities():
             return Outcome(spirv)
         exporters: dict[str, list[tuple[str, Module]]] = {}
         for owner, module in [("the shader", stage), *(_library(*library) for library in dict(libraries).items())]:

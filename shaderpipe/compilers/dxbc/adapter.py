@@ -1,7 +1,6 @@
 """A stage that is Direct3D byte code, translated in the worker's own process."""
 
 import functools
-import os
 import sys
 from collections.abc import Iterable
 
@@ -13,7 +12,7 @@ from shaderpipe.compilers.dxbc.definitions import definitions
 from shaderpipe.compilers.dxbc.library import NEWER, Vkd3d
 from shaderpipe.compilers.dxbc.signatures import signatures
 from shaderpipe.compilers.installation import require_library, system_library
-from shaderpipe.compilers.job import CompileJob, Outcome, failure, is_native_crash
+from shaderpipe.compilers.job import CompileJob, Outcome, failure, why_unusable
 from shaderpipe.config.settings import Compiler, Options
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.spirv import SpirvError
@@ -54,11 +53,8 @@ def compile_shader(job: CompileJob) -> Outcome:
     try:
         library = _load(path)
     except (OSError, AttributeError) as error:
-        if is_native_crash(error):
-            raise
-        reason = str(error).replace(path, os.path.basename(path))
         hint = f"`library` under [compile.dxbc] must name {_NAME}, of release 1.2 or later (1.4 on Windows)"
-        return failure("compile-error", f"libvkd3d-shader cannot be used: {reason}", hint)
+        return failure("compile-error", f"libvkd3d-shader cannot be used: {why_unusable(path, error)}", hint)
     try:
         return _translate(job, library)
     except Refused as refusal:

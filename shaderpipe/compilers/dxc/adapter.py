@@ -14,7 +14,7 @@ from shaderpipe.compilers.dxc import dialect
 from shaderpipe.compilers.dxc.api import Dxc, Reader
 from shaderpipe.compilers.external import log as logs
 from shaderpipe.compilers.installation import library_near, require_library
-from shaderpipe.compilers.job import CompileJob, Outcome, failure, is_native_crash
+from shaderpipe.compilers.job import CompileJob, Outcome, failure, why_unusable
 from shaderpipe.config.settings import Compiler, Options
 from shaderpipe.source.sources import Sources, aliases
 from shaderpipe.source.tokens import blank_comments, directives, replace_spans
@@ -62,10 +62,9 @@ def compile_shader(job: CompileJob) -> Outcome:
     try:
         dxc = _load(path)
     except (OSError, AttributeError) as error:
-        if is_native_crash(error):
-            raise
-        reason = str(error).replace(path, os.path.basename(path))
-        return failure("compile-error", f"DXC cannot be used: {reason}", f"`library` must name {_NAME}")
+        return failure(
+            "compile-error", f"DXC cannot be used: {why_unusable(path, error)}", f"`library` must name {_NAME}"
+        )
     model, flags = _split_model(job.compiler.flags)
     root, read = job.sources.root, _reader(job.sources)
     name = f"./{root}" if root.startswith(("-", "@")) else root

@@ -42,8 +42,7 @@ def failure(log: str, files: Container[str], summary: str) -> tuple[Diagnostic, 
 
 
 def _diagnostic(fields: dict[str, str | None]) -> Diagnostic:
-    message = re.sub(r"^'' : +", "", (fields["message"] or "").strip()).replace("' :  ", "' : ")
-    message = message.replace("' : ", "': ", 1)
+    message = glslang_log.tidied(fields["message"] or "")
     if code := fields.get("code"):
         message = slang_log.with_detail(f"{message} [{code}]", (fields["detail"] or message).strip())
     file, line = fields["file"], int(fields["line"] or 0) or None

@@ -14,7 +14,7 @@ from shaderpipe.compilers.adapter import CannotRun, Ignored
 from shaderpipe.compilers.external import log as logs
 from shaderpipe.compilers.external.shaderc_flags import ShadercCall, shaderc_calls
 from shaderpipe.compilers.installation import library_near, require_library, with_libraries
-from shaderpipe.compilers.job import CompileJob, Outcome, failure
+from shaderpipe.compilers.job import CompileJob, Outcome, failure, why_unusable
 from shaderpipe.compilers.resource_limits import LIMITS
 from shaderpipe.config.settings import Compiler, Options
 from shaderpipe.spirv.stage import Stage
@@ -102,9 +102,8 @@ def compile_shader(job: CompileJob) -> Outcome:
         library, compiler = _load(path)
         options = _options(library, job)
     except (OSError, AttributeError) as error:
-        reason = str(error).replace(path, os.path.basename(path))
         hint = "use the library from the Vulkan SDK, or run glslc as a command"
-        return failure("compile-error", f"libshaderc cannot be used: {reason}", hint)
+        return failure("compile-error", f"libshaderc cannot be used: {why_unusable(path, error)}", hint)
 
     served: dict[int, _Include] = {}
 

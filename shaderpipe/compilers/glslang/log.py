@@ -21,10 +21,15 @@ def parse_log(log: str) -> tuple[Diagnostic, ...]:
         # Stopping at an error inside a condition leaves that condition open.
         if re.match(_LOG_NOISE, message) or ("missing #endif" in message and found and found[-1].severity == "error"):
             continue
-        message = re.sub(r"^'' : +", "", message.strip()).replace("' :  ", "' : ").replace("' : ", "': ", 1)
+        message = tidied(message)
         number = int(number) if number else None
         if level == "WARNING":
             found.append(Diagnostic("warning", "compile-warning", message, file, number or None))
         else:
             found.append(Diagnostic("error", "compile-error", message, file, number or None))
     return tuple(dict.fromkeys(found))
+
+
+def tidied(message: str) -> str:
+    """glslang starts with the token at fault, even if there is none, and pads its colons."""
+    return re.sub(r"^'' : +", "", message.strip()).replace("' :  ", "' : ").replace("' : ", "': ", 1)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from shaderpipe.compilers.bundled import library_path
-from shaderpipe.compilers.job import END_OF_JOB, CompileJob, Outcome, failure, is_native_crash
+from shaderpipe.compilers.job import END_OF_JOB, CompileJob, Outcome, failure, why_unusable
 from shaderpipe.compilers.slang import source
 from shaderpipe.compilers.slang.api import Request, Slang
 from shaderpipe.compilers.slang.hlsl.flags import for_slang, macro_flags
@@ -44,9 +44,9 @@ def guarded(job: CompileJob, work: Callable[[CompileJob], Outcome]) -> Outcome:
             return failure("compile-error", message, hint)
         return work(job)
     except (OSError, AttributeError) as error:
-        if job.compiler.library is None or is_native_crash(error):
+        if job.compiler.library is None:
             raise
-        reason = str(error).replace(job.compiler.library, os.path.basename(job.compiler.library))
+        reason = why_unusable(job.compiler.library, error)
         hint = "`library` must name Slang's slang-compiler"
         return failure("compile-error", f"the Slang library cannot be used: {reason}", hint)
 

@@ -11,7 +11,7 @@ from shaderpipe.apis.passes import arithmetic, builtins, resources
 from shaderpipe.compilers import cross
 from shaderpipe.compilers.job import PortJob
 from shaderpipe.config.settings import ApiOptions
-from shaderpipe.interface.descriptors import STAGE_BITS
+from shaderpipe.interface.descriptors import EXTENSION_BY_BIT
 from shaderpipe.interface.ports import PUSH, BindingMap, Slot
 from shaderpipe.reflect.types import Struct
 from shaderpipe.spirv import SpirvError
@@ -35,7 +35,6 @@ _RESERVED = re.compile(
     | isnan|ldexp|length|log2?|matrixCompMult|max|min|mix|modf?|noise|normalize|not|notEqual|outerProduct|pow|radians
     | reflect|refract|round|roundEven|sign|smoothstep|sqrt|step|transpose|trunc|uaddCarry|usubBorrow"""
 )
-_LABELS = {bit: stage.extension for stage, (bit, _) in STAGE_BITS.items()}
 
 
 class Dialect(NamedTuple):
@@ -168,9 +167,9 @@ def _named(resource: Resource, slot: Slot, taken: set[str]) -> Iterator[Slot]:
     """A row for each stage that declares it. Under one name, OpenGL would want their declarations to be the same."""
     name = (resource.site.alias if slot.kind.endswith("buffer") else "") or slot.name
     name += f"_{slot.sampler}" * bool(slot.sampler)
-    bits = [bit for bit in _LABELS if resource.declared & bit]
+    bits = [bit for bit in EXTENSION_BY_BIT if resource.declared & bit]
     for bit in bits:
-        yield slot._replace(stages=bit, symbol=_symbol(f"{name}_{_LABELS[bit]}" if bits[1:] else name, taken))
+        yield slot._replace(stages=bit, symbol=_symbol(f"{name}_{EXTENSION_BY_BIT[bit]}" if bits[1:] else name, taken))
 
 
 def _can_declare(block: Struct, uniform: bool) -> bool:

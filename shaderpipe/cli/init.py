@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import json
 import keyword
 import os
 import posixpath
@@ -18,13 +17,14 @@ from shaderpipe.cli.unused_config import unused_config
 from shaderpipe.config import document
 from shaderpipe.config.load import load
 from shaderpipe.config.resolve import Settings
-from shaderpipe.config.settings import Limits, Program, Request
+from shaderpipe.config.settings import DEFAULT_OUTPUT, Limits, Program, Request
 from shaderpipe.coordinator.single import catalogue_of
 from shaderpipe.coordinator.skipped.notice import skipped_note
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
 from shaderpipe.files.disk import absolute
 from shaderpipe.files.paths import relative_to
 from shaderpipe.files.recorder import Files
+from shaderpipe.migrate import toml
 from shaderpipe.source.gather import Reader, Search, Unreadable
 
 # Those of C, of the systems and of the usual libraries, which a folder of experiments may well be named after.
@@ -35,7 +35,7 @@ _TEMPLATE = """\
 [project]
 name = {name}  # the prefix of generated names
 sources = {sources}  # holds {found}
-output = "build/shaders"
+output = {output}
 
 [compile]
 target = "vulkan1.2"  # vulkan1.0 to vulkan1.4
@@ -73,11 +73,12 @@ def init(arguments: Namespace) -> int:
     example = max(programs, key=lambda program: len(program.shaders), default=None)
     found = count(len(programs), "program")
     text = _TEMPLATE.format(
-        name=_toml(_project_name(root, shaders)),
-        sources=_toml([folder]),
+        name=toml.value(_project_name(root, shaders)),
+        sources=toml.value([folder]),
         found=found,
-        include_dirs=f"include_dirs = {_toml(includes)}" if includes else '# include_dirs = ["shaders/include"]',
-        stages=_toml(list(dict.fromkeys(s.file for s in example.shaders)) if example else ["a.vert", "b.frag"]),
+        output=toml.value(DEFAULT_OUTPUT),
+        include_dirs=f"include_dirs = {toml.value(includes)}" if includes else '# include_dirs = ["shaders/include"]',
+        stages=toml.value(list(dict.fromkeys(s.file for s in example.shaders)) if example else ["a.vert", "b.frag"]),
     )
     with open(os.path.join(root, document.CONFIG_NAME), "xb") as file:
         file.write(text.encode(errors="replace"))
@@ -86,10 +87,6 @@ def init(arguments: Namespace) -> int:
         others = f"{count(len(skipped), 'shader')} with other names, such as {printable(min(skipped))}"
         print(f"It will show the lines to add for {others}.")
     return 0
-
-
-def _toml(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
 
 
 def _project_name(root: str, shaders: list[str]) -> str:

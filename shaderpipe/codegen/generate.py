@@ -20,7 +20,7 @@ from shaderpipe.reflect.serialize import to_json
 def generate(
     interface: Interface, modules: Sequence[bytes], choices: Sequence[tuple[int, ...]], ports: Sequence[Port] = ()
 ) -> Generated:
-    """The arguments are as in `Built`. Raises BadSetting, OutputClash, or the pack's TooLarge."""
+    """The arguments are as in `Built`. Raises BadSetting, OutputClash, or PackTooLarge."""
     program = interface.program
     packs = {"vulkan": pack.write_pack(interface, modules, choices)} if modules else {}
     packs |= {port.api: pack.write_port(interface, port) for port in ports}

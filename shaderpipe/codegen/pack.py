@@ -21,7 +21,7 @@ _MAX_SIZE = (1 << 31) - 1
 _TEXT_ENTRIES = {"glsl": "main", "hlsl": "main", "msl": "main0"}
 
 
-class TooLarge(Exception):
+class PackTooLarge(Exception):
     """The modules do not fit in a pack."""
 
 
@@ -86,7 +86,7 @@ def _write(
         size += len(code)
     words += used
     if size > _MAX_SIZE:
-        raise TooLarge(f"the program's modules take {size >> 20} MiB, and the limit of a pack is 2 GiB")
+        raise PackTooLarge(f"the program's modules take {size >> 20} MiB, and the limit of a pack is 2 GiB")
 
     counts = struct.pack("<4I", width, interface.slot_count, len(modules), len(used))
     body = [counts, struct.pack(f"<{len(words)}I", *words), bytes(strings), *modules]

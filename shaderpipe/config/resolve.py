@@ -15,6 +15,7 @@ from shaderpipe.config.document import Document, Key, suggest
 from shaderpipe.config.host import read_hit_groups, read_host, read_listed
 from shaderpipe.config.settings import (
     API_NAMES,
+    DEFAULT_OUTPUT,
     LANGUAGES,
     ApiOptions,
     Cache,
@@ -76,7 +77,7 @@ class Settings:
             hint = "choose another, since the generated package takes this name"
             raise self.error(("project", "name"), f"Python already has `{self.name}`", hint)
         self.sources = [self.relative(folder) for folder in project.get("sources", ["."])]
-        self.output = request.output or self.absolute(self.relative(project.get("output", "build/shaders")))
+        self.output = request.output or self.absolute(self.relative(project.get("output", DEFAULT_OUTPUT)))
         self.scheduler: str | None = os.environ.get("SHADERPIPE_SCHEDULER") or data.get("cluster", {}).get("scheduler")
         self.cache = Cache(**data.get("cache", {}))
         if self.cache.shared and "://" not in self.cache.shared:

@@ -13,7 +13,7 @@ from pydantic_core import ErrorDetails, PydanticCustomError
 
 from shaderpipe.config.device_limits import DEVICE_LIMITS
 from shaderpipe.config.document import Document, Key, suggest
-from shaderpipe.config.settings import API_NAMES, BINDING_FLAGS
+from shaderpipe.config.settings import API_NAMES, BINDING_FLAGS, DEFAULT_OUTPUT
 from shaderpipe.config.vertex_formats import VERTEX_FORMATS
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.diagnostics.codes import CODES
@@ -94,7 +94,7 @@ class Project(Table):
         "shaders", description="The prefix of generated names, and the name of the Python package."
     )
     sources: list[Path] = Field(["."], description="Folders that are searched for programs.")
-    output: Path = Field("build/shaders", description="The folder that outputs are written to.")
+    output: Path = Field(DEFAULT_OUTPUT, description="The folder that outputs are written to.")
     exclude: list[Path] = Field([], description="Patterns for paths that are not searched for programs.")
     generate: list[Literal["c", "python"]] = Field(["c", "python"], description="The bindings to write.")
 

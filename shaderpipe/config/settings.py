@@ -14,6 +14,9 @@ BINARY_LANGUAGES = ("spirv", "dxbc")
 Optimize = Literal["none", "performance", "size"]
 Value = bool | int | str
 Defines = tuple[tuple[str, str], ...]
+DEFAULT_OUTPUT = "build/shaders"
+MOST_STRAYS = 4
+"""A hint names no more of `Program.strays`, so that hints do not grow with the project."""
 LANGUAGES = ("c", "python")
 """Those that bindings can be generated in."""
 API_NAMES = ("vulkan", "wgpu", "sdl3", "opengl", "gles", "metal", "direct3d")

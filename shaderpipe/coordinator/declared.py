@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from shaderpipe.config.document import suggest
 from shaderpipe.config.resolve import Settings
-from shaderpipe.config.settings import Program, Shader
+from shaderpipe.config.settings import BINARY_LANGUAGES, Program, Shader
 from shaderpipe.coordinator.entry_points import Question
 from shaderpipe.coordinator.naming import NOT_A_NAME
 from shaderpipe.coordinator.patterns import WILDCARD, Pattern
@@ -130,7 +130,7 @@ class Declared:
         if own["register_shifts"] and language in ("glsl", "spirv"):
             hint = "`register_shifts` is for HLSL, Slang and DXBC; take it out of this stage"
             raise stages_error(settings, program, f"{written} has no registers to shift", hint, written)
-        if "defines" in table and language in ("spirv", "dxbc"):
+        if "defines" in table and language in BINARY_LANGUAGES:
             raise stages_error(settings, program, f"{written} is compiled already", "take `defines` out", written)
         if output := table.get("output"):
             axes = [axis.name for axis in program.axes]

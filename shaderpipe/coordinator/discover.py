@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from shaderpipe.config.resolve import Settings
-from shaderpipe.config.settings import Program, Shader
+from shaderpipe.config.settings import MOST_STRAYS, Program, Shader
 from shaderpipe.coordinator import naming
 from shaderpipe.coordinator.declared import Declared, StageFile, stages_error
 from shaderpipe.coordinator.entry_points import EntryPoints, Question
@@ -17,8 +17,6 @@ from shaderpipe.files.recorder import Files
 from shaderpipe.spirv.stage import Stage
 
 _MIDDLE_STAGES = (Stage.TESS_CONTROL, Stage.TESS_EVALUATION, Stage.GEOMETRY)
-# One more than a hint shows, so that it can tell when there are more.
-_MOST_STRAYS = 5
 
 
 class Catalogue(NamedTuple):
@@ -202,7 +200,8 @@ class _Discovery:
                 identifier=identifiers[name],
                 shaders=tuple(shaders),
                 closed=not program.partial and (whole or not borrowing),
-                strays=tuple(nearby[:_MOST_STRAYS]),
+                # One more than a hint shows, so that it can tell when there are more.
+                strays=tuple(nearby[: MOST_STRAYS + 1]),
                 sets=sets,
                 set_headers=headers,
             )

@@ -22,13 +22,12 @@ from shaderpipe.source.gather import Unreadable
 from shaderpipe.source.sources import Sources
 from shaderpipe.source.tokens import directives, open_comment, without_comments, words
 from shaderpipe.spirv import SpirvError
-from shaderpipe.spirv.stage import STAGE_BY_NAME, Stage
+from shaderpipe.spirv.stage import STAGE_BY_GLSLC_NAME, STAGE_BY_NAME, Stage
 from shaderpipe.stages.compile import Steps
 from shaderpipe.stages.log import DiagnosticLog
-from shaderpipe.stages.variants import combinations, defines_of, visible_axes
+from shaderpipe.stages.variants import combinations_or_first, defines_of, visible_axes
 
-_PRAGMA_STAGES = STAGE_BY_NAME | {"tesscontrol": Stage.TESS_CONTROL, "tesseval": Stage.TESS_EVALUATION}
-_PRAGMA_STAGES["raygen"] = Stage.RAY_GENERATION
+_PRAGMA_STAGES = STAGE_BY_GLSLC_NAME | {"raygen": Stage.RAY_GENERATION}
 
 Remembered = dict[str, tuple[dict[str, str], list[tuple[str, str]]]]
 """By a digest of a file's name and settings: the digest of each path that was read, and the stages and names found."""
@@ -135,7 +134,7 @@ class EntryPoints:
             sources, language, program.options.target, program.options.defines, tool.compiler, program.limits
         )
         visible = visible_axes(program.axes, base)
-        variants = combinations(program) or [tuple(axis.values[0] for axis in program.axes)]
+        variants = combinations_or_first(program)
         first, *rest = dict.fromkeys(defines_of(program, values, visible) for values in variants)
 
         entries: dict[tuple[Stage, str], None] = {}

@@ -20,7 +20,7 @@ from shaderpipe.reflect.model import Reflection
 from shaderpipe.source.gather import Unreadable
 from shaderpipe.stages.compile import Steps, plan_stage
 from shaderpipe.stages.log import DiagnosticLog
-from shaderpipe.stages.variants import combinations
+from shaderpipe.stages.variants import combinations_or_first
 from shaderpipe.workers.crew import Crew
 
 
@@ -63,7 +63,7 @@ def reflect_source(path: str, settings: Settings) -> tuple[Reflection | None, li
 def _compile(
     program: Program, inputs: InputReader, reflections: list[Reflection], diagnostics: list[Diagnostic]
 ) -> Steps[None]:
-    variants = (combinations(program) or [tuple(axis.values[0] for axis in program.axes)])[:1]
+    variants = combinations_or_first(program)[:1]
     for shader in program.shaders:
         try:
             stage = inputs.stage(program.for_stage(shader.defines), shader.file, shader.language, set())

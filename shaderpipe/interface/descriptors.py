@@ -32,6 +32,7 @@ STAGE_BITS = {
     Stage.MISS: (0x800, "MISS"),
     Stage.CALLABLE: (0x2000, "CALLABLE"),
 }
+EXTENSION_BY_BIT = {bit: stage.extension for stage, (bit, _) in STAGE_BITS.items()}
 ALL_STAGES = 0x7FFFFFFF
 MUTABLE = "mutable"
 HEAPS = ("__slang_resource_heap", "ResourceDescriptorHeap")

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from shaderpipe.spirv.stage import SPIRV_VERSION, STAGE_BY_NAME, STAGE_BY_PROFILE, Stage
+from shaderpipe.spirv.stage import SPIRV_VERSION, STAGE_BY_GLSLC_NAME, STAGE_BY_PROFILE, Stage
 
 TOOLS = {"glslc": "glslc", "glslangvalidator": "glslang", "glslang": "glslang", "dxc": "dxc", "slangc": "slangc"}
-_STAGES = STAGE_BY_NAME | {"tesscontrol": Stage.TESS_CONTROL, "tesseval": Stage.TESS_EVALUATION}
 
 # The flags that have a value, after a space or an `=`, and what it is. A flag of one letter needs neither.
 _VALUES = {
@@ -97,7 +96,7 @@ class Command:
             case "include":
                 self.include_dirs.append(value)
             case "stage":
-                self.stage = _STAGES.get(value)
+                self.stage = STAGE_BY_GLSLC_NAME.get(value)
                 return self.stage is not None
             case "profile":
                 self.stage = STAGE_BY_PROFILE.get(value.partition("_")[0])

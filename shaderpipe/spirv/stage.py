@@ -88,6 +88,8 @@ STAGE_BY_NAME = {
     **{stage.in_slang: stage for stage in Stage},
     "pixel": Stage.FRAGMENT,
 }
+# With the two that only glslc knows, in `-fshader-stage` and `#pragma shader_stage`.
+STAGE_BY_GLSLC_NAME = STAGE_BY_NAME | {"tesscontrol": Stage.TESS_CONTROL, "tesseval": Stage.TESS_EVALUATION}
 
 # The newest SPIR-V that each target must accept. Targets compare correctly as strings.
 SPIRV_VERSION = {

@@ -11,7 +11,7 @@ from shaderpipe.cache.keys import digest_of, key_of
 from shaderpipe.codegen.generate import generate
 from shaderpipe.codegen.manifest import Generated
 from shaderpipe.codegen.modules import OutputClash
-from shaderpipe.codegen.pack import TooLarge
+from shaderpipe.codegen.pack import PackTooLarge
 from shaderpipe.compilers.job import Job, LinkJob, Outcome, not_optimized
 from shaderpipe.config.settings import Program, Shader
 from shaderpipe.diagnostics import Diagnostic
@@ -112,7 +112,7 @@ class Assembly:
         except OutputClash as clash:
             hint = "put each axis that the stage depends on into `output`, in braces"
             log.add(Diagnostic("error", "name-collision", str(clash), program.config, clash.line, hint=hint))
-        except TooLarge as error:
+        except PackTooLarge as error:
             hint = "exclude variants, or split the program in two"
             log.add(Diagnostic("error", "limit-exceeded", str(error), program.config, program.line, hint=hint))
         return None

@@ -19,7 +19,7 @@ from shaderpipe.spirv.stage import Stage
 from shaderpipe.stages import probes
 from shaderpipe.stages.compile import StageInput, StageJobs, Steps
 
-Values = tuple[NamedValue, ...]
+Evaluated = tuple[NamedValue, ...]
 
 _KINDS = {"int": "ivec", "uint": "uvec", "float": "vec"}
 _GLSL_TYPES = ("bool", *_KINDS, *(f"{prefix}{count}" for prefix in _KINDS.values() for count in (2, 3, 4)))
@@ -44,7 +44,7 @@ _HLSL = (
 )
 
 
-def evaluate(program: Program, stages: Sequence[StageInput], plans: Sequence[StageJobs]) -> Steps[list[Values]]:
+def evaluate(program: Program, stages: Sequence[StageInput], plans: Sequence[StageJobs]) -> Steps[list[Evaluated]]:
     """For each variant. A name that stages disagree on is followed by each stage's label."""
     columns = []
     for stage, plan in zip(stages, plans, strict=True):
@@ -54,7 +54,7 @@ def evaluate(program: Program, stages: Sequence[StageInput], plans: Sequence[Sta
     return [tuple(_joined(labels, row)) for row in zip(*columns, strict=True)]
 
 
-def _joined(labels: list[str], stages: Sequence[Values]) -> Iterator[NamedValue]:
+def _joined(labels: list[str], stages: Sequence[Evaluated]) -> Iterator[NamedValue]:
     by_name: dict[str, dict[str, NamedValue]] = {}
     for label, values in zip(labels, stages, strict=True):
         for each in values:
@@ -67,9 +67,9 @@ def _joined(labels: list[str], stages: Sequence[Values]) -> Iterator[NamedValue]
             yield from (each._replace(name=f"{name}_{label}") for label, each in by_label.items())
 
 
-def _of_jobs(jobs: dict[str, CompileJob], patterns: tuple[str, ...], identity: str) -> Steps[dict[str, Values]]:
+def _of_jobs(jobs: dict[str, CompileJob], patterns: tuple[str, ...], identity: str) -> Steps[dict[str, Evaluated]]:
     """One probe for each job. Where it fails, each half of its names is tried, until the bad ones are alone."""
-    found: dict[str, Values] = dict.fromkeys(jobs, ())
+    found: dict[str, Evaluated] = dict.fromkeys(jobs, ())
     pending = [(key, names) for key, job in jobs.items() if (names := _candidates(job, patterns))]
     while pending:
         outcomes = yield from probes.ask([_probe(jobs[key], names) for key, names in pending], identity)

@@ -35,6 +35,11 @@ def combinations(program: Program) -> list[Values] | None:
     return found if len(found) <= limit else None
 
 
+def combinations_or_first(program: Program) -> list[Values]:
+    """Never empty, for reading a file whose program may not build: failing all else, each axis has its first value."""
+    return combinations(program) or [tuple(axis.values[0] for axis in program.axes)]
+
+
 def visible_axes(axes: Sequence[Axis], job: CompileJob | ScanJob) -> list[int]:
     """The axes whose macro the stage could ever expand. To be safe, every word counts, even in a dead branch."""
     if not axes or job.language in BINARY_LANGUAGES:

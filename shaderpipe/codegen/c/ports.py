@@ -5,13 +5,12 @@ from collections.abc import Callable
 from shaderpipe.codegen.back_end import pack_name
 from shaderpipe.codegen.c.tables import NULL, Names, Texts, initialised, stage_flags, table
 from shaderpipe.codegen.names import c_string
-from shaderpipe.interface.descriptors import STAGE_BITS
+from shaderpipe.interface.descriptors import EXTENSION_BY_BIT
 from shaderpipe.interface.model import Interface
 from shaderpipe.interface.ports import BindingMap, Port, Slot
 
 FIXED = ("SHADER_COUNT", "embedded", "embedded_words", "layout_for", "program", "shaders")
 """Each follows an API's name and an underscore."""
-_LABELS = {bit: f"{stage.extension}_" for stage, (bit, _) in STAGE_BITS.items()}
 
 
 class PortTables:
@@ -35,7 +34,7 @@ class PortTables:
         """SDL numbers each stage's slots on their own, and a texture has a slot for each of its samplers."""
         api, slots, texts = self._port.api, self._map(names).slots, Texts()
         for slot in slots:
-            stage = _LABELS[slot.stages] if api == "sdl3" else ""
+            stage = f"{EXTENSION_BY_BIT[slot.stages]}_" if api == "sdl3" else ""
             siblings = {each.sampler for each in slots if each.name == slot.name}
             name = f"{slot.name}_{slot.sampler}" if slot.sampler and len(siblings) > 1 else slot.name
             texts[f"{api}_{'SAMPLER' if slot.kind == 'sampler' else 'SLOT'}_{stage}{name}"] = (

@@ -9,6 +9,7 @@ from shaderpipe.codegen.names import Scope, identifier, python_string, remark, r
 from shaderpipe.codegen.python.structs import literal, module_name, reference
 from shaderpipe.config.settings import Axis
 from shaderpipe.interface.descriptors import Binding, stage_words
+from shaderpipe.interface.hosttypes import free_name
 from shaderpipe.interface.layout import Layout
 from shaderpipe.interface.model import Interface
 from shaderpipe.interface.ports import PUSH, BindingMap, Port, Slot
@@ -316,11 +317,7 @@ def _inputs(layout: Layout) -> list[tuple[tuple[str, ...], str, str]]:
     rows: dict[str, tuple[tuple[str, ...], str, str]] = {}
     taken = {each.name for each in layout.attributes}
     for each in layout.attributes:
-        name = each.name
-        if name in rows:
-            name = f"{name}_at_{each.location}"
-            while name in taken:
-                name += "_"
+        name = free_name(f"{each.name}_at_{each.location}", taken) if each.name in rows else each.name
         rows[name] = (
             (name,),
             "Attribute",

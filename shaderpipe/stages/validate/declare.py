@@ -3,12 +3,9 @@
 import posixpath
 from collections.abc import Sequence
 
-from shaderpipe.config.settings import Program, Shader
+from shaderpipe.config.settings import MOST_STRAYS, Program, Shader
 from shaderpipe.config.spelling import program_header, quoted
 from shaderpipe.spirv.stage import Stage
-
-MOST_STRAYS = 4
-"""A hint names no more, so that hints do not grow with the project."""
 
 
 def real_pipeline(program: Program) -> str:

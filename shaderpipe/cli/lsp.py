@@ -15,7 +15,7 @@ def lsp(arguments: Namespace) -> int:
         raise ShaderpipeError(Diagnostic("error", "config-error", "the language server needs pygls", hint=hint))
     from shaderpipe.lsp.server import Server
 
-    request = request_of(arguments)._replace(publish=False)
+    request = request_of(arguments)._replace(publish=False, in_editor=True)
     if arguments.path:
         candidates(request.path)
     # There is nothing to tidy up, and an exception would wait for the thread that reads the standard input.

@@ -56,13 +56,16 @@ def load(path: str, files: Files, known: Checked | None = None) -> Document:
 
 def nearest(folder: str, files: Files) -> str | None:
     """The path of the config of a folder, or of the first folder above it that has one. The config is not checked."""
-    while True:
-        if files.digest(path := os.path.join(folder, CONFIG_NAME)) not in (ABSENT, UNREADABLE):
-            return path
-        if has_our_table(path := os.path.join(folder, PYPROJECT), files):
-            return path
+    while not (path := config_in(folder, files)):
         if folder == (folder := os.path.dirname(folder)):
             return None
+    return path
+
+
+def config_in(folder: str, files: Files) -> str | None:
+    if files.digest(path := os.path.join(folder, CONFIG_NAME)) not in (ABSENT, UNREADABLE):
+        return path
+    return path if has_our_table(path := os.path.join(folder, PYPROJECT), files) else None
 
 
 def has_our_table(pyproject: str, files: Files) -> bool:

@@ -82,6 +82,8 @@ class Settings:
         self.cache = Cache(**data.get("cache", {}))
         if self.cache.shared and "://" not in self.cache.shared:
             self.cache = self.cache._replace(shared=self.absolute(self.cache.shared))
+        self.stops_at_configs = request.in_editor and document.name is None
+        """An editor's folder is not a project by anyone's choice, so the projects inside it are not part of it."""
         self._defines, self._profile = request.defines, request.profile
         self._layers: list[Table] = [data.get("compile", {})]
         if request.profile is not None:

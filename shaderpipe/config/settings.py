@@ -278,3 +278,4 @@ class Request(NamedTuple):
     werror: bool = False
     publish: bool = True
     jobs: int | None = None
+    in_editor: bool = False

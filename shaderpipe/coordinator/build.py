@@ -34,8 +34,8 @@ class Build:
         self._settings: Settings = project.settings(suspects, lambda: crew.warm_up(guesses))
         with wording(self._settings.document):
             # What is being typed stays on this machine.
-            crew.use_scheduler(None if project.in_editor else self._settings.scheduler)
-        cache = self._settings.cache._replace(shared=None) if project.in_editor else self._settings.cache
+            crew.use_scheduler(None if project.request.in_editor else self._settings.scheduler)
+        cache = self._settings.cache._replace(shared=None) if project.request.in_editor else self._settings.cache
         self._inputs = InputReader(reader_of(self._settings, state.files), toolchain)
         self._runner = Runner(cache, crew)
 

@@ -81,6 +81,9 @@ class Builder:
         """Every path, present or absent, that the last build depended on. A folder's ends with a slash."""
         return self._project.inputs(self.catalogue)
 
+    def config_paths(self) -> set[str]:
+        return self._project.config_paths()
+
     def has_changes(self) -> bool:
         """Whether any input differs from what the last build saw."""
         files = self.state.files

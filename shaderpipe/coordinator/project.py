@@ -24,8 +24,7 @@ class Project:
         """Start from the state that is on disk."""
         self.request, self.root = request, root
         name = request.path.removesuffix(os.sep + CONFIG_NAME)
-        self.in_editor = unsaved is not None
-        record = disk.record_path("state", name, request.output, request.publish, self.in_editor)
+        record = disk.record_path("state", name, request.output, request.publish, request.in_editor)
         self.state = State(record, EditorFiles({}, unsaved) if unsaved else Files({}))
         self.freshness = Freshness(self.state, request.werror)
         self._settings: Settings | None = None

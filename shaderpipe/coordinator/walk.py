@@ -6,7 +6,8 @@ from contextlib import suppress
 
 from shaderpipe.codegen.manifest import MODULE_FOLDERS
 from shaderpipe.codegen.marks import is_marked
-from shaderpipe.config.document import suggest
+from shaderpipe.config.document import CONFIG_NAME, PYPROJECT, suggest
+from shaderpipe.config.load import config_in
 from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import BINARY_LANGUAGES, Language
 from shaderpipe.coordinator.patterns import Pattern, matcher
@@ -139,6 +140,10 @@ class Walk:
             self._files.digest(folder + min(markers))
             return
         self.paths.add(folder)
+        if below and self._settings.stops_at_configs and (configs := {CONFIG_NAME, PYPROJECT}.intersection(names)):
+            self.paths.update(folder + name for name in configs)
+            if config_in(folder, self._files):
+                return
         for name in names:
             if name.endswith(disk.DANGLING):
                 # Its target can come to be a folder without a change to this one.

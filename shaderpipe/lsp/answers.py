@@ -1,5 +1,6 @@
 """Hover, inlay hints and go to definition, for one file as it now reads."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -11,10 +12,11 @@ from shaderpipe.source.outline import Declaration
 from shaderpipe.source.references import written_references
 from shaderpipe.source.search import Position
 from shaderpipe.source.sources import Sources
-from shaderpipe.source.uses import declaration_at
+from shaderpipe.source.uses import use_at
 from shaderpipe.stages.validate.unit import listing
 
 _MOST_SHOWN = 6
+_DECLARATOR = re.compile(r"\w+(?:\s*\[[^\]]*\])*")
 
 
 class Cursor(NamedTuple):
@@ -33,10 +35,11 @@ class Answers:
     def hover(self, cursor: Cursor) -> str | None:
         """In Markdown."""
         sections: dict[str, list[tuple[Note, View]]] = {}
-        for file, offset in self._meant(cursor):
-            for note, view in self._notes_in(file).get(offset, ()):
+        for (file, offset), (_, root) in self._meant(cursor).items():
+            notes = self._notes_in(file).get(offset, [])
+            for note, view in [each for each in notes if root and each[0].root == root] or notes:
                 sections.setdefault(note.text, []).append((note, view))
-        texts = [_section(text, found) for text, found in sections.items()]
+        texts = [_section(text, found, len(sections) > 1) for text, found in sections.items()]
         if len(texts) > _MOST_SHOWN:
             texts[_MOST_SHOWN:] = [f"And {len(texts) - _MOST_SHOWN} more."]
         return "\n\n---\n\n".join(texts) or None
@@ -57,7 +60,7 @@ class Answers:
                 files = dict.fromkeys(each.includes.get((self._file, written)) for each in every)
                 return [Related(file, 1, "") for file in files if file]
         places = []
-        for (file, at), sources in self._meant(cursor).items():
+        for (file, at), (sources, _) in self._meant(cursor).items():
             place = sources.place(file, at)
             peers = [peer._replace(message="") for note, _ in self._notes_in(file).get(at, ()) for peer in note.peers]
             is_here = (file, place.line) == (self._file, cursor.line)
@@ -70,14 +73,14 @@ class Answers:
         before = rows[-1].decode(errors="replace")[: cursor.column - 1]
         return sum(len(row) + 1 for row in rows[:-1]) + len(before.encode())
 
-    def _meant(self, cursor: Cursor) -> dict[Position, Sources]:
-        """Where the name at the cursor is declared."""
+    def _meant(self, cursor: Cursor) -> dict[Position, tuple[Sources, str]]:
+        """Where the name at the cursor is declared, with sources that have that place, and the root of its use."""
         offset = self._offset(cursor)
         stages = {id(stage.declarations): stage for view in self._views for stage in view.stages}
         return {
-            (found.statement.file, found.offset): stage.sources
+            (use.declaration.statement.file, use.declaration.offset): (stage.sources, use.root)
             for stage in stages.values()
-            if stage.declarations and (found := declaration_at(stage.declarations, self._file, offset))
+            if stage.declarations and (use := use_at(stage.declarations, self._file, offset))
         }
 
     def _notes_in(self, file: str) -> dict[int, list[tuple[Note, View]]]:
@@ -89,13 +92,15 @@ class Answers:
         return self._notes[file]
 
 
-def _section(text: str, found: list[tuple[Note, View]]) -> str:
+def _section(text: str, found: list[tuple[Note, View]], has_rivals: bool) -> str:
     peers = dict.fromkeys(peer for note, _ in found for peer in note.peers)
     rows = [f"- {each.message}, in `{each.file}{f':{each.line}' if each.line else ''}`" for each in peers]
     if len(rows) > _MOST_SHOWN:
         rows[_MOST_SHOWN:] = [f"- and {len(rows) - _MOST_SHOWN} more"]
     programs = listing(owners([view for _, view in found]), most=_MOST_SHOWN)
-    return "\n\n".join(filter(None, (text, "\n".join(rows), f"In {programs}.")))
+    roots = [f"`{note.root}`" for note, _ in found if has_rivals and note.root]
+    where = f"In {programs}, through {listing(roots, most=_MOST_SHOWN)}." if roots else f"In {programs}."
+    return "\n\n".join(filter(None, (text, "\n".join(rows), where)))
 
 
 def _end_of(declaration: Declaration) -> int:
@@ -103,4 +108,5 @@ def _end_of(declaration: Declaration) -> int:
     statement = declaration.statement
     if statement.body_end > statement.head_end:
         return statement.start + len(statement.head.rstrip())
-    return statement.end if len(outline.declarations(statement)) == 1 else declaration.offset + len(declaration.name)
+    declarator = _DECLARATOR.match(statement.code, declaration.offset)
+    return declarator.end() if declarator and len(outline.declarations(statement)) > 1 else statement.end

@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeVar
 
 from shaderpipe.config.settings import Request
 from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.files.paths import same_name
 from shaderpipe.files.unsaved import Unsaved
 from shaderpipe.lsp import configs
 from shaderpipe.lsp.answers import Answers
@@ -72,7 +73,7 @@ class Checker:
         def answer() -> None:
             if future.set_running_or_notify_cancel():
                 try:
-                    session = self._sessions.get(self._projects.get(document, ""))
+                    session = self._reader(document)
                     answers = session and session.answers(document)
                     future.set_result(question(answers, session) if answers and session else None)
                 except Exception as error:
@@ -163,15 +164,21 @@ class Checker:
         self._must_survey |= any(builder.has_changes() for builder in builders)
         self._looking = time.monotonic() - started
 
+    def _reader(self, document: str) -> Session | None:
+        """Its own project, unless only another has a use for it, as with a header that lies outside that one."""
+        own = self._sessions.get(self._projects.get(document, ""))
+        return next((each for each in (own, *self._sessions.values()) if each and each.reads(document)), own)
+
     def _marks(self) -> list[Diagnostic]:
+        readers = {each: self._reader(each) for each in self._texts if not configs.is_config(each)}
         marks: list[Diagnostic] = []
-        for path, session in self._sessions.items():
-            own = [each for each, project in self._projects.items() if project == path and not configs.is_config(each)]
-            marks += marks_of(session, self._unsaved.texts, own)
+        for session in self._sessions.values():
+            marks += marks_of(session, self._unsaved.texts, [path for path in readers if readers[path] is session])
         # What was said of the saved config would stand at the wrong lines.
         held = self._texts.keys() - self._unsaved.texts.keys()
+        used = [path for session in self._sessions.values() for path in session.builder.config_paths()] if held else []
         message = "Save this file to have it checked: a new command, library or source folder is not used before that."
-        notes = [remark(path, message) for path in held if path in self._projects]
+        notes = [remark(path, message) for path in held if any(same_name(path, each) for each in used)]
         return list(dict.fromkeys([*(each for each in marks if each.file not in held), *notes]))
 
     def _is_overtaken(self) -> bool:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
+from shaderpipe.config.document import PYPROJECT
 from shaderpipe.config.load import nearest
 from shaderpipe.files.recorder import Files
 
@@ -40,7 +41,7 @@ def must_be_saved(path: str, text: bytes) -> bool:
 
     Half of a command is another command, and half of a path can be the whole disk.
     """
-    return is_config(path) and not set(_risks(text)) <= set(_risks(_saved(Path(path))))
+    return is_config(path) and not set(_risks(path, text)) <= set(_risks(path, _saved(Path(path))))
 
 
 def _configured(folder: str) -> str | None:
@@ -54,11 +55,14 @@ def _saved(path: Path) -> bytes:
     return b""
 
 
-def _risks(text: bytes) -> Iterator[str]:
+def _risks(path: str, text: bytes) -> Iterator[str]:
     try:
         tables = [tomllib.loads(text.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n"))]
     except (ValueError, RecursionError):
         return  # The build says what is wrong with it, and goes no further.
+    if os.path.basename(path) == PYPROJECT:
+        tool = tables[0].get("tool")
+        tables = [{"shaderpipe": tool.get("shaderpipe")}] if isinstance(tool, dict) else []
     for table in tables:
         if isinstance(table.get("compiler"), list) or "library" in table:
             yield repr([table.get(key) for key in ("compiler", "library", "flags")])

@@ -1,6 +1,7 @@
 """What reflection says of each declaration: offsets, bindings, locations, and the stage at the other end."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -11,10 +12,10 @@ from shaderpipe.reflect.model import Descriptor, EntryPoint
 from shaderpipe.reflect.spelling import spell, strides
 from shaderpipe.reflect.types import Array, Member, Struct, Type
 from shaderpipe.source.outline import Declaration
-from shaderpipe.source.search import Declarations, Sought, named
+from shaderpipe.source.search import Declarations, Sought
 from shaderpipe.spirv.stage import Stage
 from shaderpipe.stages.validate.footprint import Leaf, Sides, sides_of
-from shaderpipe.stages.validate.unit import Unit, hops
+from shaderpipe.stages.validate.unit import Unit, dotted, hops
 
 
 class Note(NamedTuple):
@@ -25,6 +26,8 @@ class Note(NamedTuple):
     """What to show beside the declaration."""
     peers: tuple[Related, ...] = ()
     """For a varying, the outputs that feed it or the inputs that it feeds."""
+    root: str = ""
+    """The resource through which it is reached. One struct can lie differently in two."""
 
 
 def notes_of(view: View, file: str) -> Iterator[Note]:
@@ -102,10 +105,7 @@ def _peer(stage: StageView, leaf: Leaf) -> Related:
 
 
 def _surely(declarations: Declarations, sought: Sought) -> Declaration | None:
-    """Nothing where two declarations could be meant, as in two namespaces."""
-    declarations.had_choice = False
-    found = declarations.declaration(sought)
-    return None if declarations.had_choice else found
+    return declarations.sure(lambda: declarations.declaration(sought))
 
 
 class _Resources:
@@ -121,7 +121,7 @@ class _Resources:
             text = f"{descriptor.kind.value.replace('_', ' ').capitalize()} at **{place}**.{_count(descriptor)}"
             yield from self._variable(descriptor.name, descriptor.type, text, place)
         for block in entry.push_constants:
-            text = f"**Push constants**, {block.size} bytes from offset {block.offset}."
+            text = f"**Push constants** from offset {block.offset}."
             yield from self._variable(block.name, block.type, text)
         for variable in entry.variables:
             if variable.storage == "ShaderRecordBufferKHR":
@@ -134,6 +134,10 @@ class _Resources:
 
     def _variable(self, name: str, type: Type, text: str, inlay: str = "") -> Iterator[Note]:
         path = name.removeprefix("entryPointParams.").split(".")
+        self._described.clear()
+        return (each._replace(root=path[0]) for each in self._describe(path, type, text, inlay))
+
+    def _describe(self, path: list[str], type: Type, text: str, inlay: str) -> Iterator[Note]:
         found = self._named(path)
         if found is None:
             # Slang gathers loose uniforms in a block that the source does not have.
@@ -150,12 +154,13 @@ class _Resources:
         if isinstance(type, Struct | Array):
             text += f"\n\n{self._layout(type)}"
         inlay = inlay if self._unit.language != "glsl" else ""  # GLSL's author has written it there.
-        yield Note(found, f"{self._unit.declare(type, path[-1])}\n\n{text}", inlay)
+        yield Note(found, f"{self._unit.declare(type, dotted(path))}\n\n{text}", inlay)
         yield from self._members(type, found, 0) if has_body else self._struct(type, found, 0)
 
     def _named(self, path: list[str]) -> Declaration | None:
+        """For a part that only the compiler has, such as the counter of a buffer, it is what holds that."""
         found = _surely(self._declarations, Sought(tuple(path)))
-        return found if found and found.name == path[-1] else None
+        return found if found and found.name in path else None
 
     def _struct(self, type: Type, holder: Declaration | None, stride: int) -> Iterator[Note]:
         """For a struct or an array of them, and for all that is inside. `holder` is a variable of this type."""
@@ -171,9 +176,8 @@ class _Resources:
             yield from self._members(type, owner, stride)
 
     def _members(self, type: Type, owner: Declaration, stride: int) -> Iterator[Note]:
-        statements = self._declarations.members(owner)
         for member, padding in _padded(type, stride) if isinstance(type, Struct) else ():
-            if found := next(named(statements, member.name), None):
+            if found := self._declarations.sure(partial(self._declarations.member, owner, member.name)):
                 yield self._member(found, member, padding, type)
                 yield from self._struct(member.type, found, 0)
 
@@ -225,7 +229,8 @@ def _is_open(type: Type) -> bool:
 def _size(type: Type) -> str:
     last = type.members[-1].type if isinstance(type, Struct) and type.members else type
     if not (isinstance(last, Array) and _is_open(last)):
-        return f"{size_of(type)} bytes"
+        start = min((each.offset or 0 for each in type.members), default=0) if isinstance(type, Struct) else 0
+        return f"{size_of(type) - start} bytes" + f", up to {size_of(type)}" * bool(start)
     if size_of(type):
         return f"{size_of(type)} bytes, and {last.stride} for each element"
     return f"{last.stride} bytes for each element"

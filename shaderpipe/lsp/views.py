@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from shaderpipe.config.settings import BINARY_LANGUAGES, Program, Shader
+from shaderpipe.coordinator.inputs import defines_in
 from shaderpipe.coordinator.runner import Progress
 from shaderpipe.coordinator.workbench import Workbench
 from shaderpipe.reflect.model import EntryPoint
@@ -89,7 +90,7 @@ def _look(program: Program, workbench: Workbench, views: list[View]) -> Steps[No
                 entry = spirv and _reflected(shader, spirv, None)
                 declarations = None
                 if shader.language not in BINARY_LANGUAGES:
-                    defines = defines_of(own, variant)
+                    defines = (*defines_of(own, variant), *defines_in(stage.compiler))
                     declarations = live_declarations(stage.sources, shader.language, shader.entry, defines)
                 entry = entry if isinstance(entry, EntryPoint) else None
                 known[key] = StageView(shader, stage.sources, declarations, entry)

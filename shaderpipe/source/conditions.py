@@ -1,6 +1,6 @@
 """Works out which `#if` branches are live, well enough to choose between two declarations of one name.
 
-Only a diagnostic's line depends on it, so whatever it cannot evaluate counts as false. `value_of` never guesses.
+No output depends on it. For a diagnostic's line, whatever it cannot evaluate counts as false. `value_of` never guesses.
 """
 
 from __future__ import annotations
@@ -12,6 +12,7 @@ from itertools import chain, islice
 
 _TOKEN = re.compile(r"\w+|&&|\|\||[<>=!]=|<<|>>|\S")
 _DEFINITION = re.compile(r"(\w+)(\()?(.*)", re.DOTALL)
+_COMPILERS_OWN = re.compile(r"GL_|__(?i:slang|hlsl|shader|spirv|dxc|target|clang|version|line|file)")
 _MOST_TOKENS = 400
 
 _UNARY: dict[str, Callable[[int], int]] = {"!": operator.not_, "-": operator.neg, "+": int, "~": operator.invert}
@@ -34,21 +35,26 @@ _BINARY = {sign: (level, apply) for level, signs in enumerate(_LEVELS) for sign,
 class Preprocessor:
     """Follows directives in the order in which a compiler meets them."""
 
-    def __init__(self, macros: dict[str, str]) -> None:
-        self._macros = macros
+    def __init__(self, macros: dict[str, str], cautious: bool = False) -> None:
+        """If it is `cautious`, every branch that a compiler might take is live."""
+        self._macros, self._cautious = macros, cautious
+        self._doubtful: set[str] = set()
         self.live = True
-        # For each open `#if`: whether the text around it is live, and whether a branch has been taken.
-        self._open: list[tuple[bool, bool]] = []
+        # For each open `#if`: whether the text around it is live, whether a branch has been taken, and whether that
+        # is in doubt.
+        self._open: list[tuple[bool, bool, bool]] = []
 
     def follow(self, name: str, argument: str) -> None:
         if name in ("if", "ifdef", "ifndef"):
             prefix = {"if": "", "ifdef": "defined ", "ifndef": "!defined "}[name]
-            self._enter(self.live, False, prefix + argument)
+            self._enter(self.live, False, False, prefix + argument)
         elif name in ("elif", "else") and self._open:
             self._enter(*self._open.pop(), argument if name == "elif" else "1")
         elif name == "endif" and self._open:
-            self.live, _ = self._open.pop()
+            self.live = self._open.pop()[0]
         elif self.live and (match := _DEFINITION.match(argument)):
+            if name in ("define", "undef") and any(doubt for _, _, doubt in self._open):
+                self._doubtful.add(match[1])
             if name == "define":
                 self._macros[match[1]] = "" if match[2] else match[3]
             elif name == "undef":
@@ -58,15 +64,19 @@ class Preprocessor:
             elif name == "extension":
                 self._macros[match[1]] = "1"
 
-    def _enter(self, outer: bool, taken: bool, condition: str) -> None:
-        self.live = outer and not taken and self._holds(condition)
-        self._open.append((outer, taken or self.live))
+    def _enter(self, outer: bool, taken: bool, doubt: bool, condition: str) -> None:
+        holds = outer and not taken and self._holds(condition)
+        self.live = holds is not False
+        self._open.append((outer, taken or bool(holds), doubt or holds is None))
 
-    def _holds(self, condition: str) -> bool:
+    def _holds(self, condition: str) -> bool | None:
+        """None if it is in doubt."""
         try:
-            return bool(_evaluate(list(islice(self._expand(condition, ()), _MOST_TOKENS))[::-1]))
+            tokens = list(islice(self._expand(condition, ()), _MOST_TOKENS))[::-1]
+            holds = bool(_evaluate(tokens))
         except (IndexError, ValueError, RecursionError):
-            return False
+            return None if self._cautious else False
+        return None if tokens and self._cautious else holds
 
     def _expand(self, text: str, within: tuple[str, ...]) -> Iterator[str]:
         testing = False
@@ -75,6 +85,10 @@ class Preprocessor:
                 testing = True
             elif not token.isidentifier():
                 yield token
+            elif self._cautious and (
+                token in self._doubtful or (token not in self._macros and _COMPILERS_OWN.match(token))
+            ):
+                raise ValueError(token)
             elif testing:
                 testing = False
                 yield str(int(token in self._macros))

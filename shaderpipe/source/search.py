@@ -1,9 +1,9 @@
 """Finds where a shader's source declares a name, so that a diagnostic can point to its line."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from shaderpipe.source import outline
 from shaderpipe.source.conditions import Preprocessor
@@ -12,6 +12,7 @@ from shaderpipe.source.semantics import split_semantic
 from shaderpipe.source.sources import Sources
 from shaderpipe.source.tokens import Directive, blank_comments, blank_spans, directives
 
+T = TypeVar("T")
 Position = tuple[str, int]
 """A file, and an offset into its bytes."""
 Role = Literal["input", "output", "global", "word"]
@@ -43,7 +44,8 @@ def find(
     position = search.find(sought)
     has_branches = any(found.name.startswith(b"if") for _, each in files.values() for found in each)
     if has_branches and (search.had_choice or not position):
-        position = live_declarations(sources, language, entry, defines).find(sought) or position
+        live = _live(sources, Preprocessor(_PREDEFINED[language] | dict(defines)))
+        position = Declarations(language, entry, live).find(sought) or position
     # A macro may have made the declaration. The best left is then where the name stands outside every function.
     if not position and sought.role != "word" and sought.path and sought.path[0]:
         return search.mention(sought.path[0])
@@ -53,8 +55,9 @@ def find(
 def live_declarations(
     sources: Sources, language: str, entry: str, defines: Iterable[tuple[str, str]]
 ) -> "Declarations":
-    """Those in the branches that the compiler takes, as far as the text shows."""
-    return Declarations(language, entry, _live(sources, Preprocessor(_PREDEFINED[language] | dict(defines))))
+    """Those in every branch that the compiler may take. Two of one name may then both be there."""
+    certain = {"VULKAN": "100"} if language == "glsl" else {}
+    return Declarations(language, entry, _live(sources, Preprocessor(certain | dict(defines), cautious=True)))
 
 
 @lru_cache(maxsize=64)
@@ -110,13 +113,22 @@ class Declarations:
         else:
             found = self.variable(sought, path[0])
             for name in path[1:]:
-                found = found and (self.choose(named(self.members(found), name)) or found)
+                found = found and (self.member(found, name) or found)
         return found
 
     def choose(self, candidates: Iterable[Declaration]) -> Declaration | None:
         found = list(candidates)
         self.had_choice |= len({(each.statement.file, each.offset) for each in found}) > 1
         return found[0] if found else None
+
+    def sure(self, look: Callable[[], T]) -> T | None:
+        """What a search finds, unless it had to choose between two declarations, as of two namespaces."""
+        self.had_choice = False
+        found = look()
+        return None if self.had_choice else found
+
+    def member(self, holder: Declaration, name: str) -> Declaration | None:
+        return self.choose(named(self.members(holder), name))
 
     def top(self, text: str) -> Iterator[Statement]:
         """The statements outside all bodies that have this text in them."""

@@ -3,6 +3,7 @@
 import re
 import string
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from shaderpipe.source import outline
 from shaderpipe.source.outline import Declaration, Statement
@@ -11,12 +12,19 @@ from shaderpipe.source.search import Declarations, named
 _NAME = re.compile(r"[A-Za-z_]\w*")
 _LETTERS = string.ascii_letters + string.digits + "_"
 _LONGEST_NAME = 1024
+_STATEMENTS = r"(?:return|else|do|case)\b"
 # A statement in a function declares something if it starts with a type and a name.
-_LOCAL = re.compile(r"\s*+(?:for\s*+\()?\s*+(?=(?!(?:return|else|do|case)\b)\w++(?:<[^;=]*>|\[\w*\])?\s++\w)")
+_LOCAL = re.compile(rf"\s*+(?:for\s*+\(|)(?=\s*+(?!{_STATEMENTS})\w++(?:<[^;=]*>|\[\w*\])?\s++\w)")
 
 
-def declaration_at(declarations: Declarations, file: str, offset: int) -> Declaration | None:
-    """For a keyword or a built-in type outside a function, it is the declaration that they are part of."""
+class Use(NamedTuple):
+    declaration: Declaration
+    root: str = ""
+    """The first name of the expression, such as `camera` in `camera.lights[0].color`."""
+
+
+def use_at(declarations: Declarations, file: str, offset: int) -> Use | None:
+    """None rather than a guess. A keyword or a built-in type outside a function means the declaration that it is in."""
     code = declarations.code.get(file, "")
     if not (name := _name_at(code, offset)):
         return None
@@ -26,14 +34,30 @@ def declaration_at(declarations: Declarations, file: str, offset: int) -> Declar
     scope = list(_scope(nest, function, name.start())) if function else []
     for declared in (*scope, function) if function else reversed(own):
         if declared.offset == name.start():
-            return declared
+            return Use(declared)
     first, *members = _chain(code, name)
-    found = next((each for each in scope if each.name == first), None) or _global(declarations, first)
-    for member in members:
-        found = found and next(named(declarations.members(found), member), None)
-    if found or function or not nest or name.start() >= nest[-1].head_end:
+    outside, local = _globals(declarations, first), next((each for each in scope if each.name == first), None)
+    if function and outside and _may_be_either(function, local, first, name.start()):
+        return None
+
+    def follow() -> Declaration | None:
+        found = local or declarations.choose(outside)
+        for member in members:
+            found = found and declarations.member(found, member)
         return found
-    return next(iter(outline.declarations(nest[-1])), None)
+
+    found = declarations.sure(follow)
+    if not (found or outside or function) and nest and name.start() < nest[-1].head_end:
+        found, first = next(iter(outline.declarations(nest[-1])), None), ""
+    return Use(found, first) if found else None
+
+
+def _may_be_either(function: Declaration, local: Declaration | None, name: str, offset: int) -> bool:
+    """Whether a local of a global's name has a scope that `_scope` does not work out, such as a loop's."""
+    code, start = function.statement.code, function.statement.head_end
+    if local:
+        return local.offset > start and (offset < local.statement.end or code[local.statement.start - 1] == "(")
+    return bool(re.compile(rf"\b(?!{_STATEMENTS})\w++(?:<[\w\s,]*>)?\s++{name}\b").search(code, start, offset))
 
 
 def _name_at(code: str, offset: int) -> re.Match[str] | None:
@@ -76,12 +100,10 @@ def _chain(code: str, name: re.Match[str]) -> list[str]:
     return names
 
 
-def _global(declarations: Declarations, name: str) -> Declaration | None:
+def _globals(declarations: Declarations, name: str) -> list[Declaration]:
     """A block with no instance name, or a `cbuffer`, makes its members global."""
-    if found := declarations.declared(name, "variable") or declarations.declared(name, "type", "block", "function"):
-        return found[0]
+    found = declarations.declared(name, "variable", "type", "block", "function")
     for statement in declarations.top(name) if name else ():
         if any(each.kind == "block" for each in outline.declarations(statement)):
-            for member in named(statement.members(), name):
-                return member
-    return None
+            found += named(statement.members(), name)
+    return found

@@ -1,5 +1,7 @@
 """Hover, inlay hints and go to definition. The offsets are worked out by the rules of std140 and std430."""
 
+import re
+
 FRAME = """\
 struct Light { vec3 position; vec4 color; float radius; };
 layout(set = 1, binding = 2) uniform Camera {
@@ -68,7 +70,7 @@ async def test_hover_gives_offsets_sizes_padding_and_bindings(editor):
     assert "**Offset 16** in `Bones`, 64 bytes for each element" in await editor.hover("mesh.vert", "@bones[0]")
     assert "16 bytes, and 64 for each element" in await editor.hover("frame.glsl", "@Bones")
     assert "**set 0, binding 4**. An array of 3." in await editor.hover("mesh.frag", "(@layers[1]")
-    assert "**Push constants**, 4 bytes from offset 16" in await editor.hover("mesh.frag", "@draw.fade")
+    assert "**Push constants** from offset 16.\n\n4 bytes, up to 20." in await editor.hover("mesh.frag", "@draw.fade")
 
 
 async def test_hover_gives_a_varyings_location_and_its_other_end(editor):
@@ -146,3 +148,46 @@ async def test_slang_gets_the_bindings_and_locations_that_its_text_does_not_show
     assert await editor.definitions("a.slang", "float2 @where") == [("a.slang", 7, "uv")]
     assert await editor.definitions("a.slang", "import @lights") == [("lights.slang", 1, "")]
     assert (await editor.inlays("lights.slang"))["float3 position;"] == "offset 0, then 4 of padding"
+
+
+async def test_a_use_picks_its_own_layout_of_a_struct(editor):
+    text = """\
+#version 450
+struct Pair { float few[2], last; };
+layout(binding = 0, std140) uniform Wide { Pair pair; } wide;
+layout(binding = 1, std430) buffer Tight { Pair pair; } tight;
+void main() { tight.pair.last = wide.pair.last; }
+"""
+    await editor.start({"a.comp": text}, "a.comp")
+    assert re.findall(r"Offset (\d+)", await editor.hover("a.comp", "tight.pair.@last")) == ["8"]
+    assert re.findall(r"Offset (\d+)", await editor.hover("a.comp", "wide.pair.@last")) == ["32"]
+    both = await editor.hover("a.comp", ", @last")
+    assert re.findall(r"(?s)Offset (\d+).*?through `(\w+)`", both) == [("32", "wide"), ("8", "tight")]
+    assert (await editor.inlays("a.comp"))["float few[2]"] == "offset 0"
+
+
+async def test_a_name_that_could_mean_two_things_gets_no_answer(editor):
+    text = """\
+#if defined(__SLANG__)
+cbuffer C : register(b0) { float twin; };
+#else
+cbuffer C : register(b1) { float4 pad; float twin; };
+#endif
+namespace A { struct P { float a; float4 b; }; }
+namespace B { struct P { float4 b; float a; }; }
+ConstantBuffer<A::P> first;
+ConstantBuffer<B::P> second;
+cbuffer D { float s; float t; float w; float clear; };
+float4 main() : SV_Target {
+    float sum = twin + first.a + second.a + clear;
+    [unroll] for (int s = 0; s < 2; s++) { sum += s; }
+    for (int t = 0; t < 2; t++) sum *= 2;
+    switch (int(sum)) { case 0: float w = 2; sum -= w; break; }
+    return sum / t;
+}
+"""
+    await editor.start({"a.frag.hlsl": text}, "a.frag.hlsl")
+    assert "**Offset 12** in `D`" in await editor.hover("a.frag.hlsl", "+ @clear")
+    for use in ("= @twin", "first.@a", "second.@a", "+= @s", "-= @w", "/ @t"):
+        assert (await editor.hover("a.frag.hlsl", use), await editor.definitions("a.frag.hlsl", use)) == (None, [])
+    assert not {"float twin;", "float a;", "float4 b;", ": register(b1)"} & (await editor.inlays("a.frag.hlsl")).keys()

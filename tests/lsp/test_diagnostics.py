@@ -195,3 +195,27 @@ async def test_unsaved_text_stays_out_of_the_teams_cache(editor, project):
     editor.type("mesh.frag", "0.25", "0.5")
     await editor.shows("mesh.frag")
     assert list(tree(project.root / "team")) == [".keep"]
+
+
+async def test_a_project_inside_the_editors_folder_is_built_only_with_its_config(editor):
+    files = {"game/shaderpipe.toml": 'compile.include_dirs = ["../common"]', "game/a.frag": INCLUDER}
+    files |= {"common/gain.glsl": HEADER, "notes/try.frag": FRAGMENT.replace("0.25", "nothing")}
+    await editor.start(files, "game/a.frag", "common/gain.glsl", "notes/try.frag")
+    await editor.shows("notes/try.frag", "compile-error")
+    editor.type("common/gain.glsl", "0.25", "0.5")
+    await editor.shows("common/gain.glsl")
+    assert {name for name, _, found in editor.published if found} == {"notes/try.frag"}
+    assert await editor.definitions("common/gain.glsl", "@gain") == [("common/gain.glsl", 1, "gain")]
+
+
+async def test_an_error_after_a_line_directive_is_marked_where_it_stands(editor):
+    await editor.start({"a.frag": "#version 450\n#line 100\n\nvoid main() { nothing; }\n"}, "a.frag")
+    (found,) = await editor.shows("a.frag", "compile-error")
+    assert editor.marked(found, "a.frag") == "void main() { nothing; }"
+
+
+async def test_another_tools_toml_gets_no_remark(editor):
+    await editor.start({"shaderpipe.toml": "", "a.frag": FRAGMENT}, "a.frag")
+    for name, text in ("Cargo.toml", 'sources = ["a"]'), ("pyproject.toml", '[tool.other]\nlibrary = "z"'):
+        editor.open(name, text)
+        await editor.shows(name)

@@ -3,7 +3,6 @@
 import asyncio
 import os
 import re
-import sys
 from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
@@ -54,9 +53,11 @@ class Server:
 
     def run(self) -> int:
         """Serve on the standard streams until the editor is done. The protocol fixes the exit status."""
+        # On Windows, loading a library can wait for a read of the standard input to end. So we read from a copy.
+        requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         try:
-            with open(sys.stdout.fileno(), "wb", closefd=False) as output:  # pygls closes what it is given.
-                self._lsp.start_io(stdout=output)
+            self._lsp.start_io(requests, replies)
         finally:
             self._checker.close()
         return 0 if self._was_shut_down else 1

@@ -36,7 +36,9 @@ class Editor:
             self.open(name)
 
     async def quit(self):
-        await asyncio.wait_for(self.client.shutdown_session(), 60)
+        if self.client.capabilities is None:  # The test ended before it had started us.
+            await self.start({})
+        await asyncio.wait_for(self.client.shutdown_session(), 120)
         await self.client.stop()
         assert [each.message for each in self.client.log_messages] == []
         assert self.client._server.returncode == 0

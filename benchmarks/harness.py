@@ -126,7 +126,7 @@ class Bench:
     def report(self) -> str:
         """Build, and return the summary, so that a run shows what it has timed."""
         done = subprocess.run(self.build, cwd=self.root, env=self.environment, capture_output=True, text=True)
-        return done.stdout.strip() or done.stderr
+        return done.stdout.partition("\n")[0] or done.stderr
 
     def _start(self, command: Sequence[str]) -> subprocess.Popen[bytes]:
         # `glslc -c` writes into the current folder.

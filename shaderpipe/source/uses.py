@@ -102,8 +102,8 @@ def _chain(code: str, name: re.Match[str]) -> list[str]:
 
 def _globals(declarations: Declarations, name: str) -> list[Declaration]:
     """A block with no instance name, or a `cbuffer`, makes its members global."""
-    found = declarations.declared(name, "variable", "type", "block", "function")
+    found = declarations.declared(name, "variable", "type", "function")
     for statement in declarations.top(name) if name else ():
         if any(each.kind == "block" for each in outline.declarations(statement)):
             found += named(statement.members(), name)
-    return found
+    return found or declarations.declared(name, "block")  # As in `cbuffer scene { Scene scene; }`, it hides nothing.

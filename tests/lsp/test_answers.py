@@ -177,7 +177,7 @@ namespace A { struct P { float a; float4 b; }; }
 namespace B { struct P { float4 b; float a; }; }
 ConstantBuffer<A::P> first;
 ConstantBuffer<B::P> second;
-cbuffer D { float s; float t; float w; float clear; };
+cbuffer clear { float s; float t; float w; float clear; };
 float4 main() : SV_Target {
     float sum = twin + first.a + second.a + clear;
     [unroll] for (int s = 0; s < 2; s++) { sum += s; }
@@ -187,7 +187,7 @@ float4 main() : SV_Target {
 }
 """
     await editor.start({"a.frag.hlsl": text}, "a.frag.hlsl")
-    assert "**Offset 12** in `D`" in await editor.hover("a.frag.hlsl", "+ @clear")
+    assert "**Offset 12** in `clear`" in await editor.hover("a.frag.hlsl", "+ @clear")
     for use in ("= @twin", "first.@a", "second.@a", "+= @s", "-= @w", "/ @t"):
         assert (await editor.hover("a.frag.hlsl", use), await editor.definitions("a.frag.hlsl", use)) == (None, [])
     assert not {"float twin;", "float a;", "float4 b;", ": register(b1)"} & (await editor.inlays("a.frag.hlsl")).keys()

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Collection
 
 from shaderpipe.codegen import manifest
-from shaderpipe.config.document import CONFIG_NAME
+from shaderpipe.config.document import CONFIG_NAME, PYPROJECT
 from shaderpipe.config.load import included_path, load
 from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import Request
@@ -66,7 +66,7 @@ class Project:
         paths = {included_path(document, each.name or "") for each in document.every()[1:]} if document else set()
         if self.request.path != self.root:
             return paths | {self.request.path}
-        names = [CONFIG_NAME] + ["pyproject.toml"] * (not document or document.name != CONFIG_NAME)
+        names = [CONFIG_NAME] + [PYPROJECT] * (not document or document.name != CONFIG_NAME)
         return paths | {os.path.join(self.root, name) for name in names}
 
     def inputs(self, catalogue: Catalogue | None) -> set[str]:

@@ -10,7 +10,7 @@ from shaderpipe.config.settings import Compiler
 from shaderpipe.config.wording import worded
 from shaderpipe.coordinator.discover import Catalogue
 from shaderpipe.coordinator.inputs import InputReader
-from shaderpipe.coordinator.shared_faults import JointAdvice, folded
+from shaderpipe.coordinator.shared_faults import JointAdvice, without_repeats
 from shaderpipe.coordinator.skipped.notice import SkippedFiles
 from shaderpipe.coordinator.state import Record
 from shaderpipe.diagnostics import Diagnostic, Related
@@ -65,7 +65,7 @@ class ProjectChecks:
                     continue
                 diagnostic = diagnostic._replace(severity="error") if self._werror else diagnostic
             standing.append(diagnostic)
-        quoted = folded(standing)
+        quoted = without_repeats(standing)
         for document in settings.document.every():
             quoted = [_with_config_lines(each, document) for each in quoted]
         quoted += (note for note in notes if note.code not in allowed)

@@ -59,12 +59,11 @@ class BuildSummary(NamedTuple):
     """What is worth knowing, and is no fault."""
     notes_changed: bool = False
     """Whether they, or the files that they are about, differ from those of the builder's last build."""
+    waiting: frozenset[str] = frozenset()
+    """The stale programs that were left for a later build."""
 
     def with_warnings(self, warnings: tuple[Diagnostic, ...]) -> "BuildSummary":
         return self._replace(result=self.result._replace(diagnostics=(*self.result.diagnostics, *warnings)))
-
-    waiting: frozenset[str] = frozenset()
-    """The stale programs that were left for a later build."""
 
     @property
     def standing(self) -> tuple[Diagnostic, ...]:

@@ -15,7 +15,7 @@ _OF_THE_TEXT = ("compile-error", "compile-warning", "missing-file", "differs-fro
 _VARIANTS = r"(?m) \(in (?:every variant|\d+ of \d+ variants: .*)\)$"
 
 
-def folded(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+def without_repeats(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
     distinct: dict[Diagnostic, Diagnostic] = {}
     for each in diagnostics:
         key = each._replace(program=None)

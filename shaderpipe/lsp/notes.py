@@ -8,7 +8,7 @@ from typing import NamedTuple
 from shaderpipe.diagnostics import Related
 from shaderpipe.lsp.views import StageView, View
 from shaderpipe.reflect.layout import location_count, size_of
-from shaderpipe.reflect.model import Descriptor, EntryPoint
+from shaderpipe.reflect.model import Descriptor
 from shaderpipe.reflect.spelling import spell, strides
 from shaderpipe.reflect.types import Array, Member, Struct, Type
 from shaderpipe.source.outline import Declaration
@@ -111,11 +111,10 @@ def _surely(declarations: Declarations, sought: Sought) -> Declaration | None:
 class _Resources:
     def __init__(self, declarations: Declarations, unit: Unit) -> None:
         self._declarations, self._unit = declarations, unit
-        self._entry: EntryPoint = unit.entry
         self._described: set[tuple[Struct, int]] = set()
 
     def notes(self) -> Iterator[Note]:
-        entry = self._entry
+        entry = self._unit.entry
         for descriptor in entry.descriptors:
             place = f"set {descriptor.set}, binding {descriptor.binding}"
             text = f"{descriptor.kind.value.replace('_', ' ').capitalize()} at **{place}**.{_count(descriptor)}"

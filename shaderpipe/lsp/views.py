@@ -15,7 +15,7 @@ from shaderpipe.source.search import Declarations, live_declarations
 from shaderpipe.source.sources import Sources
 from shaderpipe.stages.assemble import entry_point_of
 from shaderpipe.stages.compile import Steps, plan_stage
-from shaderpipe.stages.variants import Values, combinations, defines_of, describe
+from shaderpipe.stages.variants import Values, combinations, covering, defines_of, describe
 from shaderpipe.stages.wiring import wire
 
 _MOST_VARIANTS = 16
@@ -77,7 +77,7 @@ def owners(views: Sequence[View]) -> Iterator[str]:
 
 def _look(program: Program, workbench: Workbench, views: list[View]) -> Steps[None]:
     every = combinations(program) or []
-    sample = _sample(every)
+    sample = covering(every, _MOST_VARIANTS)[:_MOST_VARIANTS]
     shaders = [(each, program.for_stage(each.defines)) for each in program.shaders]
     inputs = [workbench.inputs.stage(own, shader.file, shader.language, set()) for shader, own in shaders]
     plans = [plan_stage(program, *pair, sample) for pair in zip(program.shaders, inputs, strict=True)]
@@ -99,14 +99,3 @@ def _look(program: Program, workbench: Workbench, views: list[View]) -> Steps[No
             wired, _ = wire(program, entries)
             stages = tuple(each._replace(entry=entry) for each, entry in zip(stages, wired, strict=True))
         views.append(View(program, variant, sample, len(every), stages))
-
-
-def _sample(variants: list[Values]) -> list[Values]:
-    """All of a few. Of many, the first in which each axis has each of its values."""
-    if len(variants) <= _MOST_VARIANTS:
-        return variants
-    first: dict[object, Values] = {}
-    for values in variants:
-        for choice in enumerate(values):
-            first.setdefault(choice, values)
-    return list(dict.fromkeys(first.values()))[:_MOST_VARIANTS]

@@ -40,6 +40,17 @@ def combinations_or_first(program: Program) -> list[Values]:
     return combinations(program) or [tuple(axis.values[0] for axis in program.axes)]
 
 
+def covering(variants: Sequence[Values], few: int) -> Sequence[Values]:
+    """All of a `few` variants. Of more, the first in which each axis has each of its values."""
+    if len(variants) <= few:
+        return variants
+    first: dict[tuple[int, Value], Values] = {}
+    for values in variants:
+        for choice in enumerate(values):
+            first.setdefault(choice, values)
+    return list(dict.fromkeys(first.values()))
+
+
 def visible_axes(axes: Sequence[Axis], job: CompileJob | ScanJob) -> list[int]:
     """The axes whose macro the stage could ever expand. To be safe, every word counts, even in a dead branch."""
     if not axes or job.language in BINARY_LANGUAGES:

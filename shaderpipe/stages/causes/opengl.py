@@ -15,7 +15,7 @@ from shaderpipe.source.tokens import without_comments
 from shaderpipe.stages.causes.trial import Failure, errors_of
 from shaderpipe.stages.compile import StageInput, Steps
 from shaderpipe.stages.probes import ask
-from shaderpipe.stages.variants import Values, combinations, defines_of
+from shaderpipe.stages.variants import combinations, covering, defines_of
 
 # Looks for any reason to go on, so that a plain mistake in a shader for Vulkan costs no time. It errs towards yes.
 _OLD_TEXT = re.compile(
@@ -81,18 +81,10 @@ def proposals_for(programs: Iterable[tuple[Program, Sequence[Sources], Collectio
         for number, (shader, files) in enumerate(zip(program.shaders, sources, strict=True)):
             if shader.language == "glsl":
                 own = program.for_stage(shader.defines)
-                macros = [defines_of(own, values) for values in _covering(variants)]
+                macros = [defines_of(own, values) for values in covering(variants, _MOST_VARIANTS)]
                 units.append(Unit(shader.stage.extension, files, macros, number in failed))
         pipelines.append(units)
     return propose(pipelines, next(number for number in count() if number not in owned))
-
-
-def _covering(variants: Sequence[Values]) -> Sequence[Values]:
-    """Of very many variants, a few that have each value of each axis between them."""
-    if len(variants) <= _MOST_VARIANTS:
-        return variants
-    having = {pair: values for values in variants for pair in enumerate(values)}
-    return list(dict.fromkeys((variants[0], *having.values())))
 
 
 def _is_suspect(failure: Failure) -> bool:

@@ -86,7 +86,12 @@ class Editor:
             is_current = found is not None and version == (self.versions[name] if name in self.texts else None)
             return is_current and [each.code for each in found] == list(codes) and [found]
 
-        return (await self.until(newest))[0]
+        (found,) = await self.until(newest)
+        # One report is a notification for each file. A reply comes after the last of them, so that the next look at
+        # another file cannot take its earlier diagnostics for the new ones.
+        nowhere = types.HoverParams(types.TextDocumentIdentifier("untitled:none"), types.Position(0, 0))
+        await self.client.text_document_hover_async(nowhere)
+        return found
 
     def marked(self, place, name=None):
         """The text in the range of a diagnostic or a location."""

@@ -15,7 +15,7 @@ from shaderpipe.compilers.glslang import library
 from shaderpipe.files import disk
 from shaderpipe.spirv.stage import Stage
 from shaderpipe.watch.events import Listener
-from shaderpipe.workers import warm_up
+from shaderpipe.workers import kinds
 from support.project import FRAGMENT, VERTEX, codes, only, tree
 from support.tools import CASES, need
 
@@ -118,7 +118,7 @@ def test_nothing_that_a_build_reads_is_kept_from_being_deleted(project, tmp_path
         for path in [source, *(tmp_path / "stores").rglob("0" * 32)]:
             stack.callback(os.close, os.open(path, os.O_RDONLY | getattr(os, "O_TEMPORARY", 0)))
         assert project.build().compiled == 1
-        assert warm_up.hint(source, "vulkan1.2") == "vulkan1.2 450"
+        assert kinds.of_file(source, "vulkan1.2") == "bundled vulkan1.2 450"
         assert [store.get("0" * 32) for store in stores] == [b"entry"] * 2
 
 

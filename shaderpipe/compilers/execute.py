@@ -1,6 +1,6 @@
 """Runs one job in this process. What a plain GLSL compile has no use for is imported when it is first needed."""
 
-from shaderpipe.compilers.job import CompileJob, LinkJob, Outcome, ScanJob
+from shaderpipe.compilers.job import CompileJob, Job, LinkJob, Outcome, ScanJob
 from shaderpipe.compilers.table import adapter_of
 from shaderpipe.compilers.validator import validate
 from shaderpipe.diagnostics import Diagnostic
@@ -11,6 +11,11 @@ _LINKAGE = (2 << 16 | 17, 5)
 
 
 def execute(job: CompileJob | ScanJob | LinkJob) -> Outcome:
+    return validated(job, produce(job))
+
+
+def produce(job: CompileJob | ScanJob | LinkJob) -> Outcome:
+    """The first half of `execute`."""
     if isinstance(job, ScanJob):
         from shaderpipe.compilers.slang.scan import scan
 
@@ -34,7 +39,12 @@ def execute(job: CompileJob | ScanJob | LinkJob) -> Outcome:
 
         linked = link_libraries(outcome.output, job.libraries)
         outcome = Outcome(linked.output, outcome.diagnostics + linked.diagnostics)
-    if outcome.output and (fault := _fault(outcome.output, job)):
+    return outcome
+
+
+def validated(job: Job, outcome: Outcome) -> Outcome:
+    """The second half, which only a compile has."""
+    if isinstance(job, CompileJob) and not job.probe and outcome.output and (fault := _fault(outcome.output, job)):
         return Outcome(outcome.output, (*outcome.diagnostics, fault))
     return outcome
 

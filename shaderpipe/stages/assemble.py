@@ -96,7 +96,9 @@ class Assembly:
         self._reflect(compiled, (yield from evaluate(program, stages, plans)) if wanted else [()] * len(compiled))
         if log.failed:
             return None
+        yield {}
         interface = self._derive()
+        yield {}
         self._validate(interface)
         if log.failed or interface is None:
             return None

@@ -12,7 +12,10 @@ from shaderpipe.stages.variants import Values, defines_of, visible_axes
 
 T = TypeVar("T")
 Steps = Generator[dict[str, Job], dict[str, Outcome], T]
-"""Work that yields jobs by their keys, and is resumed with an outcome for each. Its driver decides where they run."""
+"""Work that yields jobs by their keys, and is resumed with an outcome for each. Its driver decides where they run.
+
+It yields no jobs to mark the end of a step, where the driver may turn to other work.
+"""
 
 
 class StageInput(NamedTuple):

@@ -2,43 +2,54 @@
 
 import heapq
 import itertools
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from shaderpipe.compilers.job import ModuleJob
 from shaderpipe.stages.given import ProgramInput
-from shaderpipe.workers import warm_up
+from shaderpipe.workers import kinds
 from shaderpipe.workers.cost import START_SECONDS, seconds_for
 from shaderpipe.workers.executor import Order, Reply, Work
 
 BATCH_SECONDS = 0.05
+# Longer orders gain nothing by taking turns, and would only wait for each other.
+_TOGETHER_SECONDS = 0.015
 
 
 class Task(NamedTuple):
     order: Order
     done: Callable[[Reply], None]
-    kind: Hashable
+    kind: str
     seconds: float
     attempts: int = 0
 
     @classmethod
     def of(cls, order: Order, done: Callable[[Reply], None]) -> "Task":
-        return cls(order, done, _kind_of(order.work), seconds_for(order.work) if order.key else START_SECONDS)
+        seconds = seconds_for(order.work) if order.key else START_SECONDS
+        task = cls(order, done, _kind_of(order.work), seconds)
+        return task.alone() if seconds > _TOGETHER_SECONDS else task
+
+    def alone(self) -> "Task":
+        return self._replace(order=self.order._replace(alone=True))
 
 
 class Backlog:
     def __init__(self) -> None:
         self.count = 0
-        self.kinds: dict[Hashable, list[tuple[float, int, Task]]] = {}
+        self.kinds: dict[str, list[tuple[float, int, Task]]] = {}
         self._numbers = itertools.count()
 
     def add(self, task: Task) -> None:
         heapq.heappush(self.kinds.setdefault(task.kind, []), (-task.seconds, next(self._numbers), task))
         self.count += 1
 
-    def take(self, most: int, warm: Collection[Hashable] = ()) -> list[Task]:
-        """A batch of one kind, and of one that is `warm` if there is any."""
-        kind = max(self.kinds, key=lambda kind: (kind in warm, -self.kinds[kind][0][0] * len(self.kinds[kind])))
+    def next_kind(self, warm: Collection[str] = ()) -> str:
+        """One that is `warm`, if there is any."""
+        return max(self.kinds, key=lambda kind: (kind in warm, -self.kinds[kind][0][0] * len(self.kinds[kind])))
+
+    def take(self, most: int, warm: Collection[str] = ()) -> list[Task]:
+        """A batch of one kind."""
+        kind = self.next_kind(warm)
         heap, batch, seconds = self.kinds[kind], list[Task](), 0.0
         while heap and len(batch) < most and seconds < BATCH_SECONDS:
             batch.append(heapq.heappop(heap)[2])
@@ -54,12 +65,15 @@ class Backlog:
         return tasks
 
 
-def _kind_of(work: Work) -> Hashable:
+def _kind_of(work: Work) -> str:
+    """Empty if it needs no warm-up."""
+    if isinstance(work, ModuleJob):
+        return ""
     if isinstance(work, ProgramInput):
-        stage, program = work.stages[0], work.program
-        return warm_up.kind_of(stage.sources, stage.compiler, program.shaders[0].language, program.options.target)
-    return (
-        None
-        if isinstance(work, ModuleJob)
-        else warm_up.kind_of(work.sources, work.compiler, work.language, work.target)
-    )
+        (sources, compiler, *_), program = work.stages[0], work.program
+        language, target = program.shaders[0].language, program.options.target
+    else:
+        sources, compiler, language, target = work.sources, work.compiler, work.language, work.target
+    if language == "glsl":
+        return kinds.of_glsl(compiler.kind, target, sources.files[sources.root])
+    return "" if language == "spirv" else compiler.kind

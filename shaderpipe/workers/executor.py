@@ -39,6 +39,16 @@ class Order(NamedTuple):
     """What a program has asked for so far."""
     deaths: Mapping[str, Diagnostic] = {}
     """By the key of each job that has ended a worker, how."""
+    alone: bool = False
+    """Whether a worker must not take turns between this order and others."""
+
+
+class Running(NamedTuple):
+    """The job that a worker is about to run."""
+
+    place: int
+    """Of its order, among those that the worker has not answered."""
+    key: str
 
 
 class Reply(NamedTuple):

@@ -11,7 +11,7 @@ from shaderpipe.compilers.job import Outcome
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.workers.backlog import Backlog, Task
 from shaderpipe.workers.cost import START_SECONDS
-from shaderpipe.workers.executor import Answer, Order, Reply, limits_of
+from shaderpipe.workers.executor import Answer, Order, Reply, Running, limits_of
 from shaderpipe.workers.process import Worker
 
 _LARGEST_BATCH = 16
@@ -67,7 +67,7 @@ class Pool:
         while backlog.count and len(self._workers) < min(repaid, self._size):
             if not self._threads:
                 self._start_thread(self._keep_time)
-            worker = Worker()
+            worker = Worker(backlog.next_kind())
             self._workers.append(worker)
             self._start_thread(self._collect, worker)
             self._feed(worker)
@@ -105,14 +105,17 @@ class Pool:
         for task, diagnostic in failed:
             task.done(Reply(Answer(Outcome(None, (diagnostic,)))))
 
-    def _hear(self, worker: Worker, message: Reply | str | None) -> None:
+    def _hear(self, worker: Worker, message: Reply | Running | None) -> None:
         with self._lock:
             if worker.timed_out:
                 return
             if not isinstance(message, Reply):
                 worker.running = message
-                worker.deadline = time.monotonic() + limits_of(worker.tasks[0].order.work).compile_seconds
-                self._set_alarm(worker.deadline)
+                if message:
+                    worker.deadline = (
+                        time.monotonic() + limits_of(worker.tasks[message.place].order.work).compile_seconds
+                    )
+                    self._set_alarm(worker.deadline)
                 return
             task, worker.running = worker.tasks.popleft(), None
             self._seconds -= task.seconds
@@ -122,14 +125,20 @@ class Pool:
 
     def _after_death(self, worker: Worker) -> list[tuple[Task, Diagnostic]]:
         """Put its tasks back, and return the one that must fail if no job is to blame."""
-        culprit, failed = worker.tasks.popleft(), []
+        place, failed = worker.running.place if worker.running else 0, []
+        culprit = worker.tasks[place]
+        if not (worker.running or culprit.order.alone):  # Any of those that took turns may be the cause.
+            for task in worker.tasks:
+                self._backlog.add(task.alone())
+            return []
+        del worker.tasks[place]
         # A kill from outside says nothing about the job, unless it happens twice, as it will for want of memory.
         if worker.was_killed() and not worker.timed_out and not culprit.attempts:
             self._backlog.add(culprit._replace(attempts=1))
         elif worker.running is None:
             failed.append((culprit, worker.cause_of_death(culprit)))
         else:
-            deaths = {**culprit.order.deaths, worker.running: worker.cause_of_death(culprit)}
+            deaths = {**culprit.order.deaths, worker.running.key: worker.cause_of_death(culprit)}
             self._backlog.add(culprit._replace(order=culprit.order._replace(deaths=deaths)))
         for task in worker.tasks:
             self._backlog.add(task)

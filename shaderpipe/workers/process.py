@@ -7,14 +7,13 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Hashable
 from contextlib import suppress
 
 from shaderpipe.compilers.job import END_OF_JOB
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.workers import spawn
 from shaderpipe.workers.backlog import BATCH_SECONDS, Task
-from shaderpipe.workers.executor import limits_of, needs_scratch
+from shaderpipe.workers.executor import Running, limits_of, needs_scratch
 
 _KEPT_OUTPUT = 8192
 _BUSY = 8
@@ -23,17 +22,18 @@ _READING_SECONDS = 0.002
 
 
 class Worker:
-    def __init__(self) -> None:
+    def __init__(self, kind: str) -> None:
+        """`kind` is that of its first work."""
         self.tasks: deque[Task] = deque()
-        self.warm: set[Hashable] = {None}
-        self.running: str | None = None
-        """The key of the job that a compiler has now."""
+        self.warm: set[str] = {""}
+        self.running: Running | None = None
+        """The job that a compiler has now."""
         self.deadline = 0.0
         self.timed_out = False
         self._printed = b""
         self._rested = 0.0
         self._has_scratch = False
-        self.process, self._scratch_name = spawn.start()
+        self.process, self._scratch_name = spawn.start(kind)
         self._listener = threading.Thread(target=self._listen, daemon=True)
         self._listener.start()
 

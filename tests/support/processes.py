@@ -3,6 +3,7 @@
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 
 import psutil
 
@@ -33,6 +34,15 @@ def workers(process):
     that Wine gives are those of the process that asks.
     """
     return [child for child in process.children() if not _ON_WINDOWS or _runs_python(child)]
+
+
+def workers_of_build(process):
+    """On Linux they are the children of its nursery."""
+    if sys.platform != "linux":
+        return workers(process)
+    with suppress(psutil.NoSuchProcess):
+        return [worker for nursery in process.children() for worker in nursery.children()]
+    return []
 
 
 def _runs_python(process):

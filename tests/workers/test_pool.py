@@ -8,7 +8,8 @@ import pytest
 from shaderpipe.coordinator.runner import Runner
 from shaderpipe.workers import pool
 from shaderpipe.workers.backlog import Backlog, Task
-from shaderpipe.workers.executor import Order
+from shaderpipe.workers.executor import Order, Reply
+from shaderpipe.workers.fill import fill
 from support.jobs import make_job
 from support.project import FRAGMENT, VERTEX, tree
 
@@ -54,10 +55,32 @@ def test_the_longest_work_goes_first():
 @pytest.mark.parametrize(("count", "padding", "workers"), [(20, 0, 1), (4, 4_000_000, 3)])
 def test_only_the_workers_start_that_the_work_repays(monkeypatch, count, padding, workers):
     started, replies, real = [], SimpleQueue(), pool.Worker
-    monkeypatch.setattr(pool, "Worker", lambda: started.append(1) or real())
+    monkeypatch.setattr(pool, "Worker", lambda kind: started.append(1) or real(kind))
     monkeypatch.setattr(pool, "_PATIENCE_SECONDS", 600)
     with closing(pool.Pool(3)) as executor:
         for _ in range(count):
             executor.submit(order(padding), replies.put)
         assert all(replies.get(timeout=300).answer.outcome.output for _ in range(count))
     assert len(started) == workers
+
+
+def test_orders_that_take_turns_name_each_job_before_it_runs_and_are_answered_in_order():
+    orders = [Order(make_job({"a.frag": FRAGMENT.replace("0.25", text)}), text) for text in ("0.5", "nothing", "2")]
+    *said, good, bad, other = fill(orders)
+    assert said == [(0, "0.5"), (1, "nothing"), (2, "2")] * 2 + [None]
+    assert [bool(each.answer.outcome.output) for each in (good, bad, other)] == [True, False, True]
+    assert [good, bad, other] == [each for one in orders for each in fill([one]) if isinstance(each, Reply)]
+
+
+@pytest.mark.parametrize("in_a_job", [True, False])
+def test_an_order_that_ends_its_worker_fails_alone(in_a_job):
+    """Both faults are ours to provoke: no job may lack its stage, and no order its `known`."""
+    orders, replies = [order(100 - number) for number in range(60)], SimpleQueue()
+    broken = orders[40].work._replace(stage=None)
+    orders[40] = orders[40]._replace(**{"work": broken} if in_a_job else {"known": None})
+    with closing(pool.Pool(1)) as executor:
+        for number, each in enumerate(orders):
+            executor.submit(each, lambda reply, number=number: replies.put((number, reply.answer.outcome)))
+        outcomes = dict(replies.get(timeout=300) for _ in orders)
+    assert [number for number, outcome in outcomes.items() if not outcome.output] == [40]
+    assert outcomes[40].diagnostics[0].message.startswith("the compiler crashed" if in_a_job else "a worker ended")

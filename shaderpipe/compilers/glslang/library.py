@@ -77,6 +77,11 @@ def _limits_address() -> int:
     return limits.table_address(_library())
 
 
+def load() -> None:
+    """Ahead of the first compile, which then goes straight into the library."""
+    _limits_address()
+
+
 def _call(data: bytes, target: str, **fields: object) -> tuple[bytes | None, str]:
     begin = ctypes.cast(c_char_p(data), c_void_p).value or 0
     request = _Request(size=ctypes.sizeof(_Request), begin=begin, end=begin + len(data), **fields)

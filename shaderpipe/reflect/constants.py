@@ -106,10 +106,11 @@ class Constants:
     def __init__(self, index: Index) -> None:
         self._index = index
         self._values: dict[int, Value] = {}
-        if index.spec_constants:
-            # A constant is declared after its operands, so in this order no evaluation nests.
-            for id, _ in sorted((index.constants | index.spec_constants).items(), key=lambda item: item[1]):
-                self.find(id)
+        # Large tables are common, and a specialization constant seldom needs one.
+        self._put_off = list(index.constants) if index.spec_constants else []
+        # A constant is declared after its operands, so in this order no evaluation nests.
+        for id in index.spec_constants:
+            self.find(id)
 
     def value(self, id: int) -> Value:
         value = self.find(id)
@@ -164,14 +165,17 @@ class Constants:
         return Value(bits & (1 << width) - 1, width, None, spec_ids)
 
     def _operands(self, ids: list[int], at: int) -> list[Value] | None:
-        """The values of earlier constants. Composites among them are known by now, or are of no use to a size."""
+        """The values of earlier constants. A composite among them has all plain constants evaluated, in order."""
         values = []
         for id in ids:
-            value = self._values.get(id)
             earlier = self._index.constants.get(id, at)
-            if value is None and earlier < at and self._index.words[earlier] & 0xFFFF != Op.ConstantComposite:
-                value = self.find(id)
-            if value is None:
+            if id not in self._values and earlier < at:
+                wanted = [id]
+                if self._index.words[earlier] & 0xFFFF == Op.ConstantComposite:
+                    wanted, self._put_off = self._put_off, []
+                for each in wanted:
+                    self.find(each)
+            if (value := self._values.get(id)) is None:
                 return None
             values.append(value)
         return values

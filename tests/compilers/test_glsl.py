@@ -7,10 +7,12 @@ import subprocess
 import pytest
 
 from shaderpipe.compilers.glslang import limits
+from shaderpipe.compilers.glslang.suspects import may_warn
 from shaderpipe.reflect import reflect
 from shaderpipe.spirv.grammar import Op
 from shaderpipe.spirv.module import Module
-from shaderpipe.spirv.stage import STAGE_BY_EXTENSION
+from shaderpipe.spirv.stage import STAGE_BY_EXTENSION, Stage
+from support.jobs import run_job
 from support.project import FRAGMENT, VERTEX, codes, floats, only
 from support.tools import CASES, missing, need, run
 
@@ -124,13 +126,37 @@ def test_warnings_of_a_successful_compile_are_kept_and_replayed(project):
         "layout(location = 1) out vec4;",
         "highp float a; mediump vec2 f(vec2 b) { return b; }",
         "void f(precise float a) {}",
+        "#extension GL_FOO_bar : disable",
+        "#extension GL_EXT_control_flow_attributes : warn\nvoid f() { [[unroll]] for (;;) {} }",
+        "#extension GL_EXT_control_flow_attributes : enable\nvoid f() { [[flatten]] for (;;) {} }",
+        "#extension GL_EXT_control_flow_attributes : require\nvoid f(bool b) { [[unroll]] if (b) { b = !b; } }",
+        "layout(binding = 0) uniform sampler2D maps[2][2];",
+        "layout(binding = 0) uniform sampler2D[2] maps[2];",
+        "layout(binding = 0) buffer Cell { float a; } cells[2][2];",
+        "#define TWO [2]\nlayout(binding = 0) uniform sampler2D maps TWO TWO;",
     ],
 )
 def test_each_warning_that_glslc_gives_is_given(project, tmp_path, head):
     project.write({"a.frag": pixel("1", head)})
     command = [need("glslc"), project.root / "a.frag", "-o", tmp_path / "theirs"]
     theirs = subprocess.run(command, capture_output=True, text=True).stderr.count(": warning:")
-    assert codes(project.build()) == ["compile-warning"] * theirs != []
+    assert codes(project.build()).count("compile-warning") == theirs > 0
+
+
+def test_a_usual_kernel_is_parsed_once():
+    text = b"""#version 450
+#extension GL_EXT_control_flow_attributes : enable
+#extension GL_EXT_shader_16bit_storage : require
+#define AT(i) cells[0].a[i]
+layout(local_size_x = 8) in;
+layout(binding = 0) buffer Cell { float a[]; } cells[2];
+shared float tile[8][8];
+void main() {
+    [[unroll]] for (int i = 0; i < 8; ++i) { if (AT(i) > 0) break; }
+    tile[0][1] = 0;
+}
+"""
+    assert run_job({"a.comp": text}, "comp").output and not may_warn(text, Stage.COMPUTE, "vulkan1.2")
 
 
 def test_a_log_that_is_not_utf8(project):

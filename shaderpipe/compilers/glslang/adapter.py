@@ -55,7 +55,7 @@ def compile_shader(job: CompileJob) -> Outcome:
     if spirv is None:
         errors = _diagnostics(job, log)
         return Outcome(None, errors) if errors else failure("compile-error", log.strip())
-    if "-w" not in flags and may_warn(text):
+    if "-w" not in flags and may_warn(text, job.stage, job.target):
         # The library hands over its warnings only when it fails, so we parse once more with an error at the end.
         _, log = compile_text(text + b"\n\n#error\n", name, job.stage, job.target, raised=job.resource_limits)
     warnings = tuple(found for found in _diagnostics(job, log) if found.severity == "warning")

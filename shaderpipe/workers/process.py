@@ -15,6 +15,10 @@ from shaderpipe.workers import spawn
 from shaderpipe.workers.backlog import BATCH_SECONDS, Task
 from shaderpipe.workers.executor import Running, limits_of, needs_scratch
 
+if sys.platform == "linux":
+    import fcntl
+
+_PIPE_BYTES = 1 << 18
 _KEPT_OUTPUT = 8192
 _BUSY = 8
 _REST_SECONDS = 0.02
@@ -34,6 +38,10 @@ class Worker:
         self._rested = 0.0
         self._has_scratch = False
         self.process, self._scratch_name = spawn.start(kind)
+        if sys.platform == "linux":  # The replies to one group of orders must fit while we rest.
+            for pipe in filter(None, (self.process.stdin, self.process.stdout)):
+                with suppress(OSError):
+                    fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
         self._listener = threading.Thread(target=self._listen, daemon=True)
         self._listener.start()
 

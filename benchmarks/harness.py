@@ -142,12 +142,13 @@ def medians(runs: int, *cases: Callable[[], float]) -> list[float]:
 
 
 def resident_mib(pid: int) -> float:
+    """Of a process and its children. A page that several of them share counts once."""
     total = 0
     with suppress(psutil.NoSuchProcess):
         top = psutil.Process(pid)
         for process in (top, *top.children(recursive=True)):
             with suppress(psutil.NoSuchProcess):
-                total += process.memory_info().rss
+                total += process.memory_full_info().pss
     return total / (1 << 20)
 
 

@@ -36,7 +36,7 @@ DOORS = {
     "stages.program": "all that follows the compiles, in the coordinator; the causes of errors, until there is one",
     "stages.assemble": "the other graphics APIs, unless the config lists one",
     "workers.spawn": "subprocess where there is a nursery, and sockets where there is none",
-    "workers.nursery": "all that a worker needs, which the nursery loads and its parent does not wait for",
+    "workers.nursery": "all that a worker needs, which only the nursery waits for",
     "workers.worker": "tempfile, until a job may write files; and the later steps load while the compiler starts",
     "workers.fill": "what is known of crashes, until there is one; reflection and the other APIs, as above",
     "workers.process": "tempfile, unless a job may have written files",

@@ -16,7 +16,7 @@ def main() -> int:
             legacy = sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING")
             stream.reconfigure(encoding="utf-8" if legacy else None, errors="backslashreplace")
     try:
-        status = _build() if sys.argv[1:2] in (["build"], ["check"]) else _run()
+        status = {"build": _build, "check": _build, "watch": _watch}.get("".join(sys.argv[1:2]), _run)()
         sys.stdout.flush()
     except KeyboardInterrupt:
         return 130
@@ -45,6 +45,13 @@ def _build() -> int:
 
     # Something has changed, so a compiler will most likely be needed. It starts while we find out.
     with head_start(*answer):
+        return _run()
+
+
+def _watch() -> int:
+    from shaderpipe.workers.spawn import head_start
+
+    with head_start("", ""):
         return _run()
 
 

@@ -24,6 +24,8 @@ TOKEN = re.compile(
     % _LETTER,
     re.VERBOSE,
 )
+# The same tokens, found sooner: past the spaces in one go, and the commonest kind first.
+_TOKENS = re.compile(rb"""\s*+([A-Za-z_]\w*+(?!%s|")|%s)""" % (_LETTER, TOKEN.pattern), re.VERBOSE)
 _DIRECTIVE = re.compile(rb"(?m)^[^#\n]*+#.*\n?")
 # A gap tells a bracket from a parameter list, and two definitions of one macro must have theirs in the same places.
 _GAPS = re.compile(rb"(?<=\S)(?=[ \t]++\S)")
@@ -97,7 +99,7 @@ def _read(text: bytes, exact: str) -> _Meaning:
         line = _GAPS.sub(_GAP, found[0]) if b"define" in found[0] else found[0]
         return _EDGE + re.sub(rb"\r[\r ]*", _BROKEN, line).replace(b"\n", _EDGE)
 
-    tokens = TOKEN.findall(_DIRECTIVE.sub(directive, code))
+    tokens = _TOKENS.findall(_DIRECTIVE.sub(directive, code).rstrip())
     joined = b" ".join(tokens)
     if doubtful or len(_EMPTY_BODY.findall(joined)) > joined.count(b" do "):
         return _Meaning(exact, _PIECES.intersection(tokens), quotes)

@@ -233,6 +233,8 @@ def _semantic(declaration: Declaration) -> tuple[str, int] | None:
 def _occurrences(code: str, word: str, start: int, end: int) -> Iterator[int]:
     """HLSL ignores the case of semantics and attributes, and numbers its semantics."""
     digits = r"\d?" if word.startswith("SV_") else ""
+    if word.isascii() and word.lower() not in code[start:end].lower():  # This is far quicker than the pattern.
+        return iter(())
     return (match.start() for match in re.compile(rf"(?i)\b{re.escape(word)}{digits}\b").finditer(code, start, end))
 
 

@@ -3,6 +3,7 @@
 Every step runs once for each distinct input, however many variants share it.
 """
 
+import functools
 import pickle
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -20,7 +21,7 @@ from shaderpipe.interface.layout import NamedValue
 from shaderpipe.interface.model import Interface
 from shaderpipe.interface.ports import Port
 from shaderpipe.reflect import SpirvError
-from shaderpipe.reflect.model import EntryPoint
+from shaderpipe.reflect.model import EntryPoint, Reflection
 from shaderpipe.reflect.reader import read
 from shaderpipe.stages import ifdefs, link
 from shaderpipe.stages.compile import StageInput, StageJobs, Steps
@@ -38,6 +39,7 @@ from shaderpipe.stages.wiring import wire
 Entries = tuple[EntryPoint, ...]
 Modules = tuple[bytes, ...]
 _MOST_SETS = 4096
+_LARGEST_KEPT = 1 << 18
 
 
 class _Shape(NamedTuple):
@@ -248,9 +250,17 @@ def _run_links(jobs: dict[str, LinkJob], linker: str) -> Steps[dict[str, Outcome
     return outcomes
 
 
+def _read(spirv: bytes) -> Reflection:
+    return (_read_again if len(spirv) <= _LARGEST_KEPT else read)(spirv)
+
+
+# A save changes one stage of a program, and the next save most often the same one.
+_read_again = functools.lru_cache(8)(read)
+
+
 def entry_point_of(shader: Shader, spirv: bytes, reflection: bytes | None) -> EntryPoint | Diagnostic:
     try:
-        every: Entries = (pickle.loads(reflection) if reflection else read(spirv)).entry_points
+        every: Entries = (pickle.loads(reflection) if reflection else _read(spirv)).entry_points
     except SpirvError as error:
         return Diagnostic("error", "invalid-spirv", str(error), shader.file)
     fitting = [entry for entry in every if entry.stage is shader.stage]

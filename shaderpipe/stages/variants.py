@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import math
 from collections.abc import Iterable, Sequence
@@ -9,12 +10,13 @@ from collections.abc import Iterable, Sequence
 from shaderpipe.compilers.job import CompileJob, ScanJob
 from shaderpipe.config.settings import BINARY_LANGUAGES, Axis, Defines, Program, Value, macro_text
 from shaderpipe.source import macros
-from shaderpipe.source.tokens import without_comments
+from shaderpipe.source.tokens import without_comments, words
 
 Values = tuple[Value, ...]
 
 # Exclusions may bring a large product under the limit, but we will not count through an endless one to find out.
 _LARGEST_PRODUCT = 16
+_LARGEST_KEPT = 1 << 20
 
 
 def combinations(program: Program) -> list[Values] | None:
@@ -58,12 +60,25 @@ def visible_axes(axes: Sequence[Axis], job: CompileJob | ScanJob) -> list[int]:
     if job.compiler.kind == "command":
         return list(range(len(axes)))  # It may add text of its own.
     code = b"\n".join(
-        [*map(without_comments, job.sources.files.values()), " ".join(job.compiler.flags).replace("-D", " ").encode()]
+        [*map(_vocabulary, job.sources.files.values()), " ".join(job.compiler.flags).replace("-D", " ").encode()]
     )
     reached = macros.reachable(
         code, macros.table((name.encode(), value.encode()) for name, value in every_define(axes, job.defines))
     )
     return [index for index, axis in enumerate(axes) if any(name.encode() in reached for name in axis.macro_names())]
+
+
+def _vocabulary(text: bytes) -> bytes:
+    """Each word of its code once, and `##` if it pastes any. A program's build starts several times."""
+    return (_vocabulary_again if len(text) <= _LARGEST_KEPT else _vocabulary_of)(text)
+
+
+def _vocabulary_of(text: bytes) -> bytes:
+    code = without_comments(text)
+    return b" ".join(words(code)) + b" ##" * (b"##" in code)
+
+
+_vocabulary_again = functools.lru_cache(64)(_vocabulary_of)
 
 
 def every_define(axes: Sequence[Axis], defines: Defines) -> Defines:

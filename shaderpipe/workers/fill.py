@@ -32,6 +32,7 @@ _QUICK_SECONDS = 0.05
 # More modules than this are read side by side, even if none must be compiled.
 _MOST_READ = 64
 _MISHAPS = ("compiler-crash", "compiler-timeout")
+_shared_outputs: set[str] = set()
 
 T = TypeVar("T")
 _Turns = Generator[str | None, None, T]
@@ -125,7 +126,7 @@ class _Filling:
         with suppress(OSError):
             if order.staging:
                 return {
-                    name: data if manifest.may_be_shared(name) else stage(f"{order.staging}/{order.key}-{at}", data)
+                    name: data if _is_repeated(name) else stage(f"{order.staging}/{order.key}-{at}", data)
                     for at, (name, data) in enumerate(files.items())
                 }
         return {}
@@ -178,6 +179,15 @@ class _Filling:
                 self._store.put(key, *entry.parts(key, outcome, pin, *rest))
             except OSError as error:
                 self._store_fault = error.strerror or str(error)
+
+
+def _is_repeated(name: str) -> bool:
+    """Whether an earlier program has had the same output, which is then most likely in place."""
+    if name in _shared_outputs:
+        return True
+    if manifest.may_be_shared(name):
+        _shared_outputs.add(name)
+    return False
 
 
 def _produce(job: Job) -> Outcome:

@@ -7,9 +7,7 @@ import os
 import re
 from contextlib import suppress
 
-from shaderpipe.compilers.glslang.library import compile_text
 from shaderpipe.files.disk import open_shared
-from shaderpipe.spirv.stage import Stage
 
 _VERSION = rb"#[ \t]*version[ \t]+(\d{1,9}(?:[ \t]{1,9}es\b)?)"
 
@@ -33,12 +31,3 @@ def head_of(path: str) -> bytes:
     with suppress(OSError), open_shared(path) as file:
         return file.read(4096)
     return b""
-
-
-def warm_up(kind: str) -> bool:
-    """Start the bundled glslang in this process, if the kind is one of its own."""
-    match kind.split(" ", 2):
-        case "bundled", target, version:
-            compile_text(f"#version {version}\nvoid main() {{}}".encode(), "empty", Stage.COMPUTE, target)
-            return True
-    return False

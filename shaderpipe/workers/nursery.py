@@ -15,7 +15,6 @@ from importlib import import_module
 
 _LONGEST_REQUEST = 4096
 _KILLED = -9
-_LEAD_SECONDS = 0.002
 
 
 class Nursery:
@@ -83,16 +82,12 @@ class Child:
 
 
 def _serve(requests: socket.socket, changed: str, target: str) -> None:
-    from shaderpipe.compilers.glslang import heap, library
-    from shaderpipe.workers import kinds
+    from shaderpipe.compilers.glslang import heap
+    from shaderpipe.workers import early, kinds
 
     heap.use_huge_pages()
-    library.load()
-    first = kinds.of_file(changed, target)
-    # Python is free while glslang starts. Imports that began before that call would keep us from making it.
-    loader = threading.Timer(_LEAD_SECONDS, _import_all)
-    loader.start()
-    is_warm = kinds.warm_up(first)
+    first, loader = kinds.of_file(changed, target), early.load_beside(_import_all)
+    is_warm = early.warm_up(first)
     news: dict[int, int] = {}
     while True:
         request, pipes, _, _ = socket.recv_fds(requests, _LONGEST_REQUEST, 4)
@@ -103,7 +98,7 @@ def _serve(requests: socket.socket, changed: str, target: str) -> None:
             os.close(news.pop(pid))
             continue
         scratch_name, _, kind = request.decode().partition(" ")
-        is_warm = is_warm or (not news and kinds.warm_up(kind))
+        is_warm = is_warm or (not news and early.warm_up(kind))
         loader.join()
         gc.freeze()  # A collection would copy each page that it looks at.
         if (pid := os.fork()) == 0:

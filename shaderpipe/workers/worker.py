@@ -18,7 +18,7 @@ from itertools import islice, takewhile
 from queue import SimpleQueue
 
 from shaderpipe.compilers.job import is_native_crash
-from shaderpipe.workers import kinds
+from shaderpipe.workers import early, kinds
 from shaderpipe.workers.executor import Order, Reply, Running, needs_scratch
 from shaderpipe.workers.fill import fill
 
@@ -32,9 +32,9 @@ def main(scratch_name: str, changed: str, target: str) -> None:
     """For a process that has loaded nothing yet. It warms up for a file that has `changed`."""
 
     def prepare() -> None:
-        # This takes a third as long as a compiler's start, during which Python is free.
-        threading.Thread(target=import_later_steps, daemon=True).start()
-        kinds.warm_up(kinds.of_file(changed, target))
+        kind = kinds.of_file(changed, target)
+        early.load_beside(import_later_steps)
+        early.warm_up(kind)
 
     work(scratch_name, prepare)
 

@@ -62,7 +62,7 @@ def test_a_build_that_is_ended_at_a_random_moment(project, tmp_path, how):
         # It has begun to publish.
         journal = project.output / ".shaderpipe-lock"
         wait_until(lambda: build.poll() is not None or (disk.stamp(str(journal)) and os.path.getsize(journal)))  # noqa: B023
-        workers = processes.workers_of_build(build)
+        workers = processes.workers(build)
         time.sleep(chance.uniform(0, 0.15))
         processes.send(build, how)
         assert b"Traceback" not in build.communicate()[1]
@@ -90,7 +90,7 @@ def test_a_build_that_is_killed_before_it_publishes_leaves_nothing_for_long(proj
 @pytest.mark.parametrize("how", ["SIGKILL", "SIGINT"] + ["SIGTERM"] * (not ON_WINDOWS))
 def test_a_worker_in_a_hang_ends_with_its_parent(project, how):
     build = start(project.write({"a.vert": ENDLESS}), ending=how)
-    (worker,) = wait_until(lambda: processes.workers_of_build(build))
+    (worker,) = wait_until(lambda: processes.workers(build))
     wait_until(lambda: worker.cpu_times().user > 0.5)
     processes.send(build, how)
     assert build.communicate()[1] == b"" and build.returncode == (processes.KILLED if how == "SIGKILL" else 130)
@@ -113,7 +113,7 @@ def test_a_hang_or_a_crash_costs_one_shader(project, text, code):
 
 def test_a_worker_that_is_killed_from_outside_costs_nothing(project):
     build = start(project.write(programs(20)), "-j", "1")
-    wait_until(lambda: processes.workers_of_build(build))[0].kill()
+    wait_until(lambda: processes.workers(build))[0].kill()
     assert build.communicate()[1] == b"" and build.returncode == 0
 
 
@@ -122,8 +122,8 @@ def test_a_worker_that_is_killed_from_outside_costs_nothing(project):
 def test_a_nursery_that_is_killed_costs_nothing_and_a_hang_is_still_stopped(project, born):
     project.write({**programs(20), "bad.frag": ENDLESS, "shaderpipe.toml": "limits.compile_seconds = 4"})
     build = start(project, "-j", "1", "--format", "json")
-    wait_until(lambda: build.children() and len(processes.workers_of_build(build)) >= born)
-    workers = processes.workers_of_build(build)
+    wait_until(lambda: build.children() and len(processes.workers(build)) >= born)
+    workers = processes.workers(build)
     build.children()[0].kill()
     found = json.loads(build.communicate()[0])["diagnostics"]
     assert [(each["code"], each["file"]) for each in found] == [("compiler-timeout", "bad.frag")]

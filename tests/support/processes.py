@@ -28,21 +28,18 @@ def start(command, ending=None, **options):
 
 
 def workers(process):
-    """On Windows, not the host of its console, nor a child that is still being created.
+    """On Linux, they are the children of its nursery.
+
+    On Windows, not the host of its console, nor a child that is still being created.
 
     Wine leaves such a child suspended if its parent is killed. Its one thread tells it from a worker: the CPU times
     that Wine gives are those of the process that asks.
     """
+    if sys.platform == "linux":
+        with suppress(psutil.NoSuchProcess):
+            return [worker for nursery in process.children() for worker in nursery.children()]
+        return []
     return [child for child in process.children() if not _ON_WINDOWS or _runs_python(child)]
-
-
-def workers_of_build(process):
-    """On Linux they are the children of its nursery."""
-    if sys.platform != "linux":
-        return workers(process)
-    with suppress(psutil.NoSuchProcess):
-        return [worker for nursery in process.children() for worker in nursery.children()]
-    return []
 
 
 def _runs_python(process):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import struct
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
@@ -101,6 +102,17 @@ class SpecConstant:
     id: int
     type: Scalar
     default: bool | int | float
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, SpecConstant) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def _key(self) -> tuple[object, ...]:
+        """A float counts by its bits, so 0.0 is not -0.0."""
+        default = struct.pack("d", self.default) if self.type.kind == "float" else self.default
+        return self.name, self.id, self.type, default
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,6 +16,7 @@ from shaderpipe.codegen.pack import PackTooLarge
 from shaderpipe.compilers.job import Job, LinkJob, Outcome, not_optimized
 from shaderpipe.config.settings import Program, Shader
 from shaderpipe.diagnostics import Diagnostic
+from shaderpipe.interface.again import unless_same_as_last
 from shaderpipe.interface.faults import BadGroup, BadSetting
 from shaderpipe.interface.layout import NamedValue
 from shaderpipe.interface.model import Interface
@@ -33,7 +34,7 @@ from shaderpipe.stages.validate.finding import Finding
 from shaderpipe.stages.validate.locate import locate, locate_invalid
 from shaderpipe.stages.validate.rules import validate
 from shaderpipe.stages.values import evaluate
-from shaderpipe.stages.variants import defines_of, idle_axes
+from shaderpipe.stages.variants import Values, defines_of, idle_axes
 from shaderpipe.stages.wiring import wire
 
 Entries = tuple[EntryPoint, ...]
@@ -159,8 +160,9 @@ class Assembly:
             self._log.add(Diagnostic("error", "limit-exceeded", message, file, hint="number the sets or spaces from 0"))
             return None
         values = [shape.values for shape in self._shapes]
+        exact = pickle.dumps((self._program, values))
         try:
-            return Interface(self._program, [shape.wired for shape in self._shapes], variants, values)
+            return _interface_of(exact, self._program, [shape.wired for shape in self._shapes], variants, values)
         except BadSetting as error:
             self._refuse(error)
         except BadGroup as error:
@@ -171,9 +173,9 @@ class Assembly:
     def _validate(self, interface: Interface | None) -> None:
         program, log = self._program, self._log
         having: dict[Finding, list[int]] = {}
-        for number, shape in enumerate(self._shapes):
-            layout = interface.layout_of[number] if interface else None
-            findings = (*shape.findings, *validate(program, shape.wired, layout))
+        checked = _checked(interface) if interface else [validate(program, each.wired, None) for each in self._shapes]
+        for shape, found in zip(self._shapes, checked, strict=True):
+            findings = (*shape.findings, *found)
             for finding in (
                 *(each for each in findings if each.code not in program.allow),
                 *link.check(program, shape.wired),
@@ -233,6 +235,23 @@ class Assembly:
         program = self._program
         file, line = dict(program.host.lines).get(error.setting, (program.config or program.shaders[0].file, None))
         self._log.add(Diagnostic("error", "bad-bindings-setting", str(error), file, line, hint=error.hint))
+
+
+@unless_same_as_last
+def _interface_of(
+    _exact: bytes,
+    program: Program,
+    reflections: list[Entries],
+    variants: list[tuple[Values, int]],
+    values: list[tuple[NamedValue, ...]],
+) -> Interface:
+    """The first argument tells apart settings and values that Python holds equal, such as 1 and true."""
+    return Interface(program, reflections, variants, values)
+
+
+@unless_same_as_last
+def _checked(interface: Interface) -> list[list[Finding]]:
+    return [validate(interface.program, each, interface.layout_of[at]) for at, each in enumerate(interface.reflections)]
 
 
 def _run_links(jobs: dict[str, LinkJob], linker: str) -> Steps[dict[str, Outcome]]:

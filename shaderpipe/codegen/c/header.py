@@ -11,6 +11,7 @@ from shaderpipe.codegen.c.variants import Selector
 from shaderpipe.codegen.c.vulkan import VulkanTables
 from shaderpipe.codegen.marks import NOTICE
 from shaderpipe.codegen.names import Scope, c_string, remark, word
+from shaderpipe.interface.again import unless_same_as_last
 from shaderpipe.interface.descriptors import MUTABLE, Binding, stage_mask
 from shaderpipe.interface.hosttypes import Record
 from shaderpipe.interface.layout import Layout
@@ -37,6 +38,7 @@ _FIXED = (
 )
 
 
+@unless_same_as_last
 def header(interface: Interface, others: Sequence[Port]) -> str:
     return _Header(interface, others).text()
 

@@ -8,6 +8,7 @@ from shaderpipe.codegen.modules import form_label
 from shaderpipe.codegen.names import Scope, identifier, python_string, remark, reserved_in_python
 from shaderpipe.codegen.python.structs import literal, module_name, reference
 from shaderpipe.config.settings import Axis
+from shaderpipe.interface.again import unless_same_as_last
 from shaderpipe.interface.descriptors import Binding, stage_words
 from shaderpipe.interface.hosttypes import free_name
 from shaderpipe.interface.layout import Layout
@@ -28,6 +29,7 @@ class _Names(NamedTuple):
     """For each namespace, how to refer to this layout's rows in it."""
 
 
+@unless_same_as_last
 def program_module(interface: Interface, ports: Sequence[Port]) -> str:
     return _Module(interface, ports).text()
 

@@ -42,7 +42,7 @@ def test_a_save_gives_what_a_clean_build_does(project, tmp_path, monkeypatch, fi
         project.edit(file, old, new)
         assert watcher.run().result.ok
     monkeypatch.setenv("SHADERPIPE_CACHE_DIR", str(tmp_path / "empty"))
-    assert project.build(output=tmp_path / "clean").ok
+    assert project.run("build", "-o", str(tmp_path / "clean")).returncode == 0  # With workers of its own.
     assert (after := tree(project.output)) == tree(tmp_path / "clean")
     assert (before["include/game/a.h"] != after["include/game/a.h"]) == changes_header
 

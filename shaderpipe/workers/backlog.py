@@ -6,9 +6,11 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from shaderpipe.compilers.job import ModuleJob
+from shaderpipe.config.settings import Compiler, Language
+from shaderpipe.source.sources import Sources
 from shaderpipe.stages.given import ProgramInput
-from shaderpipe.workers import kinds
-from shaderpipe.workers.cost import START_SECONDS, seconds_for
+from shaderpipe.workers import kinds, spawn
+from shaderpipe.workers.cost import FORK_SECONDS, START_SECONDS, seconds_for
 from shaderpipe.workers.executor import Order, Reply, Work
 
 BATCH_SECONDS = 0.05
@@ -21,12 +23,15 @@ class Task(NamedTuple):
     done: Callable[[Reply], None]
     kind: str
     seconds: float
+    repays: float
+    """How many workers' starts."""
     attempts: int = 0
 
     @classmethod
     def of(cls, order: Order, done: Callable[[Reply], None]) -> "Task":
-        seconds = seconds_for(order.work) if order.key else START_SECONDS
-        task = cls(order, done, _kind_of(order.work), seconds)
+        kind, seconds = _kind_of(order.work), seconds_for(order.work) if order.key else START_SECONDS
+        is_forked = order.key and spawn.has_nursery() and (not kind or kind.startswith("bundled "))
+        task = cls(order, done, kind, seconds, seconds / (FORK_SECONDS if is_forked else START_SECONDS))
         return task.alone() if seconds > _TOGETHER_SECONDS else task
 
     def alone(self) -> "Task":
@@ -43,13 +48,22 @@ class Backlog:
         heapq.heappush(self.kinds.setdefault(task.kind, []), (-task.seconds, next(self._numbers), task))
         self.count += 1
 
-    def next_kind(self, warm: Collection[str] = ()) -> str:
-        """One that is `warm`, if there is any."""
-        return max(self.kinds, key=lambda kind: (kind in warm, -self.kinds[kind][0][0] * len(self.kinds[kind])))
+    def next_kind(self, warm: Collection[str] = (), others: Collection[Collection[str]] = ()) -> str:
+        """For a worker that is `warm` for some kinds, as each of the `others` is.
 
-    def take(self, most: int, warm: Collection[str] = ()) -> list[Task]:
-        """A batch of one kind."""
-        kind = self.next_kind(warm)
+        A kind that none of them has goes first and stays with this worker, so that few need warm up for a rare one.
+        """
+
+        def rank(kind: str) -> tuple[bool, int, float]:
+            having = sum(kind in each for each in others)
+            return kind in warm or not having, -having, self.most_seconds(kind)
+
+        return max(self.kinds, key=rank)
+
+    def most_seconds(self, kind: str) -> float:
+        return -self.kinds[kind][0][0] * len(self.kinds[kind])
+
+    def take(self, most: int, kind: str) -> list[Task]:
         heap, batch, seconds = self.kinds[kind], list[Task](), 0.0
         while heap and len(batch) < most and seconds < BATCH_SECONDS:
             batch.append(heapq.heappop(heap)[2])
@@ -66,14 +80,14 @@ class Backlog:
 
 
 def _kind_of(work: Work) -> str:
-    """Empty if it needs no warm-up."""
-    if isinstance(work, ModuleJob):
-        return ""
+    """Empty if it needs no warm-up. A program that mixes versions goes by its newest, most often the rarest."""
     if isinstance(work, ProgramInput):
-        (sources, compiler, *_), program = work.stages[0], work.program
-        language, target = program.shaders[0].language, program.options.target
-    else:
-        sources, compiler, language, target = work.sources, work.compiler, work.language, work.target
-    if language == "glsl":
-        return kinds.of_glsl(compiler.kind, target, sources.files[sources.root])
-    return "" if language == "spirv" else compiler.kind
+        target, stages = work.program.options.target, zip(work.stages, work.program.shaders, strict=True)
+        return max(_compiling(stage.sources, stage.compiler, shader.language, target) for stage, shader in stages)
+    return "" if isinstance(work, ModuleJob) else _compiling(work.sources, work.compiler, work.language, work.target)
+
+
+def _compiling(sources: Sources, compiler: Compiler, language: Language, target: str) -> str:
+    if language == "spirv" or compiler.kind == "command":
+        return ""
+    return kinds.of_glsl(compiler.kind, target, sources.files[sources.root]) if language == "glsl" else compiler.kind

@@ -10,6 +10,8 @@ from shaderpipe.workers.executor import Work
 
 START_SECONDS = 0.3
 """Of a worker, with its imports and its compiler's tables."""
+FORK_SECONDS = 0.05
+"""Of one that has both from the nursery, with the pages that it must copy."""
 
 _LEAST = 0.001
 _OPTIMISING_A_BYTE = 1e-6

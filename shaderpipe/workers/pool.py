@@ -10,13 +10,14 @@ from contextlib import suppress
 from shaderpipe.compilers.job import Outcome
 from shaderpipe.diagnostics import Diagnostic
 from shaderpipe.workers.backlog import Backlog, Task
-from shaderpipe.workers.cost import START_SECONDS
 from shaderpipe.workers.executor import Answer, Order, Reply, Running, limits_of
 from shaderpipe.workers.process import Worker
 
 _LARGEST_BATCH = 16
 # If work has waited this long, it takes longer than we guessed.
 _PATIENCE_SECONDS = 0.5
+# No further worker warms up for a kind while less than this waits for each that has.
+_WARM_UP_SECONDS = 0.05
 
 
 def core_count() -> int:
@@ -31,8 +32,8 @@ class Pool:
         self._workers: list[Worker] = []
         self._threads: list[threading.Thread] = []
         self._backlog = Backlog()
-        self._seconds = 0.0
-        """Of all the work that is unanswered."""
+        self._repaid = 0.0
+        """How many workers' starts, by all the work that is unanswered."""
         self._impatient_at: float | None = None
         self._lock = threading.Lock()
         self._wake_timer = threading.Condition(self._lock)
@@ -43,7 +44,7 @@ class Pool:
         task = Task.of(order, done)
         with self._lock:
             self._backlog.add(task)
-            self._seconds += task.seconds
+            self._repaid += task.repays
             self._dispatch()
 
     def dismiss(self) -> None:
@@ -58,12 +59,12 @@ class Pool:
         for thread in self._threads:
             thread.join()
 
-    def _dispatch(self, least: int = 1) -> None:
+    def _dispatch(self, least: int = 1, patient: bool = True) -> None:
         backlog, batch = self._backlog, self._batch()
         hungry = [worker for worker in self._workers if len(worker.tasks) < batch]
         for worker in sorted(hungry, key=lambda worker: worker.warm.isdisjoint(backlog.kinds)):
-            self._feed(worker)
-        repaid = max(least, round(self._seconds / START_SECONDS))
+            self._feed(worker, patient)
+        repaid = max(least, round(self._repaid))
         while backlog.count and len(self._workers) < min(repaid, self._size):
             if not self._threads:
                 self._start_thread(self._keep_time)
@@ -71,7 +72,7 @@ class Pool:
             self._workers.append(worker)
             self._start_thread(self._collect, worker)
             self._feed(worker)
-        if backlog.count and self._impatient_at is None and len(self._workers) < self._size:
+        if backlog.count and self._impatient_at is None:
             self._impatient_at = time.monotonic() + _PATIENCE_SECONDS
             self._set_alarm(self._impatient_at)
 
@@ -79,14 +80,19 @@ class Pool:
         """Batches keep a worker busy while we are, and shrink with the backlog so that all finish together."""
         return min(_LARGEST_BATCH, 1 + self._backlog.count // (4 * self._size))
 
-    def _feed(self, worker: Worker) -> None:
-        batch = self._batch()
-        if self._backlog.count and len(worker.tasks) < batch and not (worker.timed_out or worker.has_enough()):
-            tasks = self._backlog.take(batch, worker.warm)
-            worker.warm.add(tasks[0].kind)
-            worker.send(tasks)
-            if not self._backlog.count:
-                self._impatient_at = None
+    def _feed(self, worker: Worker, patient: bool = True) -> None:
+        backlog, batch = self._backlog, self._batch()
+        if not backlog.count or len(worker.tasks) >= batch or worker.timed_out or worker.has_enough():
+            return
+        others = [each.warm for each in self._workers if each is not worker]
+        kind = backlog.next_kind(worker.warm, others)
+        having = sum(kind in each for each in others)
+        if patient and kind not in worker.warm and backlog.most_seconds(kind) < having * _WARM_UP_SECONDS:
+            return
+        worker.warm.add(kind)
+        worker.send(backlog.take(batch, kind))
+        if not backlog.count:
+            self._impatient_at = None
 
     def _collect(self, worker: Worker) -> None:
         assert worker.process.stdout
@@ -101,7 +107,7 @@ class Pool:
             if self._closed or not worker.tasks:
                 return
             failed = self._after_death(worker) + self._restart(len(self._workers) + 1)
-            self._seconds -= sum(task.seconds for task, _ in failed)
+            self._repaid -= sum(task.repays for task, _ in failed)
         for task, diagnostic in failed:
             task.done(Reply(Answer(Outcome(None, (diagnostic,)))))
 
@@ -118,7 +124,7 @@ class Pool:
                     self._set_alarm(worker.deadline)
                 return
             task, worker.running = worker.tasks.popleft(), None
-            self._seconds -= task.seconds
+            self._repaid -= task.repays
             if not self._closed:
                 self._feed(worker)
         task.done(message)
@@ -166,7 +172,7 @@ class Pool:
                 if self._impatient_at and self._impatient_at <= now:
                     self._impatient_at = None
                     with suppress(OSError):  # Those that we have will do.
-                        self._dispatch(2 * len(self._workers))
+                        self._dispatch(2 * len(self._workers), patient=False)
                 busy = [worker for worker in self._workers if worker.running is not None and not worker.timed_out]
                 for worker in busy:
                     if worker.deadline <= now:

@@ -29,7 +29,7 @@ class Worker:
     def __init__(self, kind: str) -> None:
         """`kind` is that of its first work."""
         self.tasks: deque[Task] = deque()
-        self.warm: set[str] = {""}
+        self.warm = {"", kind}
         self.running: Running | None = None
         """The job that a compiler has now."""
         self.deadline = 0.0

@@ -29,6 +29,10 @@ def start(kind: str) -> tuple[Popen[bytes] | Child, str]:
     return _spare.pop() if _spare else _spawn("", "")
 
 
+def has_nursery() -> bool:
+    return bool(_nurseries)
+
+
 @contextmanager
 def head_start(changed: str, target: str) -> Iterator[None]:
     """Within the block, the first worker is already on its way, and warms up for a file that has changed."""

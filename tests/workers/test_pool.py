@@ -6,19 +6,45 @@ from queue import SimpleQueue
 import pytest
 
 from shaderpipe.coordinator.runner import Runner
-from shaderpipe.workers import pool
+from shaderpipe.workers import pool, spawn
 from shaderpipe.workers.backlog import Backlog, Task
 from shaderpipe.workers.executor import Order, Reply
 from shaderpipe.workers.fill import fill
 from support.jobs import make_job
-from support.project import FRAGMENT, VERTEX, tree
+from support.project import FRAGMENT, VERTEX, tree, wait_until
 
 VARIANTS = f'[programs.uber]\nstages = ["a.vert", "u.frag"]\nvariants.A = {list(range(100))}\n'
 FILES = {"a.vert": VERTEX, "u.frag": FRAGMENT.replace("0.25", "A"), "shaderpipe.toml": VARIANTS}
 
 
-def order(padding):
-    return Order(make_job({"a.frag": FRAGMENT + " " * padding}), f"{padding}")
+def order(padding, version="450"):
+    return Order(make_job({"a.frag": FRAGMENT.replace("450", version) + " " * padding}), f"{padding}")
+
+
+class Idle:
+    """A worker that has no process, and keeps what it is sent."""
+
+    timed_out, running = False, None
+
+    def __init__(self, kind):
+        self.warm, self.tasks = {"", kind}, []
+        self.send = self.tasks.extend
+
+    def has_enough(self):
+        return False
+
+    def kill(self):
+        pass
+
+
+@pytest.fixture
+def idle(monkeypatch):
+    """The workers that a pool has started."""
+    started = []
+    monkeypatch.setattr(pool, "Worker", lambda kind: started.append(Idle(kind)) or started[-1])
+    monkeypatch.setattr(pool.Pool, "_collect", lambda self, worker: None)
+    monkeypatch.setattr(pool, "_PATIENCE_SECONDS", 600)
+    return started
 
 
 @pytest.mark.parametrize("optimize", ["none", "performance"])
@@ -45,7 +71,7 @@ def test_the_longest_work_goes_first():
     backlog = Backlog()
     for padding in (10, 2_000_000, 1000, 1_000_000):
         backlog.add(Task.of(order(padding), print))
-    assert [[task.order.key for task in backlog.take(16)] for _ in range(3)] == [
+    assert [[task.order.key for task in backlog.take(16, backlog.next_kind())] for _ in range(3)] == [
         ["2000000"],
         ["1000000"],
         ["1000", "10"],
@@ -62,6 +88,37 @@ def test_only_the_workers_start_that_the_work_repays(monkeypatch, count, padding
             executor.submit(order(padding), replies.put)
         assert all(replies.get(timeout=300).answer.outcome.output for _ in range(count))
     assert len(started) == workers
+
+
+@pytest.mark.parametrize(("forks", "workers"), [(False, 1), (True, 6)])
+def test_less_work_repays_a_worker_that_is_forked(monkeypatch, idle, forks, workers):
+    monkeypatch.setattr(spawn, "has_nursery", lambda: forks)
+    with closing(pool.Pool(16)) as executor:
+        for _ in range(300):
+            executor.submit(order(0), print)
+    assert len(idle) == workers
+
+
+def test_a_rare_kind_goes_first_to_one_worker_and_last_to_the_others():
+    backlog = Backlog()
+    for version in ["450"] * 9 + ["460"]:
+        backlog.add(Task.of(order(0, version), print))
+    common, rare = backlog.kinds
+    assert backlog.next_kind({common}, [{common}]) == rare
+    assert backlog.next_kind({common, rare}, [{common}]) == rare
+    assert backlog.next_kind({common}, [{common, rare}]) == common
+
+
+@pytest.mark.parametrize("patience", [600, 0.01])
+def test_a_little_work_waits_for_a_warm_worker_but_not_for_long(monkeypatch, idle, patience):
+    monkeypatch.setattr(pool, "_PATIENCE_SECONDS", patience)
+    with closing(pool.Pool(2)) as executor:
+        executor.submit(order(4_000_000, "460"), print)
+        executor.submit(order(4_000_000), print)
+        _, cold = idle
+        cold.tasks.clear()
+        executor.submit(order(0, "460"), print)
+        assert wait_until(lambda: cold.tasks) if patience < 1 else not cold.tasks
 
 
 def test_orders_that_take_turns_name_each_job_before_it_runs_and_are_answered_in_order():

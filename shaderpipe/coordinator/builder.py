@@ -34,6 +34,7 @@ class Builder:
         self._project = Project(request, self.root, unsaved)
         self._checks = ProjectChecks(request.werror)
         self._aborted = False
+        self._identity = ""
 
     @property
     def state(self) -> State:
@@ -125,6 +126,7 @@ class Builder:
                 # What we hold is half of a build. What is on disk is whole.
                 self._project = Project(self.request, self.root, self._unsaved)
             self._aborted = True
+            self._check_identity()
             try:
                 summary = Build(self._project, self.crew, suspects).run(self._checks, progress, choose)
             except Disturbed:
@@ -134,6 +136,14 @@ class Builder:
                 return summary
         message = f"something keeps removing or changing files in {self.output} while they are written"
         raise ShaderpipeError(Diagnostic("error", "io-error", message, hint="build again once it has finished"))
+
+    def _check_identity(self) -> None:
+        """The code that is loaded must not store its results under the name of newer code."""
+        now = self._project.toolchain().identity
+        self._identity = self._identity or now
+        if now != self._identity:
+            message = "shaderpipe has changed on disk since this process started"
+            raise ShaderpipeError(Diagnostic("error", "io-error", message, hint="start it again"))
 
 
 @contextmanager

@@ -7,7 +7,7 @@ import pytest
 from shaderpipe.config.settings import Request
 from shaderpipe.coordinator.builder import Builder
 from shaderpipe.interface.again import unless_same_as_last
-from support.project import tree
+from support.project import only, tree
 
 SHADER = """#version 450
 #define SCALE 0.0
@@ -59,3 +59,15 @@ def test_only_the_last_call_is_remembered():
     copy = unless_same_as_last(lambda items: calls.append(items) or list(items))
     assert [copy([1]), copy([1]), copy([2]), copy([1])] == [[1], [1], [2], [1]]
     assert calls == [[1], [2], [1]]
+
+
+def test_a_watcher_stores_nothing_under_the_name_of_a_later_release(project, tmp_path, monkeypatch):
+    (code := tmp_path / "code.py").write_text("one")
+    monkeypatch.setattr("shaderpipe.coordinator.toolchain.own_files", lambda: [str(code)])
+    project.write({"a.comp": SHADER, "shaderpipe.toml": "oops"})
+    with closing(Builder(Request(str(project.root)))) as watcher:
+        assert watcher.run().aborted
+        project.write({"shaderpipe.toml": CONFIG})
+        code.write_text("another")
+        assert only(watcher.run().result).message == "shaderpipe has changed on disk since this process started"
+    assert project.build().compiled == 2

@@ -15,6 +15,7 @@ from importlib import import_module
 
 _LONGEST_REQUEST = 4096
 _KILLED = -9
+_ENDED = b"status "
 
 
 class Nursery:
@@ -26,8 +27,9 @@ class Nursery:
             try:
                 self._requests.close()
                 os.setpgid(0, 0)  # Ctrl-C is for the parent.
-                for stream in range(3):
-                    os.dup2(os.open(os.devnull, os.O_RDWR), stream)
+                with open(os.devnull, "r+b") as nothing:
+                    for stream in range(3):
+                        os.dup2(nothing.fileno(), stream)
                 os.chdir(home)
                 _serve(theirs, changed, target)
             finally:
@@ -46,7 +48,10 @@ class Nursery:
 
 
 class Child:
-    """A worker, with as much of `Popen` as the pool uses. The nursery tells its id, and later its exit status."""
+    """A worker, with as much of `Popen` as the pool uses.
+
+    Both it and the nursery tell its id, since either may be killed first. The nursery later tells its exit status.
+    """
 
     def __init__(self, requests: socket.socket, request: bytes) -> None:
         self.returncode: int | None = None
@@ -78,7 +83,7 @@ class Child:
         self.returncode = _KILLED  # If the nursery cannot say, something has killed that.
         with self._news, suppress(OSError):
             self._requests.send(b"%d" % self.pid)
-            self.returncode = int(self._news.readline() or _KILLED)
+            self.returncode = next((int(line[len(_ENDED) :]) for line in self._news if _ENDED in line), _KILLED)
 
 
 def _serve(requests: socket.socket, changed: str, target: str) -> None:
@@ -94,7 +99,7 @@ def _serve(requests: socket.socket, changed: str, target: str) -> None:
         if not request:
             return
         if not pipes:
-            _tell(news[pid := int(request)], _status_of(pid))
+            _tell(news[pid := int(request)], _status_of(pid), _ENDED)
             os.close(news.pop(pid))
             continue
         scratch_name, _, kind = request.decode().partition(" ")
@@ -102,7 +107,7 @@ def _serve(requests: socket.socket, changed: str, target: str) -> None:
         loader.join()
         gc.freeze()  # A collection would copy each page that it looks at.
         if (pid := os.fork()) == 0:
-            _become_worker(scratch_name, pipes[:3], [requests.detach(), *pipes, *news.values()])
+            _become_worker(scratch_name, pipes, [requests.detach(), *news.values()])
         with suppress(OSError):  # Both set it, so that it holds whichever runs first.
             os.setpgid(pid, pid)
         news[pid] = pipes.pop()
@@ -115,12 +120,14 @@ def _import_all() -> None:
     import_module("shaderpipe.workers.worker").import_later_steps()
 
 
-def _become_worker(scratch_name: str, streams: list[int], spare: list[int]) -> None:
+def _become_worker(scratch_name: str, pipes: list[int], spare: list[int]) -> None:
     try:
         os.setpgid(0, 0)
+        *streams, news = pipes
+        _tell(news, os.getpid())
         for stream, pipe in enumerate(streams):
             os.dup2(pipe, stream)
-        for descriptor in spare:
+        for descriptor in (*pipes, *spare):
             os.close(descriptor)
         gc.enable()
         import_module("shaderpipe.workers.worker").work(scratch_name)
@@ -136,5 +143,5 @@ def _status_of(pid: int) -> int:
     return 0
 
 
-def _tell(pipe: int, number: int) -> None:
-    os.write(pipe, b"%d\n" % number)
+def _tell(pipe: int, number: int, label: bytes = b"") -> None:
+    os.write(pipe, b"%s%d\n" % (label, number))

@@ -112,7 +112,7 @@ def test_a_hang_or_a_crash_costs_one_shader(project, text, code):
 
 
 def test_a_worker_that_is_killed_from_outside_costs_nothing(project):
-    build = start(project.write(programs(20)), "-j", "1")
+    build = start(project.write(programs(200)), "-j", "1")
     wait_until(lambda: processes.workers(build))[0].kill()
     assert build.communicate()[1] == b"" and build.returncode == 0
 
@@ -125,10 +125,27 @@ def test_a_nursery_that_is_killed_costs_nothing_and_a_hang_is_still_stopped(proj
     wait_until(lambda: build.children() and len(processes.workers(build)) >= born)
     workers = processes.workers(build)
     build.children()[0].kill()
-    found = json.loads(build.communicate()[0])["diagnostics"]
+    found = json.loads(build.communicate(timeout=120)[0])["diagnostics"]
     assert [(each["code"], each["file"]) for each in found] == [("compiler-timeout", "bad.frag")]
     assert len(project.manifest()["programs"]) == 20
     wait_until(lambda: all(map(is_gone, workers)))
+
+
+# Ends the nursery between a fork and its word of that.
+_DYING_NURSERY = """
+import os, sys
+from shaderpipe.cli import main
+ours, fork = os.getpid(), os.fork
+os.fork = lambda: pid if not (pid := fork()) or os.getpid() == ours else os._exit(1)
+sys.exit(main())
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a nursery")
+def test_a_worker_that_its_nursery_never_announced_is_still_stopped(project):
+    project.write({"bad.frag": ENDLESS, "shaderpipe.toml": "limits.compile_seconds = 1"})
+    command = [sys.executable, "-c", _DYING_NURSERY, "build"]
+    assert b"[compiler-timeout]" in subprocess.run(command, cwd=project.root, capture_output=True, timeout=120).stderr
 
 
 @pytest.mark.parametrize("room", [0, 1, 7, 12, 16])

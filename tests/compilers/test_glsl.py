@@ -121,6 +121,7 @@ def test_warnings_of_a_successful_compile_are_kept_and_replayed(project):
     "head",
     [
         "float a__b;",
+        "#extension GL_EXT_control_flow_attributes : enable\n#define unroll no\nvoid f() { [[unroll]] for (;;) {} }",
         "#define A+1",
         "// a comment that goes on \\\n",
         "layout(location = 1) out vec4;",

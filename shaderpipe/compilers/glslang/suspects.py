@@ -16,9 +16,11 @@ _SUSPECT = re.compile(
       \#[ \t]*+(?:/|version(?!\ 4[56]0(?:\ core)?[ \t]*\n)|pragma(?!\ unroll)|define(?![ \t]+\w++[\s(])
                  |extension(?![ \t]+\w++[ \t]*:[ \t]*(?:require|enable|disable)))
     | \#[ \t]*(?:define[ \t]+\w++(?:\([^)\n]*+\))?[ \t]*\[|(?:define|undef)[^\n]*?(?:defined|layout))
+    | define[ \t]+(?:dont_)?(?:unroll|loop|flatten|branch)\b
     # An attribute, unless it is a plain one on its own kind of statement.
     | \[\s*+\[(?!(?:unroll|dont_unroll|loop)\]\]\s*+(?:for|while|do)\b|(?:flatten|dont_flatten|branch)\]\]\s*+if\b)
-    # An array of arrays of resources, or a declaration that is too long to tell.
+    # An array of arrays of resources, or a declaration that is too long to tell. A macro or a comment can hide one
+    # from this, but not from the validator, which rejects it.
     | (?:uniform|rayQuery|hitObject)[^;{\[]{0,200}+(?:\[[^;{\[]{0,200}+)?+[^;{]
     | \}\s*+\w++\s*+\[[^;=\[]{0,200}+[^;=][^;=]{0,200}+(?!=)
     # A layout that qualifies no variable.

@@ -35,6 +35,7 @@ def pack_name(api: str, identifier: str) -> str:
 
 class BackEnd(Protocol):
     """All three are pure. Each text starts with `marks.NOTICE`, by which a later build knows it for ours.
+    `marks.program_of` must be able to tell from one of a program's texts which program that is.
 
     The coordinator calls the last two, so what only the first needs is imported there.
     """

@@ -18,6 +18,9 @@ from shaderpipe.files import disk
 from shaderpipe.files.paths import folded, link_chain, same_name
 from shaderpipe.spirv.stage import STAGE_BY_EXTENSION
 
+CLUES = (".h", ".inc", ".py")
+"""The kinds of output that say which program they belong to, and so lead to its other files."""
+
 _EMPTY = xxh3_128_hexdigest(b"")
 
 
@@ -58,15 +61,13 @@ class Ownership:
         for name in found:
             for stem in _program_names(name):
                 modules.setdefault(stem, []).append(name)
-        for header in present:
-            folder, _, identifier = header.removesuffix(".h").rpartition("/")
-            if folder == folders[0] and (program := marks.program_of_header(self._read(header), project, identifier)):
-                package = folders[2]
-                names = [header, f"src/{project}/{identifier}.inc", f"{package}/{python_module(identifier)}.py"]
-                names += (
-                    f"{at}/{pack_name(api, identifier)}" for at in ("packs", f"{package}/_packs") for api in API_NAMES
-                )
-                yield from ((name, identifier) for name in (*names, *modules.get(program, ())) if name in found)
+        traced: set[str] = set()
+        for clue in (name for name in present if name.endswith(CLUES) and name not in traced):
+            if written_for := marks.program_of(clue, self._read(clue), project):
+                program, identifier = written_for
+                if clue in (names := _binding_names(project, identifier)):
+                    traced.update(names)
+                    yield from ((name, identifier) for name in (*names, *modules.get(program, ())) if name in found)
         yield from (
             (name, None) for name in found if re.fullmatch(rf"python/{project}/_types/\w+_[0-9a-f]{{12}}\.py", name)
         )
@@ -83,6 +84,17 @@ class Ownership:
         with suppress(OSError):
             return self._output.read(name) or b""
         return b""
+
+
+def _binding_names(project: str, identifier: str) -> list[str]:
+    """Every file but a module that a program with this identifier could have to itself."""
+    package = f"python/{project}"
+    return [
+        f"include/{project}/{identifier}.h",
+        f"src/{project}/{identifier}.inc",
+        f"{package}/{python_module(identifier)}.py",
+        *(f"{at}/{pack_name(api, identifier)}" for at in ("packs", f"{package}/_packs") for api in API_NAMES),
+    ]
 
 
 def _program_names(name: str) -> set[str]:

@@ -15,7 +15,7 @@ from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import Program
 from shaderpipe.coordinator.inventory import Inventory, Published, take_over
 from shaderpipe.coordinator.output import Disturbed, Output
-from shaderpipe.coordinator.ownership import Ownership
+from shaderpipe.coordinator.ownership import CLUES, Ownership
 from shaderpipe.coordinator.result import Change
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
 from shaderpipe.files import disk
@@ -110,9 +110,6 @@ class Publisher:
     def clean(self) -> int:
         """Remove all that we wrote, and return the number of files."""
         self._drop(self._inventory.digests())
-        # With the manifest lost, nothing lists the project's own files.
-        common = [*project_files(self._project, []), *revision_files(self._project, 0)]
-        self._claim_ours(common if self._has_main_header() else ())
         self._remove(list(self.output.journaled))
         self._remove([manifest.NAME])
         self.output.close_journal()
@@ -233,8 +230,8 @@ class Publisher:
         self.output.claim({name: proof for name in names if (proof := self._ownership.proof(name))})
 
     def _remove(self, names: list[str]) -> None:
-        """Headers go last, since a later build finds what was left through them."""
-        for name in sorted(names, key=lambda name: (name.endswith(".h"), name.endswith(".pack"), name)):
+        """Bindings go last, since a later build finds what was left through them."""
+        for name in sorted(names, key=lambda name: (name.endswith(CLUES), name.endswith(".pack"), name)):
             if self._ownership.proof(name):
                 self.output.remove(name)
             elif self.output.exists(name) and not self._ownership.is_input(name):
@@ -281,7 +278,7 @@ class Publisher:
         found = manifest.parse(data, output.path(manifest.NAME)) if data else None
         self._former_owner = take_over(settings, found, inventory.project)
         if found is None and output.exists(manifest.NAME) and not self._ownership.proof(manifest.NAME):
-            if data is None or not (inventory.manifest or output.interrupted or self._has_main_header()):
+            if data is None or not (inventory.manifest or output.interrupted or self._languages_found()):
                 raise Blocked(f"{self._shown(manifest.NAME)} is in the way, and shaderpipe did not write it")
             self._foreign_manifest = True
         remembered, projects = inventory.digests(), {self._project, inventory.project or self._project}
@@ -293,10 +290,14 @@ class Publisher:
         for project in projects:
             self._unlisted.update(self._ownership.unlisted(project, listed))
         self._claim_ours(self._unlisted)
+        if found is None and (languages := self._languages_found()):  # Nothing lists the project's own files.
+            self._claim_ours(project_files(self._project, [], languages))
+            self._claim_ours(revision_files(self._project, 0, languages, packed=True))
 
-    def _has_main_header(self) -> bool:
-        name = f"include/{self._project}.h"
-        return bool(self._ownership.proof(name) and self.output.read(name))
+    def _languages_found(self) -> list[str]:
+        """Those whose main file is here, with our mark."""
+        names = {language: path.format(self._project) for language, path in _MAIN_FILES.items()}
+        return [each for each, name in names.items() if self._ownership.proof(name) and self.output.read(name)]
 
     def _shown(self, name: str) -> str:
         return os.path.normpath(self.output.path(name)).replace(os.sep, "/")

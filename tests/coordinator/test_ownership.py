@@ -128,3 +128,48 @@ def test_a_name_too_long_for_a_file_fails_one_program_and_leaves_no_trace(projec
 def test_a_depfile_never_replaces_an_input(project):
     done = project.write({"a.frag": FRAGMENT}).run("build", "--depfile", "a.frag", "--stamp", "stamp")
     assert done.returncode and (project.root / "a.frag").read_text() == FRAGMENT
+
+
+@pytest.mark.parametrize("pack", ["true", "false"])
+@pytest.mark.parametrize(
+    ("generate", "lost"),
+    [
+        (["python"], []),
+        (["c"], ["include/shaders/2d.h"]),
+        (["c", "python"], ["include/shaders/2d.h", "src/shaders/2d.inc"]),
+    ],
+)
+def test_any_one_of_its_bindings_leads_to_a_programs_unrecorded_outputs(
+    project, cache_folder, tmp_path, generate, lost, pack
+):
+    config = f"project.generate = {generate}\n"
+    declared = f'programs.2d = {{ stages = ["a.comp"], pack = {pack} }}'
+    assert project.write({"a.comp": COMPUTE, "shaderpipe.toml": config + declared}).build().ok
+    for name in ("manifest.json", *lost):
+        (project.output / name).unlink()
+    shutil.rmtree(cache_folder)
+    assert not project.write({"shaderpipe.toml": config}).build().diagnostics
+    assert is_as_a_clean_build(project, tmp_path)
+
+
+@pytest.mark.parametrize(("before", "now"), [("c", "python"), ("python", "c"), ("python", "python")])
+def test_a_project_of_one_language_knows_its_own_files_without_records(project, cache_folder, tmp_path, before, now):
+    def forget():
+        (project.output / "manifest.json").unlink()
+        shutil.rmtree(cache_folder)
+
+    assert project.write({"a.comp": COMPUTE, "shaderpipe.toml": f"project.generate = {[before]}"}).build().ok
+    forget()
+    assert not project.write({"shaderpipe.toml": f"project.generate = {[now]}"}).build().diagnostics
+    assert is_as_a_clean_build(project, tmp_path)
+    forget()
+    assert project.run("clean").returncode == 0 and not project.output.exists()
+
+
+def test_an_empty_file_in_the_folder_of_a_language_that_we_never_generated_stays(project):
+    mine = {"python/game/__init__.py": b"", "python/game/py.typed": b""}
+    assert (
+        project.write({"shaderpipe.toml": IN_PLACE + 'generate = ["c"]', "shaders/a.comp": COMPUTE, **mine}).build().ok
+    )
+    (project.root / "manifest.json").unlink()
+    assert project.build().ok and mine.items() <= tree(project.root).items()

@@ -18,9 +18,6 @@ from shaderpipe.files import disk
 from shaderpipe.files.paths import folded, link_chain, same_name
 from shaderpipe.spirv.stage import STAGE_BY_EXTENSION
 
-CLUES = (".h", ".inc", ".py")
-"""The kinds of output that say which program they belong to, and so lead to its other files."""
-
 _EMPTY = xxh3_128_hexdigest(b"")
 
 
@@ -62,7 +59,7 @@ class Ownership:
             for stem in _program_names(name):
                 modules.setdefault(stem, []).append(name)
         traced: set[str] = set()
-        for clue in (name for name in present if name.endswith(CLUES) and name not in traced):
+        for clue in (name for name in present if name.endswith(marks.CLUES) and name not in traced):
             if written_for := marks.program_of(clue, self._read(clue), project):
                 program, identifier = written_for
                 if clue in (names := _binding_names(project, identifier)):

@@ -8,14 +8,14 @@ from typing import Any
 
 from xxhash import xxh3_128_hexdigest
 
-from shaderpipe.codegen import manifest
+from shaderpipe.codegen import manifest, marks
 from shaderpipe.codegen.names import python_module
 from shaderpipe.codegen.table import project_files, revision_files
 from shaderpipe.config.resolve import Settings
 from shaderpipe.config.settings import Program
 from shaderpipe.coordinator.inventory import Inventory, Published, take_over
 from shaderpipe.coordinator.output import Disturbed, Output
-from shaderpipe.coordinator.ownership import CLUES, Ownership
+from shaderpipe.coordinator.ownership import Ownership
 from shaderpipe.coordinator.result import Change
 from shaderpipe.diagnostics import Diagnostic, ShaderpipeError
 from shaderpipe.files import disk
@@ -231,7 +231,7 @@ class Publisher:
 
     def _remove(self, names: list[str]) -> None:
         """Bindings go last, since a later build finds what was left through them."""
-        for name in sorted(names, key=lambda name: (name.endswith(CLUES), name.endswith(".pack"), name)):
+        for name in sorted(names, key=lambda name: (name.endswith(marks.CLUES), name.endswith(".pack"), name)):
             if self._ownership.proof(name):
                 self.output.remove(name)
             elif self.output.exists(name) and not self._ownership.is_input(name):
